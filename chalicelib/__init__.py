@@ -1,0 +1,3 @@
+"""Everything that the Lambda functions run. `docs/architecture.md` is the map."""
+
+__version__ = "0.1.0"

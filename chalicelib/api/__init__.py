@@ -1,0 +1,1 @@
+"""HTTP: one module per resource, with its request and reply types."""

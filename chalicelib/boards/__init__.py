@@ -1,0 +1,1 @@
+"""Leaderboards: ordering, periods, submitting, reading, closing and repair."""

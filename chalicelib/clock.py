@@ -1,0 +1,35 @@
+"""Time. Instants are whole microseconds since 1970, UTC."""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+SECOND = 1_000_000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_TICK = timedelta(microseconds=1)
+
+
+class Clock:
+    """Three readings, because the local stack moves the calendar without ageing leases and marks."""
+
+    def now(self) -> int:
+        """The service's calendar time, which stamps scores and decides periods."""
+        return time.time_ns() // 1000
+
+    def wall(self) -> int:
+        """Real time, for what must last as long as a function, a retry or a token can."""
+        return time.time_ns() // 1000
+
+    def cache_seconds(self) -> float:
+        """Ages in-process caches. Only differences have meaning."""
+        return time.monotonic()
+
+
+def to_datetime(instant: int) -> datetime:
+    return _EPOCH + timedelta(microseconds=instant)
+
+
+def to_instant(moment: datetime) -> int:
+    return (moment - _EPOCH) // _TICK

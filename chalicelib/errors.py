@@ -1,0 +1,75 @@
+"""Every way in which Rankline says no. `api/failures.py` maps them to statuses."""
+
+
+class Refusal(Exception):
+    """A request that was understood and not carried out. The message is safe to show to the caller."""
+
+    code = "refused"
+
+    def __init__(self, message: str, *, field: str | None = None, code: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field
+        if code is not None:
+            self.code = code
+
+
+class InvalidInput(Refusal):
+    code = "invalid_input"
+
+
+class Unauthenticated(Refusal):
+    code = "unauthenticated"
+
+
+class Forbidden(Refusal):
+    code = "forbidden"
+
+
+class NotFound(Refusal):
+    code = "not_found"
+
+
+class Conflict(Refusal):
+    code = "conflict"
+
+
+class Gone(Refusal):
+    code = "gone"
+
+
+class TooLarge(Refusal):
+    code = "too_large"
+
+
+class RuleViolation(Refusal):
+    """Well formed, but against the rules of a board or a contest."""
+
+    code = "rule_violation"
+
+
+class TryLater(Refusal):
+    def __init__(self, message: str, *, retry_after: int = 1, code: str | None = None) -> None:
+        super().__init__(message, code=code)
+        self.retry_after = retry_after
+
+
+class TooManyRequests(TryLater):
+    code = "too_many_requests"
+
+
+class Unavailable(TryLater):
+    code = "unavailable"
+
+
+class RedisUnavailable(Unavailable):
+    """Apart from other outages, because DynamoDB holds the truth and many callers can go on without Redis."""
+
+
+class UnknownFormat(Exception):
+    """Stored data or a message was written by a later release."""
+
+
+def quoted(text: str, limit: int = 60) -> str:
+    """A caller's text, made short and printable for use in a message."""
+    return repr(text if len(text) <= limit else text[:limit] + "…")

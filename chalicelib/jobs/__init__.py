@@ -1,0 +1,1 @@
+"""What queues, schedules and sockets trigger."""

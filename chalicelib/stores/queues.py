@@ -1,0 +1,82 @@
+"""Sending to SQS. A call returns only when SQS has every message."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from chalicelib.errors import TooLarge, Unavailable
+from chalicelib.messages import Message, Queue
+from chalicelib.stores.aws import AwsClients, calling
+
+# SQS takes 1 MiB, for one message or for a whole batch of them.
+MAX_MESSAGE_BYTES = 1_000_000
+DEAD_LETTER_SUFFIX = "-dead"
+
+_MESSAGES_PER_CALL = 10
+_ATTEMPTS = 3
+
+
+class Depth(msgspec.Struct, frozen=True):
+    waiting: int
+    in_flight: int
+    delayed: int
+
+    @property
+    def total(self) -> int:
+        return self.waiting + self.in_flight + self.delayed
+
+
+class Queues:
+    def __init__(self, aws: AwsClients, url_prefix: str) -> None:
+        self._aws = aws
+        self._url_prefix = url_prefix
+
+    def url(self, queue: Queue, *, dead: bool = False) -> str:
+        return f"{self._url_prefix}{queue}{DEAD_LETTER_SUFFIX if dead else ''}"
+
+    def send(self, queue: Queue, messages: Iterable[Message], delay_seconds: int = 0) -> None:
+        for bodies in _in_calls([_encode(message) for message in messages]):
+            self._send_call(queue, bodies, delay_seconds)
+
+    def depth(self, queue: Queue, *, dead: bool = False) -> Depth:
+        """SQS's own estimate, which can be a minute old."""
+        names = [f"ApproximateNumberOfMessages{state}" for state in ("", "NotVisible", "Delayed")]
+        with calling("SQS"):
+            reply = self._aws.client("sqs").get_queue_attributes(
+                QueueUrl=self.url(queue, dead=dead), AttributeNames=names
+            )
+        return Depth(*(int(reply["Attributes"].get(name, 0)) for name in names))
+
+    def _send_call(self, queue: Queue, bodies: list[bytes], delay_seconds: int) -> None:
+        entries = [
+            {"Id": str(index), "MessageBody": body.decode(), "DelaySeconds": delay_seconds}
+            for index, body in enumerate(bodies)
+        ]
+        for _ in range(_ATTEMPTS):
+            with calling("SQS"):
+                reply = self._aws.client("sqs").send_message_batch(QueueUrl=self.url(queue), Entries=entries)
+            failed = {failure["Id"] for failure in reply.get("Failed", ())}  # A 200 can hold failures.
+            entries = [entry for entry in entries if entry["Id"] in failed]
+            if not entries:
+                return
+        raise Unavailable("SQS did not take every message; try again")
+
+
+def _encode(message: Message) -> bytes:
+    body = msgspec.json.encode(message)
+    # Valid in JSON and in an id, but SQS refuses these two characters unless they are escaped.
+    body = body.replace("\ufffe".encode(), rb"\ufffe").replace("\uffff".encode(), rb"\uffff")
+    if len(body) > MAX_MESSAGE_BYTES:
+        raise TooLarge(f"The request does not fit in a queue message of {MAX_MESSAGE_BYTES} bytes")
+    return body
+
+
+def _in_calls(bodies: list[bytes]) -> Iterator[list[bytes]]:
+    call: list[bytes] = []
+    for body in bodies:
+        if len(call) == _MESSAGES_PER_CALL or sum(map(len, call)) + len(body) > MAX_MESSAGE_BYTES:
+            yield call
+            call = []
+        call.append(body)
+    if call:
+        yield call

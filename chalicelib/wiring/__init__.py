@@ -1,0 +1,1 @@
+"""The only code that builds objects and hands features their stores."""

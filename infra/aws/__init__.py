@@ -1,0 +1,1 @@
+"""The AWS template, IAM, alarms and packaging."""

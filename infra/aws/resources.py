@@ -1,0 +1,91 @@
+"""The tables, queues and topic, defined once for the AWS template, the local stack and the tests."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from chalicelib.messages import Queue
+from chalicelib.stores.dynamo import EXPIRY_ATTRIBUTE
+from chalicelib.stores.queues import DEAD_LETTER_SUFFIX
+
+RETENTION_SECONDS = 14 * 24 * 3600
+TOPIC = "events"
+
+
+@dataclass(frozen=True)
+class TableSpec:
+    name: str
+    # Index name to the attribute that partitions it. An index holds keys only.
+    indexes: tuple[tuple[str, str], ...] = ()
+
+    def properties(self) -> dict[str, Any]:
+        """In the spelling that CreateTable and CloudFormation share."""
+        attributes = ["pk", "sk", *(attribute for _, attribute in self.indexes)]
+        properties: dict[str, Any] = {
+            "BillingMode": "PAY_PER_REQUEST",
+            "AttributeDefinitions": [{"AttributeName": name, "AttributeType": "S"} for name in attributes],
+            "KeySchema": _key_schema("pk", "sk"),
+        }
+        if self.indexes:
+            properties["GlobalSecondaryIndexes"] = [
+                {
+                    "IndexName": name,
+                    "KeySchema": _key_schema(attribute, "pk"),
+                    "Projection": {"ProjectionType": "KEYS_ONLY"},
+                }
+                for name, attribute in self.indexes
+            ]
+        return properties
+
+
+@dataclass(frozen=True)
+class QueueSpec:
+    name: Queue
+    function_timeout: int
+    max_receives: int = 5
+
+    @property
+    def visibility_timeout(self) -> int:
+        return 6 * self.function_timeout
+
+
+TABLES = (TableSpec("ledger", indexes=(("by_player", "player"),)), TableSpec("data"))
+QUEUES = (
+    QueueSpec(Queue.SCORES, function_timeout=60),
+    QueueSpec(Queue.FEED, function_timeout=60),
+    QueueSpec(Queue.TASKS, function_timeout=900),
+    QueueSpec(Queue.PUSHES, function_timeout=30, max_receives=3),
+)
+
+
+def create_resources(prefix: str, *, dynamodb: Any, sqs: Any, sns: Any) -> dict[str, str]:
+    """Creates whatever is missing in an emulator, and returns the settings that point the app at it."""
+    for table in TABLES:
+        _create_table(dynamodb, prefix + table.name, table)
+    urls = [_create_queue(sqs, prefix + queue.name, queue) for queue in QUEUES]
+    return {
+        "RANKLINE_RESOURCE_PREFIX": prefix,
+        "RANKLINE_QUEUE_URL_PREFIX": urls[0].removesuffix(QUEUES[0].name),
+        "RANKLINE_EVENTS_TOPIC_ARN": sns.create_topic(Name=prefix + TOPIC)["TopicArn"],
+    }
+
+
+def _create_table(dynamodb: Any, name: str, table: TableSpec) -> None:
+    with suppress(dynamodb.exceptions.ResourceInUseException):
+        dynamodb.create_table(TableName=name, **table.properties())
+        expiry = {"Enabled": True, "AttributeName": EXPIRY_ATTRIBUTE}
+        dynamodb.update_time_to_live(TableName=name, TimeToLiveSpecification=expiry)
+
+
+def _create_queue(sqs: Any, name: str, queue: QueueSpec) -> str:
+    retention = {"MessageRetentionPeriod": str(RETENTION_SECONDS)}
+    dead_url = sqs.create_queue(QueueName=name + DEAD_LETTER_SUFFIX, Attributes=retention)["QueueUrl"]
+    dead = sqs.get_queue_attributes(QueueUrl=dead_url, AttributeNames=["QueueArn"])["Attributes"]
+    redrive = {"deadLetterTargetArn": dead["QueueArn"], "maxReceiveCount": queue.max_receives}
+    attributes = {"VisibilityTimeout": str(queue.visibility_timeout), "RedrivePolicy": json.dumps(redrive)}
+    return str(sqs.create_queue(QueueName=name, Attributes=retention | attributes)["QueueUrl"])
+
+
+def _key_schema(partition: str, sort: str) -> list[dict[str, str]]:
+    return [{"AttributeName": partition, "KeyType": "HASH"}, {"AttributeName": sort, "KeyType": "RANGE"}]

@@ -1,0 +1,218 @@
+"""The HTTP client behind every command that talks to a running service.
+
+def show(board: str, url: Url = None, key: Key = None) -> None:
+    with connect(url, key) as api:
+        settings = api.get(f"/api/v1/boards/{segment(board)}")
+"""
+
+import random
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import quote, urlsplit
+
+import typer
+
+from infra.cli.output import Failure
+
+if TYPE_CHECKING:
+    import httpx
+
+LOCAL_URL = "http://127.0.0.1:8000"
+LOCAL_STATE = Path(".rankline")
+
+_ATTEMPTS = 6
+_LONGEST_PAUSE = 15.0
+_TIMEOUT = 35.0  # Past API Gateway's 29 s, so that its own answer arrives first.
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_PANEL = "Service"
+
+Url = Annotated[
+    str | None,
+    typer.Option(
+        "--url",
+        envvar="RANKLINE_URL",
+        help="The service's address; by default the local stack's.",
+        rich_help_panel=_PANEL,
+    ),
+]
+Key = Annotated[
+    str | None,
+    typer.Option(
+        "--key",
+        envvar="RANKLINE_KEY",
+        help="An API key or a player's token; for the local stack, by default its admin key.",
+        rich_help_panel=_PANEL,
+    ),
+]
+
+
+class Refused(Failure):
+    """The service answered with an error."""
+
+    def __init__(self, status: int, code: str, message: str, field: str | None = None) -> None:
+        super().__init__(f"{message} (HTTP {status})")
+        self.status = status
+        self.code = code
+        self.message = message
+        self.field = field
+
+
+class Client:
+    """Methods return the decoded reply, whose fractions are `Decimal`s, or raise a `Failure`.
+
+    Keyword arguments are the query string; those that are None are left out.
+    """
+
+    def __init__(self, url: str, http: "httpx.Client", sleep: Callable[[float], None] = time.sleep) -> None:
+        self.url = url
+        self._http = http
+        self._sleep = sleep
+
+    def get(self, path: str, /, **query: object) -> Any:
+        return self.request("GET", path, repeatable=True, query=query)
+
+    def put(self, path: str, body: object = None, /, **query: object) -> Any:
+        return self.request("PUT", path, body, repeatable=True, query=query)
+
+    def patch(self, path: str, body: object = None, /, **query: object) -> Any:
+        return self.request("PATCH", path, body, repeatable=True, query=query)
+
+    def delete(self, path: str, /, **query: object) -> Any:
+        return self.request("DELETE", path, repeatable=True, query=query)
+
+    def post(self, path: str, body: object = None, /, *, repeatable: bool = False, **query: object) -> Any:
+        """Pass `repeatable` where the service counts a second copy of this request once."""
+        return self.request("POST", path, body, repeatable=repeatable, query=query)
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        repeatable: bool = False,
+        query: dict[str, Any] | None = None,
+    ) -> Any:
+        """A `body` of bytes is sent as it is; any other becomes JSON."""
+        import httpx
+
+        try:
+            request = self._http.build_request(
+                method,
+                self.url + path,
+                params={name: value for name, value in (query or {}).items() if value is not None} or None,
+                content=body if body is None or isinstance(body, bytes) else encode(body),
+            )
+        except (UnicodeError, httpx.InvalidURL) as error:
+            raise Failure(f"The request cannot be sent: {error}") from None
+        attempt = 0
+        while True:
+            attempt += 1
+            may_retry = attempt < _ATTEMPTS
+            try:
+                reply = self._http.send(request)
+            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+                hint = "Is `rankline up` running?" if _is_loopback(self.url) else "Check RANKLINE_URL."
+                raise Failure(f"Cannot reach {self.url}: {error}. {hint}") from None
+            except httpx.RequestError as error:
+                if not (repeatable and may_retry):
+                    raise Failure(f"No answer from {self.url}: {error or type(error).__name__}") from None
+                self._sleep(_pause(attempt, ""))
+                continue
+            # A 429 did nothing. After the others the request may have been carried out.
+            passing = reply.status_code == 429 or (repeatable and reply.status_code in (502, 503, 504))
+            if not (passing and may_retry):
+                return self._decoded(reply)
+            self._sleep(_pause(attempt, reply.headers.get("Retry-After", "")))
+
+    def _decoded(self, reply: "httpx.Response") -> Any:
+        import msgspec
+
+        try:
+            body = msgspec.json.Decoder(float_hook=Decimal).decode(reply.content or b"{}")
+        except (ValueError, RecursionError):
+            body = None
+        if reply.is_success and body is not None:
+            return body
+        match body:
+            case {"error": {"code": str(code), "message": str(message)} as problem}:
+                if reply.status_code == 401 and "Authorization" not in self._http.headers:
+                    message += ". Set RANKLINE_KEY or pass --key"
+                raise Refused(reply.status_code, code, message, problem.get("field"))
+            case {"message": str(message)}:  # API Gateway's own errors.
+                raise Refused(reply.status_code, "gateway", f"{self.url} answered: {message}")
+        raise Refused(reply.status_code, "unexpected_reply", f"{self.url} did not answer as Rankline does")
+
+
+@contextmanager
+def connect(url: str | None = None, key: str | None = None) -> Iterator[Client]:
+    import httpx
+
+    url, key = resolve(url, key)
+    headers = {"Content-Type": "application/json", "Accept": "application/json"}
+    if key:
+        headers["Authorization"] = f"Bearer {key}"
+    with httpx.Client(
+        headers=headers,
+        timeout=httpx.Timeout(_TIMEOUT, connect=10),
+        trust_env=not _is_loopback(url),  # A proxy is another address.
+    ) as http:
+        yield Client(url, http)
+
+
+def resolve(url: str | None, key: str | None, state: Path = LOCAL_STATE) -> tuple[str, str | None]:
+    """The address and key to use. The local stack's kept key goes to that stack's address and no other."""
+    local_url = _kept(state / "url")
+    if local_url is None or not _is_loopback(_checked_url(local_url)):
+        local_url = LOCAL_URL
+    url = _checked_url(url or local_url)
+    if not key and url.replace("//localhost:", "//127.0.0.1:", 1) == local_url.rstrip("/"):
+        key = _kept(state / "admin-key")
+    key = key.strip() if key else None
+    if key and not (key.isascii() and key.isprintable()):
+        raise Failure("The key holds characters that no key has. Check RANKLINE_KEY or --key")
+    return url, key
+
+
+def segment(value: str | int) -> str:
+    """An id as one segment of a path."""
+    if value in ("", ".", ".."):  # These would address another route.
+        raise Failure(f"{value!r} is not a valid id")
+    return quote(str(value), safe="", errors="surrogateescape")
+
+
+def encode(body: object) -> bytes:
+    import msgspec
+
+    return msgspec.json.Encoder(decimal_format="number").encode(body)
+
+
+def _checked_url(url: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or parts.query or parts.fragment or parts.username:
+        raise Failure(f"The service's address must look like {LOCAL_URL} or https://HOST/api")
+    return url.strip().rstrip("/")
+
+
+def _is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in _LOOPBACK
+
+
+def _kept(path: Path) -> str | None:
+    try:
+        return path.read_text(encoding="utf-8").strip() or None
+    except (OSError, UnicodeError):
+        return None
+
+
+def _pause(attempt: int, retry_after: str) -> float:
+    asked = float(retry_after) if retry_after.isascii() and retry_after.isdigit() else 0.0
+    return min(max(asked, 0.25 * 2.0**attempt) * random.uniform(1, 1.25), _LONGEST_PAUSE)

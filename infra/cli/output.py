@@ -1,0 +1,107 @@
+"""What commands print: results on stdout, as a table or as JSON, and everything else on stderr.
+
+Ids, names and server messages are other people's text, so all of it passes through `printable`
+and none of it is read as Rich markup.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Annotated, Any
+
+import typer
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+
+# Control characters, line separators, and the marks that reorder the text around them.
+_STEERS_A_TERMINAL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Failure(Exception):
+    """Ends the command with this message on one line and exit status 1."""
+
+
+def printable(text: str) -> str:
+    return _STEERS_A_TERMINAL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def json_text(value: object) -> str:
+    """One line of JSON in which every number keeps its digits."""
+    import msgspec
+
+    return printable(msgspec.json.Encoder(decimal_format="number").encode(value).decode())
+
+
+def say(text: str) -> None:
+    print(printable(text))
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json_text(value))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns of numbers are set to the right. No cell is ever cut or wrapped."""
+    values = list(rows)
+    numeric = [
+        all(type(row[i]) in (int, Decimal, type(None)) for row in values) for i in range(len(headings))
+    ]
+    heading, *lines = _aligned([headings, *values], numeric)
+    typer.secho(heading, bold=True)
+    for line in lines:
+        print(line)
+
+
+def print_fields(fields: Mapping[str, object]) -> None:
+    for line in _aligned(list(fields.items()), [False, False]):
+        print(line)
+
+
+def print_reply(reply: Mapping[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(reply)
+    else:
+        print_fields(reply)
+
+
+@contextmanager
+def progress(label: str, total: int | None = None) -> Iterator[Callable[..., None]]:
+    """Yields `reach(done, total=None)`. The bar is drawn only when stderr is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total=None: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    console = Console(stderr=True, emoji=False)
+    with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        task = bar.add_task(escape(printable(label)), total=total)
+        yield lambda done, total=None: bar.update(task, completed=done, total=total)
+
+
+def _aligned(rows: Sequence[Sequence[object]], to_the_right: Sequence[bool]) -> Iterator[str]:
+    from rich.cells import cell_len
+
+    texts = [[_cell(value) for value in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+    for row in texts:
+        gaps = [" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)]
+        cells = zip(row, gaps, to_the_right, strict=True)
+        yield "  ".join(gap + text if right else text + gap for text, gap, right in cells).rstrip(" ")
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return printable(", ".join(value))
+    return json_text(value)

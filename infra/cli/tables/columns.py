@@ -1,0 +1,105 @@
+"""Matches the columns that a command wants with the headings that a file has."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from chalicelib.errors import quoted
+from infra.cli.output import Failure
+
+_IN_BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_MOST_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Column:
+    """`names` are the headings that may mean this column, in groups from the surest down.
+
+    The first group that a file has decides. Two headings of that group are an ambiguity.
+    """
+
+    role: str
+    flag: str
+    names: Sequence[Collection[str]] = ()
+    given: str | None = None
+    required: bool = False
+
+
+def folded(heading: str) -> str:
+    """`Player ID`, `player_id` and `playerId (text)` are one name."""
+    text = unicodedata.normalize("NFKC", heading).casefold()
+    return _NOT_A_LETTER.sub("", _IN_BRACKETS.sub("", text)) or text.strip()
+
+
+def candidates(column: Column, headings: Sequence[str]) -> list[str]:
+    """An empty heading is a column without a name."""
+    named = [heading for heading in headings if heading]
+    if column.given is not None:
+        return _named(column.given, named)
+    for group in column.names:
+        wanted = {folded(name) for name in group}
+        if found := [heading for heading in named if folded(heading) in wanted]:
+            return found
+    return []
+
+
+def match_columns(
+    columns: Sequence[Column], headings: Sequence[str], ignored: Sequence[str] = ()
+) -> dict[str, str]:
+    """The heading for each role that the file has.
+
+    A column without a name divides tables that stand side by side. Once one column is known, the others
+    are looked for in its table alone, since a row of the next table is about something else.
+    """
+    taken = {heading for name in ignored for heading in _given(name, "--ignore-column", headings)}
+    found: dict[str, str] = {}
+    for column in sorted(columns, key=lambda column: (column.given is None, not column.required)):
+        if column.given is not None:
+            matches = _given(column.given, column.flag, headings)
+        else:
+            near = beside(found.values(), headings) if found else headings
+            matches = candidates(column, [heading for heading in near if heading not in taken])
+        if len(matches) > 1:
+            raise Failure(
+                f"The {column.role} column could be {' or '.join(map(quoted, matches[:_MOST_LISTED]))}. "
+                f"Choose with {column.flag}"
+            )
+        if matches:
+            found[column.role] = matches[0]
+            taken.add(matches[0])
+        elif column.required:
+            raise Failure(
+                f"Cannot tell which is the {column.role} column among {listed(headings)}. "
+                f"Name it with {column.flag}"
+            )
+    return found
+
+
+def beside(chosen: Collection[str], headings: Sequence[str]) -> list[str]:
+    """The headings of every table that holds one of `chosen`."""
+    tables: list[list[str]] = [[]]
+    for heading in headings:
+        if heading:
+            tables[-1].append(heading)
+        else:
+            tables.append([])
+    return [heading for table in tables if any(name in table for name in chosen) for heading in table]
+
+
+def listed(headings: Sequence[str]) -> str:
+    named = [quoted(heading, 40) for heading in headings if heading]
+    return ", ".join(named[:_MOST_LISTED]) + (", …" if len(named) > _MOST_LISTED else "")
+
+
+def _named(name: str, headings: Sequence[str]) -> list[str]:
+    if name in headings:
+        return [name]
+    return [heading for heading in headings if folded(heading) == folded(name)]
+
+
+def _given(name: str, flag: str, headings: Sequence[str]) -> list[str]:
+    if matches := _named(name, [heading for heading in headings if heading]):
+        return matches
+    raise Failure(f"{flag} {quoted(name)} is not among the columns: {listed(headings)}")

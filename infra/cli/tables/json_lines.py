@@ -1,0 +1,109 @@
+"""JSON Lines: one object a line, whose keys are the columns."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from chalicelib.errors import quoted
+from infra.cli.output import Failure
+from infra.cli.tables.columns import Column, match_columns
+from infra.cli.tables.delimited import MAX_COLUMNS
+from infra.cli.tables.lines import Lines
+from infra.cli.tables.rows import BadCell, BadRow, Row
+
+_OBJECT = re.compile(r'\{\s*["}]')
+_DOCUMENT = re.compile(r"[\[{]$|\[\s*[\[{\]]")
+
+
+def holds_json_lines(lines: Lines) -> bool:
+    """Judged by content, since pipes have no name and names are often wrong."""
+    for line in lines:
+        if isinstance(line, BadRow):
+            raise Failure(f"Line {line.line}: {line.reason}. A file needs one row a line")
+        text = line[1].strip()
+        if _DOCUMENT.match(text):
+            raise Failure(
+                "The file is one JSON document, not JSON Lines. Write one object a line, as `jq -c '.[]'` does"
+            )
+        if _has_content(text):
+            return bool(_OBJECT.match(text))
+    return False
+
+
+def parse_json(text: str) -> Any:
+    """Exact numbers, and no key twice: which of two scores was meant cannot be known."""
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise BadCell(f"not valid JSON: {error.msg} (character {error.pos + 1})") from None
+    except RecursionError:
+        raise BadCell("the JSON is nested too deeply") from None
+    except (ValueError, ArithmeticError):
+        raise BadCell("a number in the JSON is too large") from None
+
+
+class JsonLinesFile:
+    separator = None
+
+    def __init__(self, lines: Lines, columns: Sequence[Column], *, ignored: Sequence[str]) -> None:
+        self._lines = lines
+        self.remarks: list[str] = []
+        self.headings = self._every_key()
+        self.columns = match_columns(columns, self.headings, ignored)
+
+    def __iter__(self) -> Iterator[Row | BadRow]:
+        for line in self._lines:
+            if isinstance(line, BadRow):
+                yield line
+            elif _has_content(text := line[1].strip()):
+                yield self._row(line[0], text)
+
+    def _row(self, number: int, text: str) -> Row | BadRow:
+        if fault := self._lines.fault_in(text):
+            return BadRow(number, fault)
+        try:
+            # Composed before parsing, so that text written with \u escapes stays exactly as it is.
+            value = parse_json(unicodedata.normalize("NFC", text).removesuffix(","))
+        except BadCell as fault_in_json:
+            return BadRow(number, str(fault_in_json))
+        return Row(number, value) if isinstance(value, dict) else BadRow(number, "not a JSON object")
+
+    def _every_key(self) -> list[str]:
+        """From the whole file, since an optional key may first appear on its last line."""
+        keys: dict[str, object] = {}
+        first_fault = None
+        for row in self:
+            if isinstance(row, BadRow):
+                first_fault = first_fault or row
+                continue
+            keys.update(dict.fromkeys(row.cells))
+            if len(keys) > MAX_COLUMNS:
+                raise Failure(f"Line {row.line}: the file has over {MAX_COLUMNS:,} different keys")
+        if first_fault and not keys:
+            raise Failure(f"No line is a whole JSON object. Line {first_fault.line}: {first_fault.reason}")
+        return [key for key in keys if key]
+
+
+def _has_content(text: str) -> bool:
+    return bool(text) and not text.startswith(("//", "#"))
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise BadCell(f"the key {quoted(key)} appears twice")
+        fields[key] = value
+    return fields
+
+
+def _no_constant(name: str) -> None:
+    raise BadCell(f"{name} is not a number that JSON allows")
+
+
+_DECODER = json.JSONDecoder(
+    parse_float=Decimal, parse_constant=_no_constant, object_pairs_hook=_without_repeats
+)

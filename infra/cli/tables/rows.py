@@ -1,0 +1,22 @@
+"""What the readers of every format hand out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Cells by heading: text from a delimited file, any JSON value from JSON Lines."""
+
+    line: int
+    cells: Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class BadRow:
+    line: int
+    reason: str
+
+
+class BadCell(Exception):
+    """Raised while converting a row, to report that row and go on to the next."""

@@ -1,26 +1,87 @@
-"""Structured logs and CloudWatch metrics. Both are JSON lines on standard output."""
+"""Structured logs and CloudWatch metrics. Both are JSON lines on standard output.
 
+Metrics are gathered in memory and written when the invocation ends, in the Embedded Metric Format, so
+they cost no call to AWS. `POWERTOOLS_METRICS_DISABLED=true` turns them off.
+"""
+
+import logging
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from aws_lambda_powertools import Logger
+from aws_lambda_powertools.metrics import MetricUnit
+from aws_lambda_powertools.metrics.functions import is_metrics_disabled
+from aws_lambda_powertools.metrics.provider.cloudwatch_emf.cloudwatch import AmazonCloudWatchEMFProvider
 
-logger = Logger(service="rankline")
+NAMESPACE = "Rankline"
+
+# On AWS this is the stack's name, which keeps the stages of one account apart.
+_SERVICE = os.environ.get("POWERTOOLS_SERVICE_NAME") or "rankline"
+_FUNCTION = os.environ.get("AWS_LAMBDA_FUNCTION_NAME") or "local"
+
+_Dimensions = tuple[tuple[str, str], ...]
+
+
+class _Invocation:
+    def __init__(self, **fields: str) -> None:
+        self.fields = fields
+        self.metrics: dict[_Dimensions, dict[str, tuple[MetricUnit, list[float]]]] = {}
+
+    def flush(self) -> None:
+        """A line gives each dimension one value, so there is a line for each combination of values."""
+        if not self.metrics or is_metrics_disabled():
+            return
+        for dimensions, metrics in self.metrics.items():
+            line = AmazonCloudWatchEMFProvider(
+                namespace=NAMESPACE, service=_SERVICE, metadata_set=dict(self.fields)
+            )
+            for name, value in dimensions:
+                line.add_dimensions(service=_SERVICE, **{name: value})
+            for name, (unit, values) in metrics.items():
+                for sample in [sum(values)] if unit is MetricUnit.Count else values:
+                    line.add_metric(name, unit, sample)
+            if line.metric_set:  # Powertools has already written every full hundred of values.
+                line.flush_metrics()
+
+
+_current: ContextVar[_Invocation | None] = ContextVar("invocation", default=None)
+
+
+class _InvocationFields(logging.Filter):
+    """Adds the fields only when something is logged, and never those of another thread's request."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if current := _current.get():
+            for name, value in current.fields.items():
+                vars(record).setdefault(name, value)
+        return True
+
+
+logger = Logger(service=_SERVICE)
+logger.addFilter(_InvocationFields())
 
 
 def count(name: str, value: int = 1, **dimensions: str) -> None:
     """Add to a metric. Each dimension value is billed, so ids go in `note`, never here."""
-    logger.debug("metric", extra={"metric": name, "value": value, **dimensions})
+    _record(name, MetricUnit.Count, value, dimensions)
 
 
 def milliseconds(name: str, value: float, **dimensions: str) -> None:
-    logger.debug("metric", extra={"metric": name, "value": value, **dimensions})
+    """Durations are also kept by function: a task's and a live score's have nothing in common."""
+    _record(name, MetricUnit.Milliseconds, round(value, 3), {**dimensions, "function": _FUNCTION})
+
+
+def percent(name: str, value: float) -> None:
+    _record(name, MetricUnit.Percent, value, {})
 
 
 def note(**fields: str) -> None:
     """Attach searchable fields, such as a match id, to this invocation's logs and metrics."""
-    logger.append_keys(**fields)
+    if current := _current.get():
+        current.fields.update(fields)
 
 
 @contextmanager
@@ -35,8 +96,18 @@ def timed(name: str, operation: str) -> Iterator[None]:
 @contextmanager
 def invocation(request_id: str) -> Iterator[None]:
     """Wraps one request, batch or schedule run."""
-    logger.append_keys(request_id=request_id)
+    current = _Invocation(request_id=request_id)
+    outer = _current.set(current)
     try:
         yield
     finally:
-        logger.clear_state()
+        _current.reset(outer)
+        current.flush()
+
+
+def _record(name: str, unit: MetricUnit, value: float, dimensions: dict[str, str]) -> None:
+    current = _current.get()
+    target = current or _Invocation()
+    target.metrics.setdefault(tuple(dimensions.items()), {}).setdefault(name, (unit, []))[1].append(value)
+    if current is None:  # No invocation will end and write it.
+        target.flush()

@@ -1,0 +1,144 @@
+"""What an operator needs: how the queues and Redis are doing, and a way back for dead letters."""
+
+from datetime import datetime
+from typing import Annotated
+
+import msgspec
+
+from chalicelib import __version__
+from chalicelib.api import wire
+from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.clock import to_datetime
+from chalicelib.errors import NotFound, RedisUnavailable, quoted
+from chalicelib.messages import Queue
+from chalicelib.stores.dead_letters import DeadLetters
+from chalicelib.stores.redis_health import fullest_percent, shard_memory
+
+resource = Resource("Operations")
+
+SHOWN_CHARACTERS = 2000
+REDIS_NEARLY_FULL_PERCENT = 80
+LONG_BACKLOG = 10_000
+
+
+class QueueStatus(wire.Result):
+    queue: Queue
+    waiting: int
+    in_flight: int
+    delayed: int
+    dead_letters: int
+
+
+class RedisStatus(wire.Result):
+    reachable: bool
+    shards: int | None = None
+    used_bytes: int | None = None
+    max_bytes: int | None = None
+    fullest_shard_percent: float | None = None
+    eviction_policy: str | None = None
+
+
+class Status(wire.Result):
+    healthy: bool
+    problems: list[str]
+    version: str
+    queues: list[QueueStatus]
+    redis: RedisStatus
+
+
+class DeadLetterResult(wire.Result):
+    message_id: str
+    sent_at: datetime
+    body: str
+    truncated: bool
+
+
+class DeadLetterList(wire.Result):
+    dead_letters: list[DeadLetterResult]
+
+
+class RedriveBody(wire.Body):
+    limit: Annotated[int, msgspec.Meta(ge=1, le=1000)] = 1000
+
+
+class RedriveResult(wire.Result):
+    queue: Queue
+    moved: int
+
+
+@resource.route("GET", "/api/v1/operations/status", Access.ADMIN)
+def get_status(call: Call) -> Status:
+    """Queue depths, dead letters and Redis's memory. Depths are SQS's estimates, up to a minute old."""
+    queues, redis = [_queue_status(call, queue) for queue in Queue], _redis_status(call)
+    problems = _problems(queues, redis)
+    return Status(not problems, problems, __version__, queues, redis)
+
+
+@resource.route("GET", "/api/v1/operations/queues/{queue}/dead-letters", Access.ADMIN)
+def sample_dead_letters(call: Call, queue: str) -> DeadLetterList:
+    """Look at up to ten of a queue's dead letters, leaving them in place."""
+    return DeadLetterList(
+        [
+            DeadLetterResult(
+                letter.message_id,
+                to_datetime(letter.sent_at),
+                letter.body[:SHOWN_CHARACTERS],
+                truncated=len(letter.body) > SHOWN_CHARACTERS,
+            )
+            for letter in _dead_letters(call).sample(_queue(queue))
+        ]
+    )
+
+
+@resource.route("POST", "/api/v1/operations/queues/{queue}/redrive", Access.ADMIN)
+def redrive(call: Call, queue: str, body: RedriveBody) -> RedriveResult:
+    """Return dead letters to their queue, for up to ten seconds. Repeat while `moved` is not 0."""
+    known = _queue(queue)
+    return RedriveResult(known, _dead_letters(call).redrive(known, body.limit))
+
+
+def _dead_letters(call: Call) -> DeadLetters:
+    return DeadLetters(call.services.aws, call.services.queues)
+
+
+def _queue(name: str) -> Queue:
+    try:
+        return Queue(name.lower())
+    except ValueError:
+        raise NotFound(
+            f"There is no queue {quoted(name)}. There are: {', '.join(Queue)}", field="queue"
+        ) from None
+
+
+def _queue_status(call: Call, queue: Queue) -> QueueStatus:
+    live, dead = call.services.queues.depth(queue), call.services.queues.depth(queue, dead=True)
+    return QueueStatus(queue, live.waiting, live.in_flight, live.delayed, dead.total)
+
+
+def _redis_status(call: Call) -> RedisStatus:
+    try:
+        shards = shard_memory(call.services.redis)
+    except RedisUnavailable:
+        return RedisStatus(reachable=False)
+    return RedisStatus(
+        reachable=True,
+        shards=len(shards),
+        used_bytes=sum(shard.used_bytes for shard in shards),
+        max_bytes=sum(shard.max_bytes for shard in shards) or None,
+        fullest_shard_percent=fullest_percent(shards),
+        eviction_policy=", ".join(sorted({shard.eviction_policy for shard in shards})),
+    )
+
+
+def _problems(queues: list[QueueStatus], redis: RedisStatus) -> list[str]:
+    problems = [f"The {q.queue} queue has dead letters: {q.dead_letters:,}" for q in queues if q.dead_letters]
+    problems += [
+        f"The {q.queue} queue has a backlog: {q.waiting:,}" for q in queues if q.waiting > LONG_BACKLOG
+    ]
+    if not redis.reachable:
+        problems.append("Redis is not answering")
+    if (redis.fullest_shard_percent or 0) > REDIS_NEARLY_FULL_PERCENT:
+        problems.append(f"A Redis shard is {redis.fullest_shard_percent}% full")
+    if redis.max_bytes and redis.eviction_policy != "noeviction":
+        problems.append("Redis evicts keys when it is full: set maxmemory-policy to noeviction")
+    return problems

@@ -1,0 +1,135 @@
+"""The alarms. Each has an entry in docs/runbook.md under its topic."""
+
+from dataclasses import dataclass
+
+from chalicelib.messages import Queue
+from infra.aws import metrics
+from infra.aws.cfn import Json, differs, named, output, ref, resource, sub, text_parameter
+from infra.aws.metrics import Metric
+from infra.aws.permissions import SCHEDULE
+
+# In seconds. A task may run for 15 minutes, and be delayed as long.
+OLDEST_MESSAGE = {Queue.SCORES: 60, Queue.FEED: 60, Queue.PUSHES: 60, Queue.TASKS: 3600}
+
+
+@dataclass(frozen=True)
+class Alarm:
+    topic: str
+    meaning: str
+    metrics: tuple[Metric, ...]
+    threshold: float
+    # How many minutes of the last five must be past the threshold.
+    minutes: int = 3
+    # Over the metrics, which are called m0, m1 and so on.
+    expression: str | None = None
+    queue: Queue | None = None
+    # Sounds below the threshold, and when the metric stops coming.
+    heartbeat: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.topic}-{self.queue}" if self.queue else self.topic
+
+
+def all_alarms(function_names: list[str]) -> list[Alarm]:
+    own = metrics.own
+    return [
+        *(alarm for queue in Queue for alarm in _queue_alarms(queue)),
+        Alarm(
+            "failed-messages",
+            "Over 1% of queue messages fail",
+            (own("FailedMessages"), own("Messages")),
+            threshold=1,
+            expression="100 * FILL(m0, 0) / m1",
+        ),
+        Alarm(
+            "failed-requests", "Over 1% of requests get a 5xx", (metrics.of_api("5XXError", "Average"),), 0.01
+        ),
+        Alarm(
+            "crashes",
+            "Functions time out, run out of memory or fail to start",
+            tuple(metrics.of_function(name, "Errors") for name in function_names),
+            threshold=0,
+            minutes=2,
+            expression="SUM(METRICS())",
+        ),
+        Alarm("redis-memory", "A Redis shard is over 80% full", (own("RedisMemory", "Maximum"),), 80),
+        Alarm("redis-down", "Redis is not answering", (own("RedisDown"),), 0, minutes=2),
+        Alarm(
+            "schedule-stopped",
+            "The schedule has not run for five minutes",
+            (metrics.of_function(SCHEDULE, "Invocations"),),
+            threshold=1,
+            minutes=5,
+            heartbeat=True,
+        ),
+        Alarm("overdue-periods", "A period is overdue for closing", (own("OverduePeriods"),), 0, minutes=1),
+        Alarm("late-scores", "A score surfaced after its period closed", (own("LateScores"),), 0, minutes=1),
+        Alarm("repairs", "Redis lost data, and a rebuild started by itself", (own("Repairs"),), 0, minutes=1),
+    ]
+
+
+def alarms(function_names: list[str]) -> Json:
+    email = {"TopicArn": ref("AlarmsTopic"), "Protocol": "email", "Endpoint": ref("AlarmEmail")}
+    return {
+        "Parameters": {"AlarmEmail": text_parameter("Where alarms are mailed", AllowedPattern=r"(\S+@\S+)?")},
+        "Conditions": {"MailsAlarms": differs(ref("AlarmEmail"), "")},
+        "Resources": {
+            "AlarmsTopic": resource("SNS::Topic", {"TopicName": named("alarms")}),
+            "AlarmsMail": resource("SNS::Subscription", email, Condition="MailsAlarms"),
+            **{
+                f"{alarm.name.title().replace('-', '')}Alarm": _alarm(alarm)
+                for alarm in all_alarms(function_names)
+            },
+        },
+        "Outputs": {"AlarmsTopicArn": output("Subscribe a pager here", ref("AlarmsTopic"))},
+    }
+
+
+def _queue_alarms(queue: Queue) -> list[Alarm]:
+    age = OLDEST_MESSAGE[queue]
+    found = [
+        Alarm("backlog", "Over 10,000 messages are waiting", (metrics.backlog(queue),), 10_000, queue=queue),
+        Alarm(
+            "old-messages",
+            f"A message is over {age} s old",
+            (metrics.oldest_message(queue),),
+            age,
+            queue=queue,
+        ),
+        Alarm("dead-letters", "A message was given up on", (metrics.dead_letters(queue),), 0, 1, queue=queue),
+    ]
+    if queue in (Queue.SCORES, Queue.FEED):  # The others are long by design, or wait on clients.
+        latency = metrics.own("ProcessingLatency", "p99", function=queue)
+        found.append(Alarm("slow-processing", "p99 processing is over 100 ms", (latency,), 100, queue=queue))
+    return found
+
+
+def _alarm(alarm: Alarm) -> Json:
+    queries = [
+        {"Id": f"m{index}", "MetricStat": _each_minute(metric), "ReturnData": alarm.expression is None}
+        for index, metric in enumerate(alarm.metrics)
+    ]
+    if alarm.expression:
+        queries.append({"Id": "result", "Expression": alarm.expression, "ReturnData": True})
+    properties = {
+        "AlarmName": named(alarm.name),
+        "AlarmDescription": f"{alarm.meaning}. See docs/runbook.md#{alarm.topic}",
+        "Metrics": queries,
+        "ComparisonOperator": "LessThanThreshold" if alarm.heartbeat else "GreaterThanThreshold",
+        "Threshold": alarm.threshold,
+        "EvaluationPeriods": 5,
+        "DatapointsToAlarm": alarm.minutes,
+        "TreatMissingData": "breaching" if alarm.heartbeat else "notBreaching",
+        "AlarmActions": [ref("AlarmsTopic")],
+    }
+    return resource("CloudWatch::Alarm", properties)
+
+
+def _each_minute(metric: Metric) -> Json:
+    dimensions = [{"Name": name, "Value": sub(value)} for name, value in metric.dimensions.items()]
+    return {
+        "Metric": {"Namespace": metric.namespace, "MetricName": metric.name, "Dimensions": dimensions},
+        "Period": 60,
+        "Stat": metric.statistic,
+    }

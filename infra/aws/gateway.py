@@ -1,0 +1,83 @@
+"""Completes the REST and WebSocket APIs that Chalice described: throttling, and errors in Rankline's format."""
+
+import json
+from copy import deepcopy
+
+from chalicelib.api.cors import cors_headers
+from infra.aws.cfn import STACK_NAME, Json, merged, named, number_parameter, output, ref, sub
+
+# The same as `api_gateway_stage` in .chalice/config.json.
+API_STAGE = "api"
+
+_REST_HOST = "${RestAPI}.execute-api.${AWS::Region}.${AWS::URLSuffix}"
+_SOCKET_HOST = "${WebsocketAPI}.execute-api.${AWS::Region}.${AWS::URLSuffix}"
+
+SOCKET_SETTINGS = {
+    "RANKLINE_SOCKET_URL": sub(f"wss://{_SOCKET_HOST}/{API_STAGE}"),
+    "RANKLINE_SOCKET_MANAGEMENT_URL": sub(f"https://{_SOCKET_HOST}/{API_STAGE}"),
+}
+
+_TRY_AGAIN = (503, "unavailable", "The service is not answering; try again")
+_NO_ROUTE = (404, "not_found", "There is no such route")
+# What API Gateway answers by itself: the status (None keeps its own), the code and the message.
+GATEWAY_ERRORS: dict[str, tuple[int | None, str, str]] = {
+    "MISSING_AUTHENTICATION_TOKEN": _NO_ROUTE,  # Its name for an unknown path or method.
+    "RESOURCE_NOT_FOUND": _NO_ROUTE,
+    "ACCESS_DENIED": (403, "forbidden", "The request is not allowed"),
+    "WAF_FILTERED": (403, "forbidden", "The request is not allowed"),
+    "REQUEST_TOO_LARGE": (413, "too_large", "The request is too large"),
+    "THROTTLED": (429, "too_many_requests", "Too many requests; try again"),
+    "INTEGRATION_TIMEOUT": _TRY_AGAIN,
+    "INTEGRATION_FAILURE": _TRY_AGAIN,
+    "DEFAULT_4XX": (None, "refused", "The request was refused"),
+    "DEFAULT_5XX": _TRY_AGAIN,  # Mostly Lambda's own throttling.
+}
+
+_LIMITS = {"ThrottlingRateLimit": ref("ThrottleRate"), "ThrottlingBurstLimit": ref("ThrottleBurst")}
+
+
+def gateway(from_chalice: Json) -> Json:
+    """`from_chalice` holds Chalice's resources other than the functions."""
+    resources = deepcopy(from_chalice)
+    _complete_rest_api(resources["RestAPI"]["Properties"])
+    parameters = {
+        "ThrottleRate": number_parameter(
+            "Requests a second, past which callers get a 429", 2000, 1, 1_000_000
+        ),
+        "ThrottleBurst": number_parameter("Requests allowed at once above that rate", 1000, 1, 1_000_000),
+    }
+    outputs = {"Url": output("RANKLINE_URL", sub(f"https://{_REST_HOST}/{API_STAGE}"))}
+    if "WebsocketAPI" in resources:
+        _complete_socket_api(resources)
+        outputs["SocketUrl"] = output("Where live updates are served", SOCKET_SETTINGS["RANKLINE_SOCKET_URL"])
+    return merged({"Parameters": parameters, "Resources": resources, "Outputs": outputs})
+
+
+def _complete_rest_api(api: Json) -> None:
+    api["Name"] = api["DefinitionBody"]["info"]["title"] = STACK_NAME  # Its metrics are kept by name.
+    api["OpenApiVersion"] = "2.0"  # Without this, SAM adds a second stage, which nothing throttles.
+    api["MethodSettings"] = [{"ResourcePath": "/*", "HttpMethod": "*", **_LIMITS}]
+    api["DefinitionBody"]["x-amazon-apigateway-gateway-responses"] = {
+        name: _gateway_response(*error) for name, error in GATEWAY_ERRORS.items()
+    }
+
+
+def _gateway_response(status: int | None, code: str, message: str) -> Json:
+    # Any origin may read these: they hold nothing of the caller's, and only one origin could be named.
+    headers = cors_headers("*", None) | ({"Retry-After": "1"} if status in (429, 503) else {})
+    mappings = {name: f"'{value}'" for name, value in headers.items()} | {"X-Request-Id": "context.requestId"}
+    return {
+        **({"statusCode": str(status)} if status else {}),
+        "responseParameters": {f"gatewayresponse.header.{name}": value for name, value in mappings.items()},
+        "responseTemplates": {"application/json": json.dumps({"error": {"code": code, "message": message}})},
+    }
+
+
+def _complete_socket_api(resources: Json) -> None:
+    resources["WebsocketAPI"]["Properties"]["Name"] = named("live")
+    # Chalice's one deployment is never made again, so later changes to routes would not be served.
+    routes = resources.pop("WebsocketAPIDeployment")["DependsOn"]
+    stage = resources["WebsocketAPIStage"]
+    del stage["Properties"]["DeploymentId"]
+    stage["Properties"] |= {"AutoDeploy": True, "DefaultRouteSettings": _LIMITS}
+    stage["DependsOn"] = routes

@@ -1,0 +1,169 @@
+"""The VPC, unless the user brings one, and the security groups.
+
+Every function needs Redis, so every function is in the VPC. From there, API Gateway's management API and an
+identity provider's keys can be reached only through NAT: an `execute-api` endpoint would serve private APIs
+alone, and break pushes. Scores travel by VPC endpoints, so they do not depend on NAT.
+"""
+
+from infra.aws.cfn import (
+    STACK_NAME,
+    Json,
+    attribute,
+    differs,
+    equals,
+    list_parameter,
+    merged,
+    named,
+    ref,
+    resource,
+    sub,
+    text_parameter,
+    when,
+)
+
+REDIS_PORT = 6379
+ZONES = ("A", "B")
+INTERFACE_ENDPOINTS = ("sqs", "sns", "secretsmanager")
+
+VPC = when("CreatesVpc", ref("Vpc"), ref("VpcId"))
+SUBNETS = when(
+    "CreatesVpc", [ref(f"PrivateSubnet{zone}") for zone in ZONES], {"Fn::Split": [",", ref("SubnetIds")]}
+)
+
+_PARAMETERS = {
+    "VpcId": text_parameter("Your own VPC; empty creates one", AllowedPattern="(vpc-[0-9a-f]+)?"),
+    "SubnetIds": text_parameter(
+        "With VpcId: private subnets in two or more zones, separated by commas",
+        AllowedPattern="(subnet-[0-9a-f]+(,subnet-[0-9a-f]+)+)?",
+    ),
+    "VpcCidr": text_parameter("The created VPC's range", "10.80.0.0/16", AllowedPattern=r"[0-9.]+/16"),
+    "AvailabilityZones": list_parameter("The created VPC's two zones; empty takes the region's first two"),
+    "NatGateways": text_parameter("2 keeps pushes going when a zone fails", "1", AllowedValues=["1", "2"]),
+    "InterfaceEndpoints": text_parameter(
+        "Reach SQS, SNS and Secrets Manager without NAT", "true", AllowedValues=["true", "false"]
+    ),
+}
+_CONDITIONS = {
+    "CreatesVpc": equals(ref("VpcId"), ""),
+    "ChoosesZones": differs({"Fn::Join": ["", ref("AvailabilityZones")]}, ""),
+    "CreatesSecondNat": {"Fn::And": [{"Condition": "CreatesVpc"}, equals(ref("NatGateways"), "2")]},
+    "CreatesEndpoints": {"Fn::And": [{"Condition": "CreatesVpc"}, equals(ref("InterfaceEndpoints"), "true")]},
+}
+_RULES = {
+    "OwnVpcNeedsSubnets": {
+        "RuleCondition": differs(ref("VpcId"), ""),
+        "Assertions": [
+            {
+                "Assert": differs(ref("SubnetIds"), ""),
+                "AssertDescription": "VpcId needs SubnetIds",
+            }
+        ],
+    }
+}
+
+
+def network() -> Json:
+    resources = [_vpc(), *map(_zone, ZONES), _endpoints(), _security_groups()]
+    return merged(
+        {"Parameters": _PARAMETERS, "Conditions": _CONDITIONS, "Rules": _RULES},
+        *({"Resources": part} for part in resources),
+    )
+
+
+def _vpc() -> Json:
+    dns = {"EnableDnsSupport": True, "EnableDnsHostnames": True}
+    tags = [{"Key": "Name", "Value": STACK_NAME}]
+    gateway = ref("InternetGateway")
+    return {
+        "Vpc": _created("VPC", {"CidrBlock": ref("VpcCidr"), **dns, "Tags": tags}),
+        "InternetGateway": _created("InternetGateway", {"Tags": tags}),
+        "InternetAttachment": _created(
+            "VPCGatewayAttachment", {"VpcId": ref("Vpc"), "InternetGatewayId": gateway}
+        ),
+        "PublicRoutes": _created("RouteTable", {"VpcId": ref("Vpc")}),
+        "PublicRouteOut": _route_out("PublicRoutes", GatewayId=gateway) | {"DependsOn": "InternetAttachment"},
+    }
+
+
+def _zone(zone: str) -> Json:
+    first = zone == ZONES[0]
+    has_nat = "CreatesVpc" if first else "CreatesSecondNat"
+    nat = ref(f"Nat{zone}") if first else when(has_nat, ref(f"Nat{zone}"), ref(f"Nat{ZONES[0]}"))
+    nat_properties = {
+        "AllocationId": attribute(f"NatAddress{zone}", "AllocationId"),
+        "SubnetId": ref(f"PublicSubnet{zone}"),
+    }
+    return {
+        **_subnet("Private", zone, routes=f"PrivateRoutes{zone}"),
+        **_subnet("Public", zone, routes="PublicRoutes"),
+        f"NatAddress{zone}": _created("EIP", {"Domain": "vpc"}, has_nat),
+        f"Nat{zone}": _created("NatGateway", nat_properties, has_nat) | {"DependsOn": "PublicRouteOut"},
+        f"PrivateRoutes{zone}": _created("RouteTable", {"VpcId": ref("Vpc")}),
+        f"PrivateRouteOut{zone}": _route_out(f"PrivateRoutes{zone}", NatGatewayId=nat),
+    }
+
+
+def _subnet(tier: str, zone: str, routes: str) -> Json:
+    index = ZONES.index(zone)
+    block = index + (len(ZONES) if tier == "Public" else 0)
+    name = f"{tier}Subnet{zone}"
+    properties = {
+        "VpcId": ref("Vpc"),
+        "CidrBlock": {"Fn::Select": [block, {"Fn::Cidr": [ref("VpcCidr"), 2 * len(ZONES), 12]}]},
+        "AvailabilityZone": when(
+            "ChoosesZones",
+            {"Fn::Select": [index, ref("AvailabilityZones")]},
+            {"Fn::Select": [index, {"Fn::GetAZs": ""}]},
+        ),
+        "Tags": [{"Key": "Name", "Value": named(f"{tier}-{zone}".lower())}],
+    }
+    routing = {"SubnetId": ref(name), "RouteTableId": ref(routes)}
+    return {
+        name: _created("Subnet", properties),
+        f"{name}Routing": _created("SubnetRouteTableAssociation", routing),
+    }
+
+
+def _endpoints() -> Json:
+    def endpoint(service: str, kind: str, condition: str, placement: Json) -> Json:
+        name = sub(f"com.amazonaws.${{AWS::Region}}.{service}")
+        properties = {"VpcId": ref("Vpc"), "ServiceName": name, "VpcEndpointType": kind, **placement}
+        return {f"{service.title()}Endpoint": _created("VPCEndpoint", properties, condition)}
+
+    routes = {"RouteTableIds": [ref(f"PrivateRoutes{zone}") for zone in ZONES]}
+    interface = {
+        "PrivateDnsEnabled": True,
+        "SubnetIds": [ref(f"PrivateSubnet{zone}") for zone in ZONES],
+        "SecurityGroupIds": [ref("EndpointsGroup")],
+    }
+    endpoints = endpoint("dynamodb", "Gateway", "CreatesVpc", routes)
+    for service in INTERFACE_ENDPOINTS:
+        endpoints |= endpoint(service, "Interface", "CreatesEndpoints", interface)
+    return endpoints
+
+
+def _security_groups() -> Json:
+    def tcp(port: int) -> Json:
+        return {"IpProtocol": "tcp", "FromPort": port, "ToPort": port}
+
+    def open_to_functions(description: str, port: int, vpc: Json) -> Json:
+        ingress = [tcp(port) | {"SourceSecurityGroupId": ref("FunctionsGroup")}]
+        return {"GroupDescription": description, "VpcId": vpc, "SecurityGroupIngress": ingress}
+
+    egress = [tcp(port) | {"CidrIp": "0.0.0.0/0"} for port in (443, REDIS_PORT)]
+    functions = {"GroupDescription": "Rankline functions", "VpcId": VPC, "SecurityGroupEgress": egress}
+    return {
+        "FunctionsGroup": resource("EC2::SecurityGroup", functions),
+        "RedisGroup": resource("EC2::SecurityGroup", open_to_functions("Rankline Valkey", REDIS_PORT, VPC)),
+        "EndpointsGroup": _created(
+            "SecurityGroup", open_to_functions("Rankline endpoints", 443, ref("Vpc")), "CreatesEndpoints"
+        ),
+    }
+
+
+def _route_out(routes: str, **target: Json) -> Json:
+    return _created("Route", {"RouteTableId": ref(routes), "DestinationCidrBlock": "0.0.0.0/0", **target})
+
+
+def _created(kind: str, properties: Json, condition: str = "CreatesVpc") -> Json:
+    return resource(f"EC2::{kind}", properties, Condition=condition)

@@ -1,0 +1,141 @@
+"""Builds `template.json` and the functions' zip.
+
+`chalice package` supplies the app's files and the resources that follow from `app.py`. Dependencies are
+installed here instead, because Chalice goes on without one that it cannot get, builds only for the Python that
+runs it, and writes no bytecode, which Lambda's read-only disk would then compile at every cold start.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from infra.aws.cfn import Json
+from infra.aws.completeness import faults
+from infra.aws.permissions import GRANTS
+from infra.aws.runtime import Runtime
+from infra.aws.template import build_template
+
+SOURCE = Path(__file__).parents[2]
+# A wheel keeps here the files that a checkout has at its top.
+_BUNDLED = Path(__file__).parent / "project"
+PROJECT = _BUNDLED if _BUNDLED.is_dir() else SOURCE
+
+_CLIENT_NAMES = {"execute-api": "apigatewaymanagementapi"}
+
+
+class PackagingFailed(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Package:
+    folder: Path
+
+    @property
+    def template_path(self) -> Path:
+        return self.folder / "template.json"
+
+    @property
+    def zip_path(self) -> Path:
+        return self.folder / "deployment.zip"
+
+    def template(self) -> Json:
+        template: Json = json.loads(self.template_path.read_bytes())
+        return template
+
+
+def build_package(
+    out: Path, runtime: Runtime, announce: Callable[[str], object] = lambda step: None, source: Path = SOURCE
+) -> Package:
+    """Nothing in `out` is touched until the new package is known to be whole."""
+    out.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix="rankline-") as name:
+        scratch = Path(name)
+        tree, built = scratch / "tree", Package(scratch)
+        announce("Describing the app")
+        template = build_template(run_chalice(source, scratch / "chalice", tree), runtime)
+        built.template_path.write_text(json.dumps(template, indent=1) + "\n")
+        announce(f"Installing dependencies for {runtime.name} on {runtime.architecture}")
+        install_dependencies(PROJECT / "requirements.txt", runtime, tree)
+        _prune(tree)
+        announce("Compiling")
+        compile_bytecode(tree, runtime.interpreter(scratch / "python"))
+        announce("Zipping")
+        write_zip(tree, built.zip_path)
+        if found := faults(built.zip_path, source, PROJECT / "requirements.txt", runtime):
+            raise PackagingFailed("The zip is not whole:\n" + "\n".join(f"  {fault}" for fault in found))
+        for path in (built.zip_path, built.template_path):
+            shutil.move(path, out / path.name)
+    return Package(out)
+
+
+def run_chalice(source: Path, project: Path, tree: Path) -> Json:
+    """Returns Chalice's template, and leaves in `tree` the app and Chalice's own runtime."""
+    shutil.copytree(
+        source / "chalicelib", project / "chalicelib", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    shutil.copy(source / "app.py", project)
+    (project / ".chalice").mkdir()
+    shutil.copy(PROJECT / ".chalice" / "config.json", project / ".chalice")
+    # Chalice calls nothing, but builds a client to learn the names of services.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")} | {
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_ACCESS_KEY_ID": "unused",
+        "AWS_SECRET_ACCESS_KEY": "unused",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+    chalice = [sys.executable, "-B", "-c", "import sys, chalice.cli; sys.exit(chalice.cli.main())"]
+    _run("chalice package", [*chalice, "package", "out"], project, environment)
+    with zipfile.ZipFile(project / "out" / "deployment.zip") as archive:
+        archive.extractall(tree)
+    template: Json = json.loads((project / "out" / "sam.json").read_bytes())
+    return template
+
+
+def install_dependencies(requirements: Path, runtime: Runtime, tree: Path) -> None:
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
+    _run("pip install", [*pip, *runtime.pip_options(), f"--target={tree}", f"--requirement={requirements}"])
+
+
+def compile_bytecode(tree: Path, interpreter: str) -> None:
+    # Bytecode that is checked by date would be stale, since the zip keeps no dates.
+    options = ["-q", "-f", "-j0", "--invalidation-mode=unchecked-hash", "-d", "/var/task"]
+    _run("Compiling", [interpreter, "-I", "-m", "compileall", *options, str(tree)])
+
+
+def write_zip(tree: Path, path: Path) -> None:
+    """The same files give the same bytes, so deploying an unchanged release changes nothing."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for file in sorted(file for file in tree.rglob("*") if file.is_file()):
+            entry = zipfile.ZipInfo(file.relative_to(tree).as_posix())
+            entry.create_system, entry.external_attr = (
+                3,
+                0o100644 << 16,
+            )  # Unix, and readable by Lambda's user.
+            archive.writestr(entry, file.read_bytes(), zipfile.ZIP_DEFLATED)
+
+
+def _prune(tree: Path) -> None:
+    """Drops launchers, NumPy's tests and botocore's models of the services that no function may call."""
+    called = {_CLIENT_NAMES.get(grant.service, grant.service) for grant in GRANTS}
+    models = [path for path in tree.glob("botocore/data/*") if path.is_dir() and path.name not in called]
+    for folder in [*models, *tree.glob("numpy/**/tests"), *tree.glob("bin")]:
+        shutil.rmtree(folder)
+    for record in tree.glob(
+        "*.dist-info/RECORD"
+    ):  # It lists the launchers, which name this machine's Python.
+        record.unlink()
+
+
+def _run(step: str, command: list[str], cwd: Path | None = None, env: dict[str, str] | None = None) -> None:
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        last_lines = (done.stdout + done.stderr).strip().splitlines()[-15:]
+        raise PackagingFailed(f"{step} failed:\n" + "\n".join(last_lines))

@@ -1,0 +1,61 @@
+"""The Lambda runtime to build for: which wheels it can load, and an interpreter that writes its bytecode."""
+
+import asyncio
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+# The Python versions for which every pinned dependency has wheels, with the minor version of each one's glibc.
+GLIBC = {"3.11": 26, "3.12": 34, "3.13": 34}
+MACHINES = {"x86_64": "x86_64", "arm64": "aarch64"}
+
+RUNNING_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+DEFAULT_PYTHON = RUNNING_PYTHON if RUNNING_PYTHON in GLIBC else max(GLIBC)
+
+
+@dataclass(frozen=True)
+class Runtime:
+    python: str = DEFAULT_PYTHON
+    architecture: str = "x86_64"
+
+    @property
+    def name(self) -> str:
+        return f"python{self.python}"
+
+    @property
+    def bytecode_tag(self) -> str:
+        return "cpython-" + self.python.replace(".", "")
+
+    def pip_options(self) -> list[str]:
+        """Only wheels: one built here would be built for this machine."""
+        versions = ["2014", *(f"_2_{minor}" for minor in range(17, GLIBC[self.python] + 1))]
+        return [
+            *("--only-binary=:all:", "--implementation=cp", f"--python-version={self.python}"),
+            *(
+                f"--platform=manylinux{version}_{MACHINES[self.architecture]}"
+                for version in reversed(versions)
+            ),
+        ]
+
+    def interpreter(self, scratch: Path) -> str:
+        """This Python, else one on PATH, else conda-forge's, installed under `scratch`."""
+        for candidate in (sys.executable, shutil.which(self.name)):
+            if candidate and _bytecode_tag(candidate) == self.bytecode_tag:
+                return candidate
+        asyncio.run(_install(self.python, scratch))
+        return str(scratch / ("python.exe" if sys.platform == "win32" else "bin/python"))
+
+
+def _bytecode_tag(interpreter: str) -> str:
+    """Empty for a version manager's shim with nothing behind it."""
+    command = [interpreter, "-I", "-S", "-c", "import sys; print(sys.implementation.cache_tag)"]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip()
+
+
+async def _install(version: str, prefix: Path) -> None:
+    from rattler import VirtualPackage, install, solve
+
+    packages = await solve(["conda-forge"], [f"python {version}.*"], virtual_packages=VirtualPackage.detect())
+    await install(packages, target_prefix=prefix, show_progress=False)

@@ -1,0 +1,62 @@
+"""The tables, queues and topic of `resources.py` as CloudFormation, and the generated secrets."""
+
+from chalicelib.stores.dynamo import EXPIRY_ATTRIBUTE
+from chalicelib.stores.queues import DEAD_LETTER_SUFFIX
+from infra.aws.cfn import RETAINED, Json, attribute, merged, named, output, resource
+from infra.aws.resources import QUEUES, RETENTION_SECONDS, TABLES, TOPIC, QueueSpec, TableSpec
+
+SECRETS = {
+    "AdminKey": "The API key with the admin role that cannot be revoked",
+    "TokenSecret": "Signs the tokens that Rankline mints",
+    "RedisPassword": "Valkey's AUTH token",
+}
+
+
+def storage() -> Json:
+    others = {name: _secret(description) for name, description in SECRETS.items()}
+    others["EventsTopic"] = resource("SNS::Topic", {"TopicName": named(TOPIC)})
+    outputs = {
+        "AdminKeySecret": output("The secret that holds the admin key", attribute("AdminKey", "Id")),
+        "EventsTopicArn": output("Subscribe here to outbound events", attribute("EventsTopic", "TopicArn")),
+    }
+    return merged(*map(_table, TABLES), *map(_queue, QUEUES), {"Resources": others, "Outputs": outputs})
+
+
+def queue_id(name: str) -> str:
+    return f"{name.title()}Queue"
+
+
+def _table(table: TableSpec) -> Json:
+    properties = {
+        "TableName": named(table.name),
+        **table.properties(),
+        "TimeToLiveSpecification": {"Enabled": True, "AttributeName": EXPIRY_ATTRIBUTE},
+        "PointInTimeRecoverySpecification": {"PointInTimeRecoveryEnabled": True},
+    }
+    return {"Resources": {f"{table.name.title()}Table": resource("DynamoDB::Table", properties, **RETAINED)}}
+
+
+def _queue(queue: QueueSpec) -> Json:
+    shared = {"MessageRetentionPeriod": RETENTION_SECONDS, "SqsManagedSseEnabled": True}
+    dead_id = f"{queue.name.title()}DeadLetters"
+    live = {
+        "QueueName": named(queue.name),
+        "VisibilityTimeout": queue.visibility_timeout,
+        "RedrivePolicy": {
+            "deadLetterTargetArn": attribute(dead_id, "Arn"),
+            "maxReceiveCount": queue.max_receives,
+        },
+    }
+    dead = {"QueueName": named(queue.name + DEAD_LETTER_SUFFIX)}
+    return {
+        "Resources": {
+            queue_id(queue.name): resource("SQS::Queue", live | shared),
+            dead_id: resource("SQS::Queue", dead | shared),
+        }
+    }
+
+
+def _secret(description: str) -> Json:
+    # Letters and digits are safe in a header, in a URL and as an ElastiCache AUTH token.
+    generated = {"PasswordLength": 48, "ExcludePunctuation": True}
+    return resource("SecretsManager::Secret", {"Description": description, "GenerateSecretString": generated})

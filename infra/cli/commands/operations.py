@@ -1,0 +1,93 @@
+"""`rankline status`, `dead-letters` and `redrive`. They use the HTTP API, so they work on any deployment."""
+
+from typing import Annotated, Any
+
+import typer
+
+from chalicelib.messages import Queue
+from infra.cli.client import Client, Key, Url, connect
+from infra.cli.output import AsJson, Failure, print_json, print_table, progress, say
+
+commands = typer.Typer()
+
+_OPERATIONS = "/api/v1/operations"
+_MOST_PER_REQUEST = 1000
+
+
+@commands.command()
+def status(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+    """Show queue depths, dead letters and Redis's health. Exits with 1 if something needs attention."""
+    with connect(url, key) as api:
+        found = api.get(f"{_OPERATIONS}/status")
+    if as_json:
+        print_json(found)
+    else:
+        fields = ("queue", "waiting", "inFlight", "delayed", "deadLetters")
+        rows = [[queue[field] for field in fields] for queue in found["queues"]]
+        print_table(("Queue", "Waiting", "In flight", "Delayed", "Dead letters"), rows)
+        say(_describe_redis(found["redis"]))
+        say(f"Rankline {found['version']} {'is healthy' if found['healthy'] else 'needs attention'}")
+    if not found["healthy"]:
+        raise Failure(". ".join(found["problems"]))
+
+
+@commands.command()
+def dead_letters(queue: Queue, as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+    """Show up to ten of a queue's dead letters, leaving them in place."""
+    with connect(url, key) as api:
+        found = api.get(f"{_OPERATIONS}/queues/{queue}/dead-letters")
+    if as_json:
+        print_json(found)
+    else:
+        rows = [
+            (letter["messageId"], letter["sentAt"], letter["body"][:100]) for letter in found["deadLetters"]
+        ]
+        print_table(("Message", "Sent", "Starts with"), rows)
+
+
+@commands.command()
+def redrive(
+    queue: Annotated[Queue | None, typer.Argument(help="By default, every queue.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Return at most this many to each queue.")] = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Return dead letters to their queues. Nothing is counted twice."""
+    with connect(url, key) as api:
+        # No more than there are now, or messages that fail again would go round for ever.
+        depths = {
+            found["queue"]: found["deadLetters"] for found in api.get(f"{_OPERATIONS}/status")["queues"]
+        }
+        moved = {
+            name: _redrive(api, name, min(depth, limit or depth))
+            for name, depth in depths.items()
+            if queue in (None, name)
+        }
+    if as_json:
+        print_json({"moved": moved})
+    else:
+        print_table(("Queue", "Returned"), list(moved.items()))
+
+
+def _redrive(api: Client, queue: str, most: int) -> int:
+    moved = 0
+    with progress(queue, most) as reach:
+        while moved < most:
+            body = {"limit": min(most - moved, _MOST_PER_REQUEST)}
+            step = api.post(f"{_OPERATIONS}/queues/{queue}/redrive", body, repeatable=True)["moved"]
+            if not step:
+                break
+            moved += step
+            reach(moved)
+    return moved
+
+
+def _describe_redis(redis: dict[str, Any]) -> str:
+    if not redis["reachable"]:
+        return "Redis: not answering"
+    used = (
+        f"Redis: {redis['usedBytes'] / 1e6:,.1f} MB in {redis['shards']} shard{'s' * (redis['shards'] > 1)}"
+    )
+    fullest = redis.get("fullestShardPercent")
+    return f"{used}, no limit" if fullest is None else f"{used}, the fullest at {fullest}%"

@@ -1,0 +1,154 @@
+"""The packaged template and zip on the emulator: API Gateway, Lambda, SQS and DynamoDB, with a real Redis."""
+
+import json
+from contextlib import contextmanager
+
+from infra.aws.alarms import all_alarms
+from tests.support.deployment import STACK, eventually
+
+LEADERBOARD = "/api/v1/leaderboard"
+
+
+def submit(deployment, player, score, region):
+    body = {"playerId": player, "score": score, "region": region}
+    reply = deployment.http.post(f"{LEADERBOARD}/scores", json=body)
+    assert reply.status_code == 200, reply.text
+    return reply.json()
+
+
+def ranked_in(deployment, region):
+    reply = deployment.http.get(f"{LEADERBOARD}/top", params={"region": region, "period": "monthly"})
+    assert reply.status_code == 200, reply.text
+    return [entry["playerId"] for entry in reply.json()["entries"]]
+
+
+def operate(deployment, *arguments):
+    ran = deployment.rankline(*arguments, "--url", deployment.outputs["Url"], "--key", deployment.admin_key)
+    return ran.returncode, ran.stdout
+
+
+@contextmanager
+def scores_held_back(deployment):
+    """What is sent meanwhile arrives in one batch."""
+    functions = deployment.client("lambda")
+    [source] = functions.list_event_source_mappings(FunctionName=f"{STACK}-scores")["EventSourceMappings"]
+    functions.update_event_source_mapping(UUID=source["UUID"], Enabled=False)
+    yield
+    functions.update_event_source_mapping(UUID=source["UUID"], Enabled=True)
+
+
+def parameters(deployment):
+    return {given["ParameterKey"]: given["ParameterValue"] for given in deployment.stack()["Parameters"]}
+
+
+def test_deploy_shows_the_changes_its_progress_and_how_to_call_the_service(deployment):
+    run = deployment.first_run
+    assert ["Add", "LedgerTable", "AWS::DynamoDB::Table"] in [
+        line.split() for line in run.stdout.splitlines()
+    ]
+    assert ["CREATE_COMPLETE", "LedgerTable"] in [line.split()[1:] for line in run.stderr.splitlines()]
+    assert f"export RANKLINE_URL={deployment.outputs['Url']}\n" in run.stdout
+    assert "rankline admin-key --stage test" in run.stdout
+    assert deployment.admin_key not in run.stdout + run.stderr
+    assert deployment.http.get("/health").json()["status"] == "ok"
+
+
+def test_a_score_goes_from_http_through_the_queue_to_dynamodb_and_redis(deployment):
+    player = "ana/é %"
+    assert submit(deployment, player, 9007199254740993, "eu")["rank"] == 1
+    eventually(lambda: ranked_in(deployment, "eu") == [player])
+    assert player in json.dumps(
+        deployment.client("dynamodb").scan(TableName=f"{STACK}-ledger"), ensure_ascii=False, default=str
+    )
+    assert deployment.http.get(f"{LEADERBOARD}/rank/ana%2F%C3%A9%20%25").json()["score"] == 9007199254740993
+
+
+def test_a_token_is_signed_with_the_generated_secret(deployment):
+    token = deployment.http.post("/api/v1/tokens", json={"playerId": "ana"}).json()["token"]
+    assert (
+        deployment.http.get("/api/v1/keys", headers={"Authorization": f"Bearer {token}"}).status_code == 403
+    )
+
+
+def test_a_poison_message_is_dead_lettered_alone_and_can_be_redriven(deployment):
+    sqs, scores = deployment.client("sqs"), deployment.queue_url("scores")
+    submit(deployment, "first", 9, "as")
+    eventually(lambda: ranked_in(deployment, "as"))  # The function is warm.
+    sqs.set_queue_attributes(QueueUrl=scores, Attributes={"VisibilityTimeout": "1"})
+    with scores_held_back(deployment):
+        submit(deployment, "before", 2, "as")
+        sqs.send_message(QueueUrl=scores, MessageBody="poison")
+        submit(deployment, "after", 1, "as")
+
+    dead_letters = "/api/v1/operations/queues/scores/dead-letters"
+    letters = eventually(lambda: deployment.http.get(dead_letters).json()["deadLetters"])
+    assert [letter["body"] for letter in letters] == ["poison"]
+    eventually(lambda: ranked_in(deployment, "as") == ["first", "before", "after"])
+    assert ([3], [1]) in [
+        (line.get("Messages"), line.get("FailedMessages")) for line in deployment.logs("scores")
+    ]
+
+    code, table = operate(deployment, "status")
+    assert (code, table.splitlines()[1].split()) == (1, ["scores", "0", "0", "0", "1"])
+    assert "poison" in operate(deployment, "dead-letters", "scores")[1]
+    with scores_held_back(deployment):
+        assert json.loads(operate(deployment, "redrive", "--json")[1])["moved"]["scores"] == 1
+        assert [found["Body"] for found in sqs.receive_message(QueueUrl=scores)["Messages"]] == ["poison"]
+        sqs.purge_queue(QueueUrl=scores)
+    assert operate(deployment, "status")[0] == 0
+
+
+def test_the_alarms_watch_metrics_as_the_functions_publish_them(deployment):
+    submit(deployment, "watched", 1, "na")
+    eventually(lambda: ranked_in(deployment, "na"))
+    deployment.client("sqs").send_message(QueueUrl=deployment.queue_url("scores"), MessageBody="poison")
+    event = dict.fromkeys(
+        ("version", "account", "region", "detail", "detail-type", "source", "time", "id"), ""
+    )
+    invoked = deployment.client("lambda").invoke(
+        FunctionName=f"{STACK}-schedule", Payload=json.dumps({**event, "resources": []})
+    )
+    assert "FunctionError" not in invoked
+
+    def published():
+        return [
+            (group["Namespace"], metric["Name"], {name: line[name] for name in names})
+            for line in deployment.logs("scores") + deployment.logs("schedule")
+            for group in line.get("_aws", {}).get("CloudWatchMetrics", ())
+            for metric in group["Metrics"]
+            for names in group["Dimensions"]
+        ]
+
+    alarms = {alarm.name: alarm for alarm in all_alarms([])}
+    for name in ("slow-processing-scores", "failed-messages", "redis-memory"):
+        for metric in alarms[name].metrics:
+            dimensions = {
+                key: value.replace("${AWS::StackName}", STACK) for key, value in metric.dimensions.items()
+            }
+            watched = (metric.namespace, metric.name, dimensions)
+            eventually(lambda watched=watched: watched in published(), seconds=30)
+    deployment.client("sqs").purge_queue(QueueUrl=deployment.queue_url("scores"))
+
+
+def test_every_call_that_the_functions_made_is_allowed_by_their_policies(deployment):
+    submit(deployment, "allowed", 1, "sa")
+    eventually(lambda: ranked_in(deployment, "sa"))
+    calls = {request[:2] for request in deployment.requests()}
+    expected = {
+        ("api", "secretsmanager:GetSecretValue"),
+        ("api", "sqs:SendMessage"),
+        ("scores", "dynamodb:BatchWriteItem"),
+    }
+    assert expected <= calls
+    assert deployment.denied() == []
+
+
+def test_an_update_is_applied_only_when_asked_and_its_parameters_are_kept(deployment):
+    assert "There is no parameter 'Shards'" in deployment.deploy("--yes", "-p", "Shards=2").stderr
+    assert "Modify" in deployment.deploy("--dry-run", "-p", "LogRetentionDays=7").stdout
+    assert parameters(deployment)["LogRetentionDays"] == "30"
+    updated = deployment.deploy("--yes", "-p", "LogRetentionDays=7")
+    assert updated.returncode == 0, updated.stderr
+    assert "Nothing has changed" in deployment.deploy("--yes").stdout
+    assert parameters(deployment)["LogRetentionDays"] == "7"
+    assert deployment.http.get("/api/v1/keys").status_code == 200

@@ -1,0 +1,102 @@
+import zipfile
+
+import pytest
+from typer.testing import CliRunner
+
+from infra.aws.completeness import faults
+from infra.aws.packaging import SOURCE, PackagingFailed, install_dependencies, write_zip
+from infra.aws.runtime import Runtime
+from infra.cli.main import build_cli
+
+RUNTIME = Runtime("3.13")
+WHOLE = {
+    "app.py": "import json\nif TYPE_CHECKING:\n    import stubs\ndef late():\n    import jwt.api\nScript('add')",
+    "__pycache__/app.cpython-313.pyc": "",
+    "chalicelib/stores/lua/add.lua": "",
+    "chalicelib/fantasy/rules/chess.json": "",
+    "chalicelib/web/index.html": "",
+    "jwt/__init__.py": "",
+    "jwt/__pycache__/__init__.cpython-313.pyc": "",
+    "pyjwt-2.0.dist-info/METADATA": "",
+}
+
+
+def write_tree(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def faults_without(tmp_path, lost, *, from_source_too=False):
+    kept = {name: text for name, text in WHOLE.items() if name != lost}
+    source = write_tree(
+        tmp_path / "source", {**(kept if from_source_too else WHOLE), "pins": "# A\nPyJWT==2.0"}
+    )
+    write_zip(write_tree(tmp_path / "tree", kept), tmp_path / "built.zip")
+    return faults(tmp_path / "built.zip", source, source / "pins", RUNTIME)
+
+
+def test_a_whole_zip_has_no_faults(tmp_path):
+    assert faults_without(tmp_path, None) == []
+
+
+@pytest.mark.parametrize(
+    ("lost", "fault"),
+    [
+        ("chalicelib/stores/lua/add.lua", "chalicelib/stores/lua/add.lua is missing"),
+        ("chalicelib/fantasy/rules/chess.json", "chalicelib/fantasy/rules/chess.json is missing"),
+        ("chalicelib/web/index.html", "chalicelib/web/index.html is missing"),
+        ("pyjwt-2.0.dist-info/METADATA", "The dependency PyJWT is missing"),
+        ("jwt/__init__.py", "app.py imports jwt, which is missing: add it to requirements.txt"),
+        ("__pycache__/app.cpython-313.pyc", "app.py has no bytecode for python3.13"),
+    ],
+)
+def test_what_a_zip_lacks_is_named(tmp_path, lost, fault):
+    assert fault in faults_without(tmp_path, lost)
+
+
+def test_a_script_that_the_source_lacks_too_is_named(tmp_path):
+    found = faults_without(tmp_path, "chalicelib/stores/lua/add.lua", from_source_too=True)
+    assert found == ["app.py runs add.lua, which is missing"]
+
+
+def test_a_dependency_with_no_wheel_for_lambda_stops_the_build(tmp_path):
+    write_tree(tmp_path, {"pins": f"--no-index\n--find-links {tmp_path}\nmac-only==1.0"})
+    (tmp_path / "mac_only-1.0-cp313-cp313-macosx_11_0_arm64.whl").touch()
+    with pytest.raises(PackagingFailed, match=r"mac-only==1\.0"):
+        install_dependencies(tmp_path / "pins", RUNTIME, tmp_path / "tree")
+
+
+def test_the_same_files_zip_to_the_same_bytes(tmp_path):
+    write_zip(write_tree(tmp_path / "a", WHOLE), tmp_path / "a.zip")
+    other = write_tree(tmp_path / "b", dict(reversed(WHOLE.items())))
+    (other / "app.py").chmod(0o600)
+    write_zip(other, tmp_path / "b.zip")
+    assert (tmp_path / "a.zip").read_bytes() == (tmp_path / "b.zip").read_bytes()
+
+
+def test_the_built_zip_holds_the_data_files_and_bytecode_that_needs_no_dates(package):
+    data = [path for path in (SOURCE / "chalicelib").rglob("*") if path.suffix in (".lua", ".json", ".html")]
+    with zipfile.ZipFile(package.zip_path) as archive:
+        names = set(archive.namelist())
+        header = archive.read(next(name for name in names if name.startswith("__pycache__/app.")))[:8]
+    assert data
+    assert {path.relative_to(SOURCE).as_posix() for path in data} <= names
+    assert header[4:] == b"\x01\0\0\0"  # By hash, and unchecked.
+    assert not any(name.startswith(("infra/", "tests/")) for name in names)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("package --out out --python 2.7", "--python must be one of"),
+        ("deploy --yes --stage Prod_1", "--stage must be"),
+        ("deploy --yes --stage a -p RedisShards", "NAME=VALUE"),
+        ("deploy --yes --stage a --emulator http://127.0.0.1:1", "go together"),
+        ("deploy --stage a", "pass --yes"),
+    ],
+)
+def test_bad_options_are_refused_before_any_work(arguments, message):
+    result = CliRunner().invoke(build_cli(), arguments.split())
+    assert (result.exit_code, message in result.output) == (1, True), result.output

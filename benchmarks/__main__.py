@@ -31,6 +31,7 @@ def _keep_off_real_aws() -> None:
         AWS_SECRET_ACCESS_KEY="testing",
         AWS_DEFAULT_REGION="us-east-1",
         AWS_EC2_METADATA_DISABLED="true",
+        POWERTOOLS_METRICS_DISABLED="true",  # They are lines on standard output, like the report.
     )
 
 

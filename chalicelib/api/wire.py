@@ -86,6 +86,11 @@ def decode(raw: bytes | msgspec.Raw, shape: type[T]) -> T:
     return decoded
 
 
+def patched(current: msgspec.Struct, changes: Mapping[str, msgspec.Raw], shape: type[T]) -> T:
+    """The body of a PATCH laid over what is stored, and checked as the body of a PUT would be."""
+    return decode(encode(decode(encode(current), dict[str, msgspec.Raw]) | dict(changes)), shape)
+
+
 def decode_query(parameters: Mapping[str, str], shape: type[T]) -> T:
     try:
         return msgspec.convert(parameters, shape, strict=False)

@@ -15,6 +15,7 @@ M = TypeVar("M", bound=Message)
 Record = Mapping[str, Any]
 BatchReport = dict[str, list[dict[str, str]]]
 Handlers = Mapping[type[Any], Callable[[Services, Any], None]]
+Scheduled = list[Callable[[Services], None]]
 
 
 class _Envelope(msgspec.Struct):

@@ -35,8 +35,11 @@ class Queues:
         return f"{self._url_prefix}{queue}{DEAD_LETTER_SUFFIX if dead else ''}"
 
     def send(self, queue: Queue, messages: Iterable[Message], delay_seconds: int = 0) -> None:
-        for bodies in _in_calls([_encode(message) for message in messages]):
-            self._send_call(queue, bodies, delay_seconds)
+        self.send_bodies(queue, [encode_message(message) for message in messages], delay_seconds)
+
+    def send_bodies(self, queue: Queue, bodies: list[bytes], delay_seconds: int = 0) -> None:
+        for call in _in_calls(bodies):
+            self._send_call(queue, call, delay_seconds)
 
     def depth(self, queue: Queue, *, dead: bool = False) -> Depth:
         """SQS's own estimate, which can be a minute old."""
@@ -62,7 +65,7 @@ class Queues:
         raise Unavailable("SQS did not take every message; try again")
 
 
-def _encode(message: Message) -> bytes:
+def encode_message(message: Message) -> bytes:
     body = msgspec.json.encode(message)
     # Valid in JSON and in an id, but SQS refuses these two characters unless they are escaped.
     body = body.replace("\ufffe".encode(), rb"\ufffe").replace("\uffff".encode(), rb"\uffff")

@@ -13,7 +13,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from chalicelib.errors import RedisUnavailable, Unavailable
-from chalicelib.stores.dynamo import ConditionFailed, Table
+from chalicelib.stores.dynamo import ConditionFailed, Key, Table
 from chalicelib.stores.redis_link import KEY_PREFIX, RedisLink, Script
 
 COPY_SECONDS = 30
@@ -45,44 +45,30 @@ class Records(Generic[T]):
 
     def get_durable(self, name: str) -> T | None:
         """From DynamoDB, for decisions that a stale copy could make wrong."""
-        return self._decode(self._read(name)[1])
+        return self._decode(read_revision(self._table, (self._kind, name))[1])
 
     def refresh(self, name: str) -> T | None:
         """From DynamoDB, renewing the copy."""
-        revision, document = self._read(name)
+        revision, document = read_revision(self._table, (self._kind, name))
         self._copy(name, revision, document)
         return self._decode(document)
 
     def change(self, name: str, edit: Callable[[T | None], T | None]) -> T | None:
         """Stores `edit(current)`, where `None` is no record. `edit` runs again if another writer came first."""
-        for attempt in range(_CHANGE_ATTEMPTS):
-            revision, document = self._read(name)
+
+        def edit_document(document: str) -> str:
             edited = edit(self._decode(document))
-            changed = "" if edited is None else msgspec.json.encode(edited).decode()
-            if changed != document:
-                try:
-                    self._write(name, revision, changed)
-                except ConditionFailed:
-                    time.sleep(random.uniform(0, min(0.2, 0.005 * 2**attempt)))
-                    continue
-                revision += 1
-            self._copy(name, revision, changed)
-            return edited
-        raise Unavailable(f"Too many changes to this {self._kind} at once; try again")
+            return "" if edited is None else msgspec.json.encode(edited).decode()
+
+        revision, document = revise(self._table, (self._kind, name), edit_document)
+        self._copy(name, revision, document)
+        return self._decode(document)
 
     def all(self, after: str | None = None) -> Iterator[T]:
         """In order of name."""
         for item in self._table.query(self._kind, after=after):
             if item["doc"]:
                 yield self._decoder.decode(item["doc"])
-
-    def _read(self, name: str) -> tuple[int, str]:
-        item = self._table.get((self._kind, name))
-        return (item["revision"], item["doc"]) if item else (0, "")
-
-    def _write(self, name: str, revision: int, document: str) -> None:
-        item = {"pk": self._kind, "sk": name, "revision": revision + 1, "doc": document}
-        self._table.put(item, "attribute_not_exists(pk) OR revision = :seen", {"seen": revision})
 
     def _copy(self, name: str, revision: int, document: str) -> None:
         with suppress(RedisUnavailable):
@@ -93,3 +79,26 @@ class Records(Generic[T]):
 
     def _decode(self, document: str | bytes) -> T | None:
         return self._decoder.decode(document) if document else None
+
+
+def read_revision(table: Table, key: Key) -> tuple[int, str]:
+    """The revision and the document, which is empty if there is none."""
+    item = table.get(key)
+    return (item["revision"], item["doc"]) if item else (0, "")
+
+
+def revise(table: Table, key: Key, edit: Callable[[str], str]) -> tuple[int, str]:
+    """Compare-and-set, tried again until no other writer comes in between."""
+    for attempt in range(_CHANGE_ATTEMPTS):
+        revision, document = read_revision(table, key)
+        edited = edit(document)
+        if edited == document:
+            return revision, document
+        item = {"pk": key[0], "sk": key[1], "revision": revision + 1, "doc": edited}
+        try:
+            table.put(item, "attribute_not_exists(pk) OR revision = :seen", {"seen": revision})
+        except ConditionFailed:
+            time.sleep(random.uniform(0, min(0.2, 0.005 * 2**attempt)))
+        else:
+            return revision + 1, edited
+    raise Unavailable("Too many changes at once; try again")

@@ -1,6 +1,7 @@
 """The connection to Redis, a single server or a cluster, and the running of Lua scripts on it."""
 
 import hashlib
+import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 from redis import Redis, RedisCluster
 from redis.backoff import ConstantBackoff, NoBackoff
 from redis.exceptions import NoScriptError, RedisClusterException, RedisError
+from redis.exceptions import TimeoutError as RedisTimeout
 from redis.retry import Retry
 
 from chalicelib.errors import RedisUnavailable
@@ -17,6 +19,8 @@ from chalicelib.errors import RedisUnavailable
 KEY_PREFIX = "r1:"
 CONNECT_SECONDS = 0.5
 REPLY_SECONDS = 2.0
+# After a timeout, calls fail at once for this long: a request waits for a silent Redis once, not at every step.
+REST_SECONDS = 1.0
 
 Argument = bytes | str | int | memoryview
 Command = Sequence[Argument]
@@ -51,10 +55,18 @@ class RedisLink:
         self._url = url
         self._cluster = cluster
         self._password = password
+        self._resting_until = 0.0
 
     def call(self, *command: Argument) -> Any:
+        return self._pipelined([command])[0]
+
+    def call_primaries(self, *command: Argument) -> list[Any]:
+        """The reply of each shard's primary."""
+        if not self._cluster:
+            return [self.call(*command)]
         try:
-            return self._client.execute_command(*command)
+            nodes = self._client.get_primaries()
+            return [self._client.execute_command(*command, target_nodes=node) for node in nodes]
         except _FAILURES as error:
             raise _unavailable() from error
 
@@ -88,6 +100,10 @@ class RedisLink:
         return _without_failures(replies)
 
     def _pipelined(self, commands: Sequence[Command]) -> list[Any]:
+        if not commands:
+            return []
+        if time.monotonic() < self._resting_until:
+            raise _unavailable()
         try:
             if len(commands) == 1:
                 return [self._client.execute_command(*commands[0])]
@@ -98,6 +114,8 @@ class RedisLink:
         except NoScriptError as error:
             return [error] * len(commands)
         except _FAILURES as error:
+            if isinstance(error, RedisTimeout):
+                self._resting_until = time.monotonic() + REST_SECONDS
             raise _unavailable() from error
 
     @cached_property

@@ -1,0 +1,122 @@
+"""Boards and their settings."""
+
+from collections.abc import Callable
+from itertools import islice
+
+import msgspec
+
+from chalicelib.api import wire
+from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.api.selecting import MAX_PAGE, Limit
+from chalicelib.boards.board import Board
+from chalicelib.boards.settings import BoardSettings
+from chalicelib.errors import InvalidInput, NotFound, quoted
+from chalicelib.text import checked_id
+from chalicelib.wiring.boards import Boards
+
+resource = Resource("Boards")
+
+
+class NamedSettings(BoardSettings, frozen=True, kw_only=True):
+    """What GET returns can be sent back with PUT."""
+
+    board: str | None = None
+
+
+class BoardsQuery(wire.Query, frozen=True):
+    limit: Limit = MAX_PAGE
+    cursor: str | None = None
+
+
+class BoardList(wire.Result):
+    boards: list[NamedSettings]
+    next_cursor: str | None
+
+
+class RegionList(wire.Result):
+    regions: list[str]
+
+
+class DeletedBoard(wire.Result):
+    board: str
+    deleted: bool
+
+
+@resource.route("GET", "/api/v1/boards", Access.PUBLIC)
+def list_boards(call: Call, query: BoardsQuery) -> BoardList:
+    """List the boards by name. Private ones need a token."""
+    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    has_token = call.caller.has_key or call.caller.player_id is not None
+    visible = (
+        b for b in call.services.area(Boards).catalog.all(after) if has_token or not b.settings.private
+    )
+    boards = list(islice(visible, query.limit + 1))
+    following = boards[query.limit - 1].name if len(boards) > query.limit else None
+    return BoardList([_shown(call, board) for board in boards[: query.limit]], following)
+
+
+@resource.route("GET", "/api/v1/boards/{board}", Access.PUBLIC)
+def get_board(call: Call, board: str) -> NamedSettings:
+    """Read a board's settings. Only API keys see its anti-cheat limits."""
+    return _shown(call, _readable(call, board))
+
+
+@resource.route("GET", "/api/v1/boards/{board}/regions", Access.PUBLIC)
+def list_regions(call: Call, board: str) -> RegionList:
+    """List the regions that the board allows or has scores in."""
+    found = _readable(call, board)
+    return RegionList(
+        sorted({*found.regions_in_use, *(region.code for region in found.settings.regions or ())})
+    )
+
+
+@resource.route("PUT", "/api/v1/boards/{board}", Access.ADMIN)
+def put_board(call: Call, board: str, body: NamedSettings) -> NamedSettings:
+    """Create a board, or replace its settings.
+
+    Once the board has scores, a change that would reorder them is a 409.
+    """
+    return _put(call, board, lambda _: _unnamed(body, board))
+
+
+@resource.route("PATCH", "/api/v1/boards/{board}", Access.ADMIN, documented_body=NamedSettings)
+def patch_board(call: Call, board: str, body: dict[str, msgspec.Raw]) -> NamedSettings:
+    """Change the settings given, and keep the others."""
+
+    def patched(settings: BoardSettings | None) -> BoardSettings:
+        if settings is None:
+            raise NotFound(f"There is no board {quoted(board)}", field="board", code="unknown_board")
+        return _unnamed(wire.patched(settings, body, NamedSettings), board)
+
+    call.services.area(Boards).catalog.get(board)  # The default board comes into being when first asked for.
+    return _put(call, board, patched)
+
+
+@resource.route("DELETE", "/api/v1/boards/{board}", Access.ADMIN)
+def delete_board(call: Call, board: str) -> DeletedBoard:
+    """Delete a board with all its scores. The board named `default` comes back empty."""
+    call.services.area(Boards).catalog.delete(board)
+    return DeletedBoard(board, deleted=True)
+
+
+def _put(call: Call, name: str, edit: Callable[[BoardSettings | None], BoardSettings]) -> NamedSettings:
+    boards = call.services.area(Boards)
+    return _shown(call, boards.watchdog.follow_settings(boards.catalog.put(name, edit)))
+
+
+def _readable(call: Call, name: str) -> Board:
+    board = call.services.area(Boards).catalog.get(name)
+    board.require_reader(call.caller)
+    return board
+
+
+def _shown(call: Call, board: Board) -> NamedSettings:
+    shown = NamedSettings(board=board.name, **msgspec.structs.asdict(board.settings))
+    return shown if call.caller.has_key else msgspec.structs.replace(shown, anti_cheat=None)
+
+
+def _unnamed(body: NamedSettings, name: str) -> BoardSettings:
+    settings = msgspec.structs.asdict(body)
+    if settings.pop("board") not in (None, name):
+        raise InvalidInput("board must be the name in the path: a board can't be renamed", field="board")
+    return BoardSettings(**settings)

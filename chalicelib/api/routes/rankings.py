@@ -1,0 +1,157 @@
+"""Reading rankings."""
+
+from datetime import datetime
+from decimal import Decimal, InvalidOperation
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from chalicelib.amounts import percentile, text_if_beyond_double, unscale
+from chalicelib.api import wire
+from chalicelib.api.page_cache import PageCache
+from chalicelib.api.routing import Access, Call, Reply, Resource
+from chalicelib.api.selecting import MAX_PAGE, Limit, Offset, RankingQuery
+from chalicelib.boards.cursors import Cursor
+from chalicelib.boards.entries import Entry
+from chalicelib.boards.rankings import NEVER
+from chalicelib.boards.reading import Page, Position
+from chalicelib.clock import to_datetime
+from chalicelib.errors import InvalidInput
+from chalicelib.text import checked_id
+from chalicelib.wiring.boards import Boards
+
+resource = Resource("Rankings")
+
+_BEYOND_ANY_RANKING = 10**12
+
+
+class TopQuery(RankingQuery, frozen=True, kw_only=True):
+    limit: Limit = 100
+    offset: Offset | None = None
+    cursor: str | None = None
+
+
+class AroundQuery(RankingQuery, frozen=True, kw_only=True):
+    count: Annotated[int, Meta(ge=0, le=MAX_PAGE // 2, description="Entries on each side")] = 5
+
+
+class ScoreQuery(RankingQuery, frozen=True, kw_only=True):
+    score: wire.Amount
+    subscores: Annotated[str, Meta(max_length=256, description="Separated by commas")] = ""
+
+
+class PlayersBody(wire.Body):
+    player_ids: Annotated[list[wire.Id], Meta(max_length=MAX_PAGE)]
+
+
+class Entries(wire.Result):
+    entries: list[Entry]
+    total: int
+    period_key: str
+
+
+class TopPage(Entries):
+    last_updated: datetime | None
+    resets_at: datetime | None
+    next_cursor: str | None
+    prev_cursor: str | None
+
+
+class ScoreRank(wire.Result, kw_only=True):
+    rank: int
+    score: wire.Number
+    total_players: int
+    percentile: wire.Number
+    exact: bool
+    period_key: str
+    score_text: str | None = None
+    subscores: list[wire.Number] | None = None
+
+
+class PlayerRank(ScoreRank, kw_only=True):
+    player_id: str
+
+
+@resource.route("GET", "/api/v1/leaderboard/top", Access.PUBLIC)
+def get_top(call: Call, query: TopQuery) -> Reply[TopPage]:
+    """Read a page of a ranking, by offset or by cursor. It may be up to a second old."""
+    reading, selection = call.services.area(Boards).reading, query.selection()
+    if query.cursor is not None and query.offset:
+        raise InvalidInput("Send offset or cursor, not both", field="cursor")
+
+    def read() -> TopPage:
+        if query.cursor is not None:
+            return top_page(
+                reading.from_cursor(call.caller, selection, query.limit, Cursor.parse(query.cursor))
+            )
+        offset = min(query.offset or 0, _BEYOND_ANY_RANKING)
+        return top_page(reading.top(call.caller, selection, query.limit, offset))
+
+    return call.services.area(PageCache).reply(call.caller, selection.board, query, read)
+
+
+@resource.route("GET", "/api/v1/leaderboard/rank/{player_id}", Access.PUBLIC)
+def get_rank(call: Call, player_id: str, query: RankingQuery) -> PlayerRank:
+    """Read a player's rank and percentile."""
+    position = call.services.area(Boards).reading.position(call.caller, query.selection(), player_id)
+    return PlayerRank(player_id=player_id, **_rank_fields(position))
+
+
+@resource.route("GET", "/api/v1/leaderboard/around/{player_id}", Access.PUBLIC)
+def get_around(call: Call, player_id: str, query: AroundQuery) -> Entries:
+    """Read a player's entry with those on either side."""
+    page = call.services.area(Boards).reading.around(call.caller, query.selection(), player_id, query.count)
+    return Entries(page.entries, page.total, page.ranking.key)
+
+
+@resource.route("POST", "/api/v1/leaderboard/standings", Access.PUBLIC)
+def get_standings(call: Call, query: RankingQuery, body: PlayersBody) -> Entries:
+    """Read the entries of up to 1,000 players, best first. Those who are not ranked are left out.
+
+    A POST only because the list may not fit a URL.
+    """
+    player_ids = [checked_id(value, f"playerIds[{index}]") for index, value in enumerate(body.player_ids)]
+    page = call.services.area(Boards).reading.standings(call.caller, query.selection(), player_ids)
+    return Entries(page.entries, page.total, page.ranking.key)
+
+
+@resource.route("GET", "/api/v1/leaderboard/rank-for-score", Access.PUBLIC)
+def get_rank_for_score(call: Call, query: ScoreQuery) -> ScoreRank:
+    """Read the rank that a new player would get with a score. Nothing is stored."""
+    try:
+        subscores = [Decimal(text) for text in query.subscores.split(",")] if query.subscores else []
+    except InvalidOperation:
+        raise InvalidInput("subscores must be numbers separated by commas", field="subscores") from None
+    reading = call.services.area(Boards).reading
+    return ScoreRank(
+        **_rank_fields(reading.position_of_score(call.caller, query.selection(), query.score, subscores))
+    )
+
+
+def top_page(page: Page) -> TopPage:
+    return TopPage(
+        page.entries,
+        page.total,
+        page.ranking.key,
+        None if page.updated_at is None else to_datetime(page.updated_at),
+        None if page.ranking.ends_at == NEVER else to_datetime(page.ranking.ends_at),
+        page.next_cursor,
+        page.previous_cursor,
+    )
+
+
+def _rank_fields(position: Position) -> dict[str, Any]:
+    board = position.opened.board
+    score, *subscores = (
+        unscale(v, board.settings.decimals) for v in board.ordering.values(position.place.standing)
+    )
+    return {
+        "rank": position.rank,
+        "score": score,
+        "total_players": position.total,
+        "percentile": percentile(position.place.ahead, position.total),
+        "exact": True,
+        "period_key": position.opened.ranking.key,
+        "score_text": text_if_beyond_double(score),
+        "subscores": subscores or None,
+    }

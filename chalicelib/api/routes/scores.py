@@ -1,0 +1,159 @@
+"""Submitting scores."""
+
+from datetime import datetime
+from typing import Annotated, Generic, TypeVar
+
+import msgspec
+
+from chalicelib.amounts import text_if_beyond_double, unscale
+from chalicelib.api import wire
+from chalicelib.api.routing import Access, Call, Reply, Resource
+from chalicelib.api.selecting import board_named
+from chalicelib.boards.board import DEFAULT_BOARD
+from chalicelib.boards.claims import Claim
+from chalicelib.boards.entries import rank_from
+from chalicelib.boards.settings import MAX_SUBSCORES
+from chalicelib.boards.submission import Verdict
+from chalicelib.boards.submitting import Outcome
+from chalicelib.boards.tickets import MAX_TICKET_LENGTH, ticket_submission_id
+from chalicelib.clock import SECOND, to_datetime, to_instant
+from chalicelib.errors import RuleViolation
+from chalicelib.text import checked_code, checked_id, checked_json, checked_text
+from chalicelib.wiring.boards import Boards
+
+resource = Resource("Scores")
+
+T = TypeVar("T")
+
+_NULL = msgspec.Raw(b"null")
+
+
+class OnBoard(wire.Body, kw_only=True):
+    board: str | None = None
+    game_mode: str | None = None
+
+
+class ScoreBody(OnBoard, kw_only=True):
+    player_id: wire.Id
+    score: wire.Amount
+    region: str | None = None
+    subscores: Annotated[list[wire.Amount], msgspec.Meta(max_length=MAX_SUBSCORES)] | None = None
+    metadata: msgspec.Raw = _NULL
+    submission_id: wire.Id | None = None
+    achieved_at: wire.Moment | None = None
+    ticket: str | None = None
+
+
+class ScoresBody(OnBoard, Generic[T], kw_only=True):
+    """`board` applies to the scores that name none."""
+
+    scores: list[T]
+
+
+class TicketBody(OnBoard, kw_only=True):
+    player_id: wire.Id
+
+
+class Standing(wire.Result):
+    """The player's global all-time standing."""
+
+    player_id: str
+    score: wire.Number
+    rank: int
+    previous_rank: int | None
+    is_new_high_score: bool
+    submission_id: str
+    score_text: str | None = None
+    subscores: list[wire.Number] | None = None
+
+
+class Stored(wire.Result):
+    """Safe, but not ranked: `queued` until it is, or `held` until an admin has looked at it."""
+
+    player_id: str
+    submission_id: str
+    status: str
+
+
+class ScoresResult(wire.BatchResult):
+    """`held` lists the accepted scores that wait for review."""
+
+    held: list[int] | None = None
+
+
+class Ticket(wire.Result):
+    ticket: str
+    submission_id: str
+    expires_at: datetime
+
+
+@resource.route("POST", "/api/v1/leaderboard/scores", Access.TOKEN, statuses=(200, 202))
+def submit_score(call: Call, body: ScoreBody) -> Reply[Standing | Stored]:
+    """Submit a score. 202 means that it is stored, but not ranked yet."""
+    outcome = call.services.area(Boards).submitting.submit(call.caller, _claim(body, DEFAULT_BOARD))
+    submission = outcome.submission
+    if outcome.after is None:
+        status = "held" if submission.verdict is Verdict.HELD else "queued"
+        return Reply(Stored(submission.player_id, submission.submission_id, status), 202)
+    return Reply(_standing(outcome))
+
+
+@resource.route(
+    "POST",
+    "/api/v1/leaderboard/scores/batch",
+    Access.TOKEN,
+    statuses=(200, 202),
+    documented_body=ScoresBody[ScoreBody],
+)
+def submit_scores(call: Call, body: ScoresBody[msgspec.Raw]) -> Reply[ScoresResult]:
+    """Submit up to 1,000 scores. Each is accepted or rejected by itself."""
+    board = board_named(body.board, body.game_mode)
+    claims, refusals = wire.decode_batch(body.scores, ScoreBody, "scores", lambda score: _claim(score, board))
+    outcome = call.services.area(Boards).submitting.submit_batch(call.caller, claims)
+    result = wire.batch_result(len(body.scores), refusals | outcome.refusals)
+    status = 200 if outcome.ranked else 202
+    return Reply(ScoresResult(result.accepted, result.rejected, sorted(outcome.held) or None), status)
+
+
+@resource.route("POST", "/api/v1/leaderboard/tickets", Access.TOKEN)
+def issue_ticket(call: Call, body: TicketBody) -> Ticket:
+    """Issue a play ticket as a game begins. It is good for one score by that player on that board."""
+    boards, player_id = call.services.area(Boards), checked_id(body.player_id, "playerId")
+    call.caller.require_key_or_player(player_id)
+    board, now = boards.catalog.get(board_named(body.board, body.game_mode)), call.services.clock.now()
+    rule = board.settings.anti_cheat.tickets if board.settings.anti_cheat else None
+    if rule is None:
+        raise RuleViolation("This board uses no play tickets", field="board", code="no_tickets")
+    ticket = boards.tickets.issue(board, player_id, now)
+    return Ticket(ticket, ticket_submission_id(ticket), to_datetime(now + rule.max_seconds * SECOND))
+
+
+def _claim(body: ScoreBody, default_board: str) -> Claim:
+    return Claim(
+        board_named(body.board, body.game_mode, default_board),
+        checked_id(body.player_id, "playerId"),
+        body.score,
+        body.subscores,
+        None if body.region is None else checked_code(body.region, "region"),
+        None if body.metadata == _NULL else checked_json(body.metadata, "metadata").decode(),
+        None if body.submission_id is None else checked_id(body.submission_id, "submissionId"),
+        None if body.achieved_at is None else to_instant(body.achieved_at),
+        None if body.ticket is None else checked_text(body.ticket, "ticket", MAX_TICKET_LENGTH),
+    )
+
+
+def _standing(outcome: Outcome) -> Standing:
+    ordering, decimals = outcome.board.ordering, outcome.board.settings.decimals
+    before, after = outcome.before, outcome.after
+    assert after is not None
+    score, *subscores = (unscale(value, decimals) for value in ordering.values(after.standing))
+    return Standing(
+        outcome.submission.player_id,
+        score,
+        rank_from(ordering, after.ahead, after.distinct_ahead),
+        None if before is None else rank_from(ordering, before.ahead, before.distinct_ahead),
+        before is None or after.standing[: ordering.tie_width] < before.standing[: ordering.tie_width],
+        outcome.submission.submission_id,
+        text_if_beyond_double(score),
+        subscores or None,
+    )

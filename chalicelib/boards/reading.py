@@ -1,0 +1,180 @@
+"""Reading rankings, with their access rules. Every transport comes through here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple, TypeVar
+
+from chalicelib.access.callers import Caller
+from chalicelib.amounts import scale
+from chalicelib.boards.board import DEFAULT_BOARD, Board
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.cursors import Cursor, foreign_cursor
+from chalicelib.boards.entries import Entry, EntryMaker, rank_from, ranks_of
+from chalicelib.boards.ordering import Ties
+from chalicelib.boards.periods import Period
+from chalicelib.boards.rankings import Ranking, ranking_to_read
+from chalicelib.boards.views import Place, RankingView, Views, Window
+from chalicelib.clock import Clock
+from chalicelib.errors import InvalidInput, NotFound, quoted
+
+T = TypeVar("T")
+
+
+class Selection(NamedTuple):
+    """A ranking as a reader names it. Without a key, the period is the current one."""
+
+    board: str = DEFAULT_BOARD
+    period: Period = Period.ALLTIME
+    period_key: str | None = None
+    region: str | None = None
+
+
+class Opened(NamedTuple):
+    board: Board
+    ranking: Ranking
+    view: RankingView
+    with_metadata: bool
+
+
+@dataclass(slots=True)
+class Page:
+    board: Board
+    ranking: Ranking
+    entries: list[Entry]
+    total: int
+    updated_at: int | None = None
+    next_cursor: str | None = None
+    previous_cursor: str | None = None
+
+
+class Position(NamedTuple):
+    opened: Opened
+    place: Place
+    rank: int
+    total: int
+
+
+class Reading:
+    def __init__(self, catalog: Catalog, views: Views, entries: EntryMaker, clock: Clock) -> None:
+        self._catalog = catalog
+        self._views = views
+        self._entries = entries
+        self._clock = clock
+
+    def read(self, caller: Caller, selection: Selection, work: Callable[[Opened], T]) -> T:
+        """Runs `work` on the selected ranking, if the caller may see it."""
+
+        def opened(board: Board) -> T:
+            board.require_reader(caller)
+            _, period, key, region = selection
+            ranking = ranking_to_read(board, period, key, region, self._clock.now())
+            return work(Opened(board, ranking, self._views(board, ranking), board.shows_metadata_to(caller)))
+
+        return self._catalog.reading(selection.board, opened)
+
+    def top(self, caller: Caller, selection: Selection, limit: int, offset: int = 0) -> Page:
+        def page(opened: Opened) -> Page:
+            return self._with_cursors(opened, opened.view.window(offset, 0, limit, opened.with_metadata))
+
+        return self.read(caller, selection, page)
+
+    def from_cursor(self, caller: Caller, selection: Selection, limit: int, cursor: Cursor) -> Page:
+        """Paging goes on in the cursor's period, also once a new one has begun."""
+
+        def page(opened: Opened) -> Page:
+            cursor.require_ranking(opened.board, opened.ranking)
+            point, before, after = (
+                (cursor.key + b"\0", 0, limit) if cursor.forward else (cursor.key, limit, 0)
+            )
+            return self._with_cursors(opened, opened.view.window(point, before, after, opened.with_metadata))
+
+        if selection.period_key is not None:
+            return self.read(caller, selection, page)
+        try:
+            return self.read(caller, selection._replace(period_key=cursor.period_key), page)
+        except InvalidInput as error:
+            raise foreign_cursor() if error.field == "periodKey" else error from None
+
+    def around(self, caller: Caller, selection: Selection, player_id: str, count: int) -> Page:
+        def page(opened: Opened) -> Page:
+            window = opened.view.window(player_id, count, count + 1, opened.with_metadata)
+            if window is None:
+                raise _not_ranked(player_id)
+            return self._page(opened, window)
+
+        return self.read(caller, selection, page)
+
+    def position(self, caller: Caller, selection: Selection, player_id: str) -> Position:
+        def position(opened: Opened) -> Position:
+            total, places = opened.view.places([player_id])
+            if player_id not in places:
+                raise _not_ranked(player_id)
+            place = places[player_id]
+            rank = rank_from(opened.board.ordering, place.ahead, place.distinct_ahead)
+            return Position(opened, place, rank, max(total, 1))
+
+        return self.read(caller, selection, position)
+
+    def standings(self, caller: Caller, selection: Selection, player_ids: Sequence[str]) -> Page:
+        """Those of the players who are ranked, best first, with their ranks in the whole ranking."""
+
+        def page(opened: Opened) -> Page:
+            ordering = opened.board.ordering
+            total, places = opened.view.places(list(dict.fromkeys(player_ids)))
+            found = sorted(
+                (ordering.key(player_id, place.standing), place) for player_id, place in places.items()
+            )
+            entries = self._entries.entries(
+                opened.board,
+                [key for key, _ in found],
+                [rank_from(ordering, place.ahead, place.distinct_ahead) for _, place in found],
+                [place.standing for _, place in found] if opened.with_metadata else (),
+            )
+            return Page(opened.board, opened.ranking, entries, total)
+
+        return self.read(caller, selection, page)
+
+    def position_of_score(
+        self, caller: Caller, selection: Selection, score: Decimal, subscores: Sequence[Decimal]
+    ) -> Position:
+        """Where a newcomer would stand with this score, achieved now. The total includes them."""
+
+        def position(opened: Opened) -> Position:
+            ordering, settings = opened.board.ordering, opened.board.settings
+            if len(subscores) != len(settings.subscores):
+                raise InvalidInput(
+                    f"subscores must hold {len(settings.subscores)} numbers", field="subscores"
+                )
+            values = [scale(score, settings.decimals, "score")]
+            tie = ordering.tie(values + [scale(value, settings.decimals, "subscores") for value in subscores])
+            behind_equals = tie + b"\xff" * (ordering.head_width - ordering.tie_width + 1)
+            total, [ahead], [distinct] = opened.view.count_before(
+                [behind_equals if ordering.ties is Ties.FIRST else tie]
+            )
+            return Position(
+                opened, Place(tie, ahead, distinct), rank_from(ordering, ahead, distinct), total + 1
+            )
+
+        return self.read(caller, selection, position)
+
+    def _page(self, opened: Opened, window: Window) -> Page:
+        ordering = opened.board.ordering
+        ranks = ranks_of(
+            ordering, window.keys, window.start, rank_from(ordering, window.ahead, window.distinct_ahead)
+        )
+        entries = self._entries.entries(opened.board, window.keys, ranks, window.standings)
+        return Page(opened.board, opened.ranking, entries, window.total, window.updated_at)
+
+    def _with_cursors(self, opened: Opened, window: Window | None) -> Page:
+        assert window is not None  # Only a player can be absent.
+        page, keys = self._page(opened, window), window.keys
+        if keys and window.start + len(keys) < window.total:
+            page.next_cursor = Cursor.of(opened.board, opened.ranking, keys[-1], forward=True).text()
+        if keys and window.start > 0:
+            page.previous_cursor = Cursor.of(opened.board, opened.ranking, keys[0], forward=False).text()
+        return page
+
+
+def _not_ranked(player_id: str) -> NotFound:
+    return NotFound(f"Player {quoted(player_id)} is not in this ranking", field="playerId", code="not_ranked")

@@ -1,0 +1,82 @@
+"""A submission, as the queue carries it and the ledger keeps it."""
+
+from enum import IntEnum
+from hashlib import blake2b
+
+import msgspec
+
+from chalicelib.boards.ordering import PLACE_BITS, Ordering
+from chalicelib.boards.rankings import Ranking
+from chalicelib.messages import Message
+from chalicelib.players.player import player_digest
+
+GENERATED_ID_PREFIX = "auto-"
+
+
+class Verdict(IntEnum):
+    COUNTED = 0
+    HELD = 1
+    REFUSED = 2
+
+
+class Submission(msgspec.Struct, omit_defaults=True, gc=False):
+    player_id: str
+    submission_id: str
+    # The score and then the subscores, scaled.
+    values: tuple[int, ...]
+    # When it was accepted, and its place in the batch. Of submissions with one id, the lowest counts.
+    receipt: int
+    # A hash of what the caller sent, if the id is one that could come again. Otherwise empty.
+    fingerprint: bytes = b""
+    achieved_at: int | None = None
+    region: str | None = None
+    metadata: str | None = None
+    ticket: str | None = None
+    key_id: str | None = None
+    verdict: Verdict = Verdict.COUNTED
+    reason: str | None = None
+    # Set by the fan-out, and never worked out again: a later change of settings must not move a score.
+    rankings: tuple[Ranking, ...] = ()
+    written_at: int = 0
+
+    @property
+    def accepted_at(self) -> int:
+        return self.receipt >> PLACE_BITS
+
+    @property
+    def may_repeat(self) -> bool:
+        return bool(self.fingerprint)
+
+    def standing(self, ordering: Ordering) -> bytes:
+        head = ordering.head(self.values, self.receipt, self.achieved_at)
+        return head + self.metadata.encode() if self.metadata else head
+
+    def first_seen(self) -> "FirstSeen":
+        return FirstSeen(self.receipt, self.fingerprint, self.verdict, self.region)
+
+
+class FirstSeen(msgspec.Struct, frozen=True, array_like=True):
+    """What was decided about a submission id when it first came. A retry gets the same."""
+
+    receipt: int
+    fingerprint: bytes
+    verdict: Verdict
+    region: str | None
+
+
+class ScoreBatch(Message, frozen=True, tag="scores"):
+    batch_id: str
+    board: str
+    uid: str
+    submissions: list[Submission]
+    # False when Redis could not be asked. The fan-out then runs the checks.
+    checked: bool
+
+
+def submission_mark(player_id: str, submission_id: str) -> bytes:
+    """Stands for a submission id on a board. It starts with the player's digest, so a player's marks sort together."""
+    return player_digest(player_id) + blake2b(submission_id.encode(), digest_size=8).digest()
+
+
+def fingerprint_of(*content: object) -> bytes:
+    return blake2b(msgspec.json.encode(content), digest_size=8).digest()

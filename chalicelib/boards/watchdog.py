@@ -1,0 +1,38 @@
+"""Each minute: finds the boards that Redis has lost, wholly or in part, and sees their rebuilds through."""
+
+from contextlib import suppress
+
+from chalicelib import telemetry
+from chalicelib.boards.board import Board, ShardState, StaleBoard
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.integrity import Integrity
+from chalicelib.boards.rebuilding import Rebuilding
+
+
+class Watchdog:
+    def __init__(self, catalog: Catalog, integrity: Integrity, rebuilding: Rebuilding) -> None:
+        self._catalog = catalog
+        self._integrity = integrity
+        self._rebuilding = rebuilding
+
+    def patrol(self) -> None:
+        boards = list(self._catalog.all())
+        states = self._integrity.states_of_all([layout for board in boards for layout in board.layouts])
+        for board in boards:
+            with suppress(StaleBoard):  # Deleted meanwhile.
+                self._tend(board, states[board.building or board.live])
+
+    def follow_settings(self, board: Board) -> Board:
+        """Starts at once the rebuild that a new shard count calls for."""
+        if (board.building or board.live).shards == board.settings.shards:
+            return board
+        return self._rebuilding.start(board)
+
+    def _tend(self, board: Board, states: set[ShardState]) -> None:
+        sound = {ShardState.READY, ShardState.BUILDING} if board.building else {ShardState.READY}
+        if not states <= sound:
+            telemetry.logger.warning("Redis has lost part of a board", extra={"board": board.name})
+            telemetry.count("Repairs")
+            self._rebuilding.start(board)
+        elif self.follow_settings(board) is board and board.building:
+            self._rebuilding.resume(board)

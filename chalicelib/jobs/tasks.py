@@ -1,0 +1,12 @@
+"""The tasks queue: long work, in pieces that fit a function."""
+
+from typing import Any
+
+from chalicelib.jobs import fantasy, repair
+from chalicelib.jobs.consuming import BatchReport, consume_each
+
+_HANDLERS = {**repair.TASKS, **fantasy.TASKS}
+
+
+def run_tasks(event: Any) -> BatchReport:
+    return consume_each(event, _HANDLERS)

@@ -1,0 +1,105 @@
+-- Shared by the scripts that change rankings: merging standings, and storing them. See boards/ordering.py.
+--
+-- KEYS from 10: for each ranking, its sort keys, its standings and its distinct ties
+-- ARGV 3-8: operator; tie width; head width; whether ranks are dense; the service's time; number of rankings
+-- ARGV from 9: for each ranking, its name and its end
+
+local operator, tie_width, head_width = ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5])
+local dense, ranking_count = ARGV[6] == '1', tonumber(ARGV[8])
+local AFTER_RANKINGS = 9 + 2 * ranking_count
+local sub, byte = string.sub, string.byte
+
+-- Lua's `<` follows the server's locale, and would put 'a' before 'B' on some.
+local function sorts_before(a, b, from)
+  local shorter = math.min(#a, #b)
+  while from + 5 <= shorter do
+    local x, y = struct.unpack('>I6', a, from), struct.unpack('>I6', b, from)
+    if x ~= y then return x < y end
+    from = from + 6
+  end
+  for i = from, shorter do
+    local x, y = byte(a, i), byte(b, i)
+    if x ~= y then return x < y end
+  end
+  return #a < #b
+end
+
+-- 96-bit words in two halves, each exact in a double. Both words are offset by 2^95, so one offset comes off.
+local function add_ties(a, b)
+  local words = {}
+  for from = 1, tie_width, 12 do
+    local a_high, a_low = struct.unpack('>I6I6', a, from)
+    local b_high, b_low = struct.unpack('>I6I6', b, from)
+    local low, carry = a_low + b_low, 0
+    if low >= 2 ^ 48 then low, carry = low - 2 ^ 48, 1 end
+    words[#words + 1] = struct.pack('>I6I6', a_high + b_high + carry - 2 ^ 47, low)
+  end
+  return table.concat(words)
+end
+
+local merges = {}
+
+function merges.best(a, b) return sorts_before(b, a, 1) and b or a end
+
+function merges.latest(a, b)
+  if sorts_before(a, b, tie_width + 1) then return b end
+  if sorts_before(b, a, tie_width + 1) then return a end
+  return sorts_before(a, b, 1) and b or a
+end
+
+function merges.sum(a, b)
+  local a_has_amount, b_has_amount = byte(a, head_width) == 0, byte(b, head_width) == 0
+  local stamped
+  if a_has_amount ~= b_has_amount then
+    stamped = a_has_amount and a or b
+  else -- The latest amount or, of zeros, the first.
+    stamped = sorts_before(a, b, tie_width + 1) == a_has_amount and b or a
+  end
+  return add_ties(a, b) .. sub(stamped, tie_width + 1)
+end
+
+local merge = merges[operator]
+
+local function head_of(standing) return #standing == head_width and standing or sub(standing, 1, head_width) end
+
+local function keep_distinct_ties(keys, distinct, old_keys, scored_keys)
+  for _, key in ipairs(old_keys) do
+    local tie = sub(key, 1, tie_width)
+    local following = redis.call('ZRANGEBYLEX', keys, '[' .. tie, '+', 'LIMIT', 0, 1)[1]
+    if not following or sub(following, 1, tie_width) ~= tie then redis.call('ZREM', distinct, tie) end
+  end
+  for i = 2, #scored_keys, 2 do redis.call('ZADD', distinct, 0, sub(scored_keys[i], 1, tie_width)) end
+end
+
+-- Gives each of `players` the standing `decide(old, incoming[player])` in one ranking; '' removes the player.
+-- It takes a few commands for the whole batch, not a few for each player.
+local function store(ranking, players, incoming, decide)
+  local keys, standings, distinct = unpack(KEYS, 7 + 3 * ranking, 9 + 3 * ranking)
+  local olds = get_fields(standings, players, 1)
+  local old_keys, scored_keys, fields, removed, n, with_metadata = {}, {}, {}, {}, 0, false
+  for i, player in ipairs(players) do
+    local old, new = olds[i], incoming[player]
+    if old then new = decide(old, new) end
+    if new ~= (old or '') then
+      if old then old_keys[#old_keys + 1] = head_of(old) .. player end
+      if new == '' then
+        removed[#removed + 1] = player
+      else
+        scored_keys[n + 1], scored_keys[n + 2] = '0', head_of(new) .. player
+        fields[n + 1], fields[n + 2] = player, new
+        n = n + 2
+        with_metadata = with_metadata or #new > head_width
+      end
+    end
+  end
+  if n == 0 and #removed == 0 then return end
+  call_in_chunks('ZREM', keys, old_keys)
+  call_in_chunks('ZADD', keys, scored_keys)
+  call_in_chunks('HDEL', standings, removed)
+  call_in_chunks('HSET', standings, fields)
+  if dense then keep_distinct_ties(keys, distinct, old_keys, scored_keys) end
+  local name = ARGV[7 + 2 * ranking]
+  redis.call('ZADD', REGISTRY, ARGV[8 + 2 * ranking], name)
+  redis.call('HSET', STATE, 'updated:' .. name, ARGV[7])
+  if with_metadata then redis.call('HSET', STATE, 'metadata', 1) end
+end

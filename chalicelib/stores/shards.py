@@ -1,0 +1,107 @@
+"""A board's shards in Redis: their key names, and their life from `building` to `retired`.
+
+All keys of a shard share the hash tag `{generation:shard}`, so one script can change all of its rankings.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from typing import Any
+
+from chalicelib.boards.board import IncompleteBoard, Layout, ShardState, StaleBoard
+from chalicelib.boards.rankings import Ranking
+from chalicelib.stores.dynamo import chunks
+from chalicelib.stores.redis_link import KEY_PREFIX, RedisLink, Script, ScriptCall
+
+_SET_STATE = Script("set_state")
+_CONFIRM = Script("confirm")
+_BOOKKEEPING = ("state", "marks", "old-marks", "pending", "tombstones", "touched", "locks", "log", "rankings")
+_PER_CALL = 500
+
+
+class ShardStatus(IntEnum):
+    """Mirrors `shard.lua`."""
+
+    OK = 0
+    STALE = 1
+    INCOMPLETE = 2
+
+
+class Shard:
+    def __init__(self, generation: str, index: int) -> None:
+        self._prefix = f"{KEY_PREFIX}{{{generation}:{index}}}:"
+        self.bookkeeping = [self._prefix + name for name in _BOOKKEEPING]
+        self.state, *_, self.log, self.registry = self.bookkeeping
+
+    def ranking_keys(self, name: str) -> tuple[str, str, str]:
+        """The sort keys, the standings by player, and the distinct ties."""
+        return f"{self._prefix}keys:{name}", f"{self._prefix}standings:{name}", f"{self._prefix}ties:{name}"
+
+
+@lru_cache(maxsize=1024)
+def shards_of(layout: Layout) -> list[Shard]:
+    return [Shard(layout.generation, index) for index in range(layout.shards)]
+
+
+def payload(reply: list[Any]) -> list[Any]:
+    """A script's reply after its status, or the error that the status stands for."""
+    if reply[0] == ShardStatus.STALE:
+        raise StaleBoard
+    if reply[0] == ShardStatus.INCOMPLETE:
+        raise IncompleteBoard
+    return reply[1:]
+
+
+class Shards:
+    def __init__(self, redis: RedisLink) -> None:
+        self._redis = redis
+
+    def announce(self, layout: Layout, revision: int) -> None:
+        """From now on, scripts refuse callers who read the board before this revision."""
+        self._redis.run_all([(_SET_STATE, [shard.state], [revision, ""]) for shard in shards_of(layout)])
+
+    def move(self, layout: Layout, revision: int, old: Iterable[ShardState], new: ShardState) -> bool:
+        """Whether every shard is now in the `new` state."""
+        arguments: list[str | int] = [revision, new.value, *(state.value for state in old)]
+        replies = self._redis.run_all([(_SET_STATE, [shard.state], arguments) for shard in shards_of(layout)])
+        return all(reply.decode() == new for reply in replies)
+
+    def confirm(self, writes: Mapping[Layout, Mapping[int, Sequence[int]]]) -> dict[Layout, set[ShardState]]:
+        """The states of each layout's shards, once those that have lost one of `writes` are marked damaged."""
+        owners: list[Layout] = []
+        calls: list[ScriptCall] = []
+        for layout, by_shard in writes.items():
+            for index, shard in enumerate(shards_of(layout)):
+                # Oldest first, because confirming a write lets Redis forget those long before it.
+                for numbers in list(chunks(sorted(by_shard.get(index, ())), _PER_CALL)) or [()]:
+                    owners.append(layout)
+                    calls.append((_CONFIRM, [shard.state, shard.log], numbers))
+        replies = [reply for some in chunks(calls, _PER_CALL) for reply in self._redis.run_all(some)]
+        states: dict[Layout, set[ShardState]] = {layout: set() for layout in writes}
+        for layout, reply in zip(owners, replies, strict=True):
+            states[layout].add(ShardState(reply.decode()))
+        return states
+
+    def rankings(self, layout: Layout, ending_by: int | None = None) -> set[Ranking]:
+        """Those that have ever had an entry and have not been freed."""
+        limit = "+inf" if ending_by is None else ending_by
+        commands = [("ZRANGEBYSCORE", s.registry, "-inf", limit, "WITHSCORES") for s in shards_of(layout)]
+        return {
+            Ranking.named(name.decode(), int(float(ends_at)))
+            for reply in self._redis.call_all(commands)
+            for name, ends_at in zip(reply[::2], reply[1::2], strict=True)
+        }
+
+    def free(self, layout: Layout, rankings: Iterable[Ranking]) -> None:
+        for ranking in rankings:
+            commands: list[tuple[str, ...]] = []
+            for shard in shards_of(layout):
+                commands.append(("UNLINK", *shard.ranking_keys(ranking.name)))
+                commands.append(("HDEL", shard.state, f"updated:{ranking.name}"))
+            self._redis.call_all(commands)
+            self._redis.call_all([("ZREM", shard.registry, ranking.name) for shard in shards_of(layout)])
+
+    def drop(self, layout: Layout) -> None:
+        self.move(layout, 0, ShardState.existing(), ShardState.RETIRED)
+        self.free(layout, self.rankings(layout))
+        self._redis.call_all([("UNLINK", *shard.bookkeeping) for shard in shards_of(layout)])

@@ -1,0 +1,51 @@
+"""Notes in DynamoDB of writes that Redis has confirmed, by which a Redis that went back in time is found out.
+
+A failover or a restore loses the latest writes and leaves everything else looking whole. So each write is
+numbered and logged by its shard, and its number is stored here before the message is acknowledged.
+"""
+
+import random
+import secrets
+from collections.abc import Iterable
+
+import msgspec
+
+from chalicelib.boards.board import Layout
+from chalicelib.boards.writes import Witness, Writes
+from chalicelib.clock import Clock
+from chalicelib.stores.dynamo import Table
+
+_PARTITIONS = 8
+
+
+class Witnesses:
+    def __init__(self, table: Table, clock: Clock) -> None:
+        self._table = table
+        self._clock = clock
+
+    def add(self, layout: Layout, writes: Writes) -> None:
+        if writes:
+            self._table.put(
+                {
+                    "pk": f"witness#{random.randrange(_PARTITIONS)}",
+                    "sk": f"{layout.generation}#{secrets.token_hex(8)}",
+                    "written_at": self._clock.wall(),
+                    "doc": msgspec.json.encode(writes).decode(),
+                }
+            )
+
+    def all(self, layout: Layout | None = None) -> list[Witness]:
+        prefix = f"{layout.generation}#" if layout else ""
+        return [
+            Witness(
+                (item["pk"], item["sk"]),
+                item["sk"].partition("#")[0],
+                item["written_at"],
+                msgspec.json.decode(item["doc"], type=Writes),
+            )
+            for partition in range(_PARTITIONS)
+            for item in self._table.query(f"witness#{partition}", prefix)
+        ]
+
+    def remove(self, witnesses: Iterable[Witness]) -> None:
+        self._table.delete_many(witness.key for witness in witnesses)

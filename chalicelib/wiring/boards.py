@@ -1,0 +1,114 @@
+"""Leaderboards and players."""
+
+from functools import cached_property
+
+from chalicelib.boards.admission import Admission
+from chalicelib.boards.board import Board
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.cleanup import BoardCleanup, LayoutCleanup
+from chalicelib.boards.entries import EntryMaker
+from chalicelib.boards.fan_out import FanOut
+from chalicelib.boards.integrity import Integrity
+from chalicelib.boards.rankings import Ranking
+from chalicelib.boards.reading import Reading
+from chalicelib.boards.rebuilding import Rebuilding
+from chalicelib.boards.recomputing import Recomputing
+from chalicelib.boards.recording import Recording
+from chalicelib.boards.screening import Screening
+from chalicelib.boards.submitting import Submitting
+from chalicelib.boards.tickets import Tickets
+from chalicelib.boards.views import RankingView
+from chalicelib.boards.watchdog import Watchdog
+from chalicelib.boards.writes import Listener, RankingChange
+from chalicelib.players.directory import Directory
+from chalicelib.stores.chores import Chores
+from chalicelib.stores.in_flight import InFlight
+from chalicelib.stores.ledger import Ledger
+from chalicelib.stores.players import PlayerStore
+from chalicelib.stores.ranking_view import ShardedRanking
+from chalicelib.stores.ranking_writer import RankingWriter
+from chalicelib.stores.rate_meter import RateMeter
+from chalicelib.stores.rebuild_progress import RebuildProgress
+from chalicelib.stores.review_queue import ReviewQueue
+from chalicelib.stores.shards import Shards
+from chalicelib.stores.witnesses import Witnesses
+from chalicelib.wiring.services import Services
+
+
+class Boards:
+    """Building these objects opens no connection, so all are built at once."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        redis, table, queues, clock = services.redis, services.data_table, services.queues, services.clock
+
+        self.records = services.records("board", Board)
+        self.ledger = Ledger(services.ledger_table)
+        self.players = PlayerStore(table, redis)
+        self.chores = Chores(table, queues, clock)
+        self.shards = Shards(redis)
+        self.writer = RankingWriter(redis, clock)
+        self.witnesses = Witnesses(table, clock)
+        self.in_flight = InFlight(redis, clock)
+        self.review_queue = ReviewQueue(table)
+        self.progress = RebuildProgress(table)
+
+        self.directory = Directory(self.players, self.chores, queues, clock)
+        self.catalog = Catalog(self.records, self.shards, queues, self.chores, clock)
+        self.entries = EntryMaker(self.players)
+        self.reading = Reading(self.catalog, self.view, self.entries, clock)
+
+        self.tickets = Tickets(services.token_secret)
+        screening = Screening(self.live_view, RateMeter(redis), self.tickets)
+        admission = Admission(self.catalog, self.players, screening, self.writer, self.ledger)
+        self.submitting = Submitting(
+            self.catalog, admission, queues, self.in_flight, self.writer, self.live_view, clock
+        )
+
+        self.recomputing = Recomputing(
+            self.catalog, self.ledger, self.players, self.writer, self.witnesses, clock, self._tell_listeners
+        )
+        self.fan_out = FanOut(
+            self.catalog,
+            Recording(self.catalog, screening, self.ledger, self.chores, clock, self.review_queue.add),
+            self.players,
+            self.writer,
+            self.witnesses,
+            self.recomputing,
+            self.in_flight,
+            self._tell_listeners,
+        )
+
+        self.integrity = Integrity(self.shards, self.witnesses, clock)
+        self.rebuilding = Rebuilding(
+            self.catalog,
+            self.ledger,
+            self.shards,
+            self.writer,
+            self.recomputing,
+            self.integrity,
+            self.progress,
+            queues,
+            clock,
+            self._tell_listeners,
+        )
+        self.watchdog = Watchdog(self.catalog, self.integrity, self.rebuilding)
+        self.layout_cleanup = LayoutCleanup(self.records, self.shards, self.progress)
+        purgers = [lambda task: self.review_queue.purge(task.uid)]
+        self.board_cleanup = BoardCleanup(
+            self.records, self.ledger, self.in_flight, self.chores, clock, purgers
+        )
+
+    def live_view(self, board: Board, ranking: Ranking) -> RankingView:
+        return ShardedRanking(self._services.redis, board, ranking)
+
+    def view(self, board: Board, ranking: Ranking) -> RankingView:
+        return self.live_view(board, ranking)
+
+    def _tell_listeners(self, change: RankingChange) -> None:
+        for listener in self._listeners:
+            listener(change)
+
+    @cached_property
+    def _listeners(self) -> list[Listener]:
+        return []

@@ -3,6 +3,7 @@
 import json
 import time
 import uuid
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -12,11 +13,15 @@ from urllib.parse import quote, urlencode
 import msgspec
 from chalice.app import ScheduledEventConfig, SQSEventConfig
 from chalice.local import LambdaEventConverter, RouteMatcher
+from moto import mock_aws
 
 import app
 from chalicelib.clock import SECOND, Clock, to_instant
 from chalicelib.messages import Queue
+from chalicelib.settings import load_settings
+from chalicelib.stores.aws import AwsClients
 from chalicelib.wiring.services import Services, install
+from infra.aws.resources import create_resources
 
 ADMIN_KEY = "an-admin-key-for-tests"
 START = "2026-03-20T12:00:00Z"
@@ -103,7 +108,11 @@ class Service:
         settings = msgspec.structs.replace(self.services.settings, **changes)
         self.services = install(Services(settings, self.clock, self.services.aws))
 
-    def request(self, method, path, body=None, *, token=ADMIN_KEY, headers=None, **query):
+    def request(self, method, path, body=None, **options):
+        reply = app.app(self.event(method, path, body, **options), lambda_context())
+        return Answer(reply["statusCode"], reply["headers"], reply["body"])
+
+    def event(self, method, path, body=None, *, token=ADMIN_KEY, headers=None, **query):
         sent = {"content-type": "application/json", **(headers or {})}
         if token is not None:
             sent["authorization"] = f"Bearer {token}"
@@ -112,8 +121,7 @@ class Service:
         query = {name: value for name, value in query.items() if value is not None}
         event = self._events.create_lambda_event(method, f"{path}?{urlencode(query)}", sent, body)
         event["requestContext"]["requestId"] = uuid.uuid4().hex
-        reply = app.app(event, lambda_context())
-        return Answer(reply["statusCode"], reply["headers"], reply["body"])
+        return event
 
     def get(self, path, **options):
         return self.request("GET", path, **options)
@@ -176,6 +184,21 @@ class Service:
         self.clock.set(moment)
         self.run_schedules()
         self.drain()
+
+
+@contextmanager
+def running_service(redis_url, **settings):
+    with mock_aws(config={"core": {"reset_boto3_session": False}}):
+        aws = AwsClients()
+        environment = create_resources(
+            "test-", **{name: aws.client(name) for name in ("dynamodb", "sqs", "sns")}
+        )
+        environment |= {
+            "RANKLINE_REDIS_URL": redis_url,
+            "RANKLINE_ADMIN_KEY": ADMIN_KEY,
+            "RANKLINE_TOKEN_SECRET": "a-token-secret-for-tests-of-enough-length",
+        }
+        yield Service(msgspec.structs.replace(load_settings(environment), **settings), aws)
 
 
 def _queue_sources():

@@ -1,0 +1,60 @@
+"""The variables that the functions run under. None of them can lead to real AWS."""
+
+import os
+from collections.abc import Mapping
+
+from infra.local.failure import StackFailure
+
+AWS_SERVICES = ("dynamodb", "sns", "sqs")
+REGION = "us-east-1"
+ACCOUNT = "000000000000"
+
+_DUMMY_ACCOUNT = {
+    "AWS_ACCESS_KEY_ID": "local",
+    "AWS_SECRET_ACCESS_KEY": "local",
+    "AWS_REGION": REGION,
+    "AWS_DEFAULT_REGION": REGION,
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+}
+
+
+def leave_real_aws() -> None:
+    """Replaces the user's AWS settings, in this process and so in every child."""
+    for name in [name for name in os.environ if name.startswith("AWS_")]:
+        del os.environ[name]
+    os.environ.update(_DUMMY_ACCOUNT)
+    direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    if direct != "*":
+        os.environ["no_proxy"] = os.environ["NO_PROXY"] = f"{direct or ''},127.0.0.1,localhost".lstrip(",")
+    os.environ.setdefault("POWERTOOLS_METRICS_DISABLED", "true")  # There is no CloudWatch to read them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy must start no threads before a fork.
+
+
+def parse_services(names: str) -> list[str]:
+    services = {name.strip().lower() for name in names.split(",")}
+    if not services <= set(AWS_SERVICES):
+        raise StackFailure(f"--localstack-services takes some of {','.join(AWS_SERVICES)}, not {names!r}.")
+    return sorted(services)
+
+
+def localstack_endpoints(services: list[str]) -> dict[str, str]:
+    """Where `LOCALSTACK_HOST` says, or else at localhost:4566."""
+    from localstack_client.config import get_service_endpoint
+
+    try:
+        return {service: get_service_endpoint(service) for service in services}
+    except RuntimeError as error:
+        raise StackFailure(f"LOCALSTACK_HOST is not valid: {error}") from None
+
+
+def endpoint_variables(emulator_url: str | None, localstack: Mapping[str, str]) -> dict[str, str]:
+    """The general endpoint catches every service that has none of its own."""
+    variables = {f"AWS_ENDPOINT_URL_{service.upper()}": url for service, url in localstack.items()}
+    return {"AWS_ENDPOINT_URL": emulator_url or localstack["sqs"], **variables}
+
+
+def function_variables() -> dict[str, str]:
+    wanted = ("AWS_", "RANKLINE_", "POWERTOOLS_", "NO_PROXY", "no_proxy")
+    return {name: value for name, value in os.environ.items() if name.startswith(wanted)}

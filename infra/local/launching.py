@@ -1,0 +1,76 @@
+"""Loads the app once, then forks a process for each of its functions."""
+
+import gc
+import importlib
+import os
+import socket
+from functools import partial
+
+from chalice.app import Chalice
+
+from chalicelib.clock import Clock
+from chalicelib.settings import Settings, load_settings
+from chalicelib.wiring.services import Services, install
+from infra.local import asgi
+from infra.local.children import Children
+from infra.local.controls import Controls
+from infra.local.environment import AWS_SERVICES
+from infra.local.failure import StackFailure
+from infra.local.functions import queue_functions, scheduled_functions, socket_handlers
+from infra.local.http_gateway import HttpGateway
+from infra.local.loopback import address_of
+from infra.local.poller import Poller, redis_answers, ring_after_sending
+from infra.local.scheduler import Scheduler
+from infra.local.shared_clock import SharedClock
+from infra.local.socket_connection import Lifetimes
+from infra.local.socket_gateway import SocketGateway
+
+# The app imports these late, for the sake of its cold start. Here each process would pay at its first event.
+_LATE_IMPORTS = ("numpy", "jwt")
+
+
+class Launcher:
+    def __init__(self, app_module: str, listener: socket.socket) -> None:
+        self._app: Chalice = importlib.import_module(app_module).app
+        self._listener = listener
+        self._sockets = SocketGateway(socket_handlers(self._app), address_of(listener), Lifetimes())
+        os.environ["RANKLINE_SOCKET_URL"] = self._sockets.url
+        os.environ["RANKLINE_SOCKET_MANAGEMENT_URL"] = self._sockets.management_url
+        for name in _LATE_IMPORTS:
+            importlib.import_module(name)
+
+    def redis_answers(self) -> bool:
+        """Asks on a connection of its own, which the forks will not share."""
+        try:
+            return redis_answers(Services(_settings(), Clock()))
+        except ValueError as error:
+            raise StackFailure(f"A RANKLINE_* setting is not valid: {error}") from None
+
+    def launch(self, children: Children, clock: SharedClock, http_workers: int) -> None:
+        services = install(Services(_settings(), clock))
+        for name in AWS_SERVICES:
+            services.aws.client(name)
+        services.aws.client("apigatewaymanagementapi", self._sockets.management_url)
+
+        pollers = [Poller(function, services) for function in queue_functions(self._app)]
+        ring_after_sending(services.aws.client("sqs"), pollers)
+        scheduler = Scheduler(scheduled_functions(self._app), clock)
+        controls = Controls(services, clock, pollers, scheduler, self._sockets.activity)
+        server = asgi.server(HttpGateway(self._app, services, controls), ws=self._sockets.handover.protocol)
+        server.config.load()
+
+        gc.collect()
+        gc.freeze()  # The forks then share these pages, and their collections skip them.
+        for poller in pollers:
+            children.start_function(f"The {poller.function.queue} queue's function", poller.run)
+        children.start_function("The scheduler", scheduler.run)
+        children.start_function("The WebSocket gateway", self._sockets.run)
+        for _ in range(http_workers):
+            children.start_function("An HTTP worker", partial(server.run, [self._listener]))
+
+
+def _settings() -> Settings:
+    try:
+        return load_settings()
+    except ValueError as error:
+        raise StackFailure(str(error)) from None

@@ -1,0 +1,144 @@
+"""API Gateway's WebSocket side: calls the app's socket handlers for each connection.
+
+Handlers run on one thread beside the event loop, which stays free to serve the posts that they make.
+"""
+
+import asyncio
+import base64
+import secrets
+import signal
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from typing import Any
+
+import uvloop
+from websockets.frames import CloseCode
+
+from chalicelib import telemetry
+from chalicelib.api import wire
+from infra.local import asgi
+from infra.local.functions import GATEWAY_TIMEOUT_SECONDS, Handler, LambdaContext
+from infra.local.http_gateway import STAGE, parse_query
+from infra.local.loopback import HOST, address_of, listen
+from infra.local.signalling import Activity
+from infra.local.socket_connection import Lifetimes, SocketConnection
+from infra.local.socket_handover import Handover
+from infra.local.socket_management import ManagementApi
+
+SOCKET_PATH = "/api/v1/leaderboard/live"
+
+_EVENT_TYPES = {"$connect": "CONNECT", "$default": "MESSAGE", "$disconnect": "DISCONNECT"}
+_REFUSAL_STATUSES = {status for status in HTTPStatus if status >= 400}
+_FAREWELL_SECONDS = 2
+
+
+class SocketGateway:
+    def __init__(self, handlers: dict[str, Handler], public_address: str, lifetimes: Lifetimes) -> None:
+        self.handover = Handover()
+        self.activity = Activity()
+        self._handlers = handlers
+        self._public_address = public_address
+        self._lifetimes = lifetimes
+        self._connections: dict[str, SocketConnection] = {}
+        self._conversations: set[asyncio.Task[None]] = set()
+        self._function_thread = ThreadPoolExecutor(max_workers=1)
+        self._management = ManagementApi(self._connections)
+        self._management_listener = listen()
+        self.url = f"ws://{public_address}{SOCKET_PATH}"
+        self.management_url = f"http://{address_of(self._management_listener)}{self._management.prefix}"
+
+    def run(self) -> None:
+        uvloop.run(self._serve())
+
+    async def _serve(self) -> None:
+        self.handover.on_arrival(self._welcome)
+        # The server raises SIGTERM again once it has stopped, and the clients are still to be told.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        await asgi.server(self._management).serve([self._management_listener])
+        for connection in self._connections.values():
+            connection.close(CloseCode.SERVICE_RESTART, "The stack is stopping")
+        if self._conversations:
+            await asyncio.wait(self._conversations, timeout=_FAREWELL_SECONDS)
+
+    def _welcome(self, client: socket.socket, request: bytes) -> None:
+        conversation = asyncio.create_task(self._converse(client, request))
+        self._conversations.add(conversation)
+        conversation.add_done_callback(self._conversations.discard)
+
+    async def _converse(self, client: socket.socket, request: bytes) -> None:
+        connection = SocketConnection(request, self._lifetimes)
+        await asyncio.get_running_loop().connect_accepted_socket(lambda: connection, client)
+        connection_id = base64.urlsafe_b64encode(secrets.token_bytes(11)).decode()
+        status = await self._admit(connection_id, connection)
+        if status // 100 != 2:
+            refusal = HTTPStatus(status if status in _REFUSAL_STATUSES else 502)
+            problem = wire.Problem(refusal.name.lower(), f"The connection was refused: {refusal.phrase}")
+            connection.refuse(refusal, wire.encode(wire.ErrorResult(problem)).decode())
+            return
+        connection.accept()
+        self._connections[connection_id] = connection  # Only now: a post during $connect finds it gone.
+        while (message := await connection.receive()) is not None:
+            await self._deliver(connection_id, connection, message)
+        del self._connections[connection_id]
+        event = self._event("$disconnect", connection_id, connection)
+        code, reason = connection.close_status
+        event["requestContext"] |= {"disconnectStatusCode": code, "disconnectReason": reason}
+        await self._invoke(event)
+
+    async def _admit(self, connection_id: str, connection: SocketConnection) -> int:
+        if connection.request is None or not connection.handshake_is_valid():
+            return 400
+        path, _, query_text = connection.request.path.partition("?")
+        if path.removesuffix("/") != SOCKET_PATH or not self._handlers:
+            return 404
+        event = self._event("$connect", connection_id, connection)
+        event["headers"] = dict(connection.request.headers.raw_items())
+        if query := parse_query(query_text):
+            event["queryStringParameters"] = {name: values[-1] for name, values in query.items()}
+            event["multiValueQueryStringParameters"] = query
+        return await self._invoke(event)
+
+    async def _deliver(self, connection_id: str, connection: SocketConnection, message: str) -> None:
+        """A handler's result goes nowhere, since Chalice sets up no route response. A failure is reported."""
+        event = self._event("$default", connection_id, connection) | {"body": message}
+        if "$default" not in self._handlers:
+            complaint = "Forbidden"
+        elif await self._invoke(event) == HTTPStatus.BAD_GATEWAY:
+            complaint = "Internal server error"
+        else:
+            return
+        ids = {"connectionId": connection_id, "requestId": event["requestContext"]["requestId"]}
+        connection.send(wire.encode({"message": complaint, **ids}))
+
+    async def _invoke(self, event: dict[str, Any]) -> int:
+        return await asyncio.get_running_loop().run_in_executor(self._function_thread, self._status_of, event)
+
+    def _status_of(self, event: dict[str, Any]) -> int:
+        route = event["requestContext"]["routeKey"]
+        if route not in self._handlers:
+            return 200
+        with self.activity.working():
+            try:
+                result = self._handlers[route](event, LambdaContext(route, GATEWAY_TIMEOUT_SECONDS))
+                return int(result["statusCode"])
+            except Exception:  # noqa: BLE001 - logged, and reported to the client
+                telemetry.logger.exception("A function failed", extra={"function": route})
+                return HTTPStatus.BAD_GATEWAY
+
+    def _event(self, route: str, connection_id: str, connection: SocketConnection) -> dict[str, Any]:
+        context = {
+            "routeKey": route,
+            "eventType": _EVENT_TYPES[route],
+            "messageDirection": "IN",
+            "connectionId": connection_id,
+            "connectedAt": int(connection.connected_at * 1000),
+            "requestId": secrets.token_hex(16),
+            "requestTimeEpoch": time.time_ns() // 1_000_000,
+            "domainName": self._public_address,
+            "stage": STAGE,
+            "apiId": "local",
+            "identity": {"sourceIp": HOST},
+        }
+        return {"requestContext": context, "isBase64Encoded": False}

@@ -1,0 +1,100 @@
+"""The life of a local stack, from claiming its directory to saving its state.
+
+    parent ─┬─ Redis, the AWS emulator                  stores.py
+            ├─ HTTP workers, sharing the public port    http_gateway.py
+            ├─ a poller for each queue                  poller.py
+            ├─ the scheduler                            scheduler.py
+            └─ the WebSocket gateway                    socket_gateway.py
+
+The app keeps the current request and its log fields in globals, so each process runs one handler at a time.
+"""
+
+import os
+import resource
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NoReturn
+
+from infra.local import environment
+from infra.local.children import STOP_SIGNALS, Children
+from infra.local.loopback import address_of, listen
+from infra.local.shared_clock import SharedClock
+from infra.local.state_directory import StateDirectory
+from infra.local.stores import Stores
+
+_OPEN_FILES = 10240
+
+
+@dataclass(frozen=True)
+class StackOptions:
+    port: int
+    directory: Path
+    http_workers: int
+    localstack_services: list[str] = field(default_factory=list)
+    app_module: str = "app"
+
+
+@dataclass(frozen=True)
+class ReadyStack:
+    url: str
+    admin_key: str
+    state: StateDirectory
+
+
+class _StopSignal(BaseException):
+    pass
+
+
+def run_stack(options: StackOptions, announce: Callable[[ReadyStack], None]) -> None:
+    """Returns after SIGINT or SIGTERM, or raises `StackFailure`. Either way no child is left."""
+    environment.leave_real_aws()
+    _allow_many_sockets()
+    state = StateDirectory(options.directory)
+    with listen(options.port) as listener, state.claimed():
+        identity = state.identity(options.localstack_services)
+        kept = {"RANKLINE_ADMIN_KEY": identity.admin_key, "RANKLINE_TOKEN_SECRET": identity.token_secret}
+        os.environ.update({name: os.environ.get(name) or secret for name, secret in kept.items()})
+        children = Children(state.logs)
+        stores = Stores(children, state, listener)
+        try:
+            _on_stop_signals(_raise_stop)
+            stores.start(options.localstack_services)
+
+            from infra.local.launching import Launcher  # Late: the stores are starting meanwhile.
+
+            launcher = Launcher(options.app_module, listener)
+            stores.create_resources(identity.resource_prefix)
+            stores.wait_for_redis(launcher.redis_answers)
+            state.publish_environment(environment.function_variables())
+            launcher.launch(children, SharedClock(state.clock), options.http_workers)
+            announce(ReadyStack(f"http://{address_of(listener)}", os.environ["RANKLINE_ADMIN_KEY"], state))
+            children.watch()
+        except _StopSignal:
+            pass
+        finally:
+            _on_stop_signals(signal.SIG_IGN)  # A second Ctrl-C must not cut the saving short.
+            listener.close()
+            children.stop_functions()
+            stores.stop()
+
+
+def _on_stop_signals(handler: Callable[..., None] | signal.Handlers) -> None:
+    for number in STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, handler)
+
+
+def _raise_stop(*_: object) -> NoReturn:
+    _on_stop_signals(signal.SIG_IGN)
+    raise _StopSignal
+
+
+def _allow_many_sockets() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COMPOSE := docker compose -f infra/local/compose.yaml
 
-.PHONY: setup up test check bench
+.PHONY: setup up test test-localstack check bench
 
 setup: .venv/.ready
 
@@ -15,6 +16,12 @@ up: setup
 
 test: setup
 	$(BIN)/pytest -q -n auto --dist loadfile
+
+# With LOCALSTACK_HOST set, uses that LocalStack and starts no container.
+test-localstack: setup
+	$(if $(LOCALSTACK_HOST),,$(COMPOSE) up --wait localstack)
+	RANKLINE_LOCAL_AWS=localstack $(BIN)/pytest -q tests/local/test_end_to_end.py tests/local/test_queues.py; \
+	status=$$?; $(if $(LOCALSTACK_HOST),,$(COMPOSE) down;) exit $$status
 
 check: setup
 	$(BIN)/ruff check .

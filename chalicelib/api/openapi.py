@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
 
 from chalicelib import __version__
@@ -16,7 +17,9 @@ _ERROR = {"$ref": "#/components/responses/Error"}
 
 def openapi_document(resources: list[Resource]) -> dict[str, Any]:
     routes = [(resource.name, route) for resource in resources for route in resource.routes]
-    shapes = [shape for _, r in routes for shape in (_body(r), r.hints.get("query"), _result(r)) if shape]
+    shapes = [
+        shape for _, r in routes for shape in (_body(r), r.hints.get("query"), *_results(r).values()) if shape
+    ]
     shapes.append(wire.ErrorResult)
     found, components = wire.schemas(shapes)
     schema_of = dict(zip(shapes, found, strict=True))
@@ -51,9 +54,11 @@ def _operation(
     tag: str, route: Route, schema_of: dict[Any, Any], components: dict[str, Any]
 ) -> dict[str, Any]:
     summary, _, details = (inspect.getdoc(route.view) or "").partition("\n\n")
-    success: dict[str, Any] = {"description": "Done"}
-    if result := _result(route):
-        success["content"] = {route.media_type: {"schema": schema_of[result]}}
+    successes = {
+        str(status): {"description": "Accepted" if status == 202 else "Done"}
+        | ({"content": {route.media_type: {"schema": schema_of[result]}}} if result else {})
+        for status, result in _results(route).items()
+    }
     operation = {
         "operationId": wire_name(route.view.__name__),
         "tags": [tag],
@@ -61,7 +66,7 @@ def _operation(
         "description": f"{details}\n\nFor {route.access.value}.".strip(),
         "security": [{}, {"bearer": []}] if route.access is Access.PUBLIC else [{"bearer": []}],
         "parameters": _path_parameters(route),
-        "responses": {str(status): success for status in route.statuses}
+        "responses": successes
         | {str(status): _ERROR for status in STATUSES.values() if status not in route.statuses},
     }
     if query := route.hints.get("query"):
@@ -97,7 +102,10 @@ def _body(route: Route) -> Any:
     return route.documented_body or route.hints.get("body")
 
 
-def _result(route: Route) -> Any:
+def _results(route: Route) -> dict[int, Any]:
+    """A view that returns a union has one member for each of its statuses, in order."""
     returned = route.hints["return"]
     result = get_args(returned)[0] if get_origin(returned) is Reply else returned
-    return None if result is type(None) else result
+    if get_origin(result) is UnionType:
+        return dict(zip(route.statuses, get_args(result), strict=True))
+    return dict.fromkeys(route.statuses, None if result is NoneType else result)

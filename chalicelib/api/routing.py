@@ -66,6 +66,7 @@ class Route:
     statuses: tuple[int, ...]
     documented_body: Any
     media_type: str
+    only_reads: bool
 
 
 class Resource:
@@ -83,15 +84,19 @@ class Resource:
         statuses: tuple[int, ...] = (200,),
         documented_body: Any = None,
         media_type: str = "application/json",
+        only_reads: bool = False,
     ) -> Callable[[View], View]:
         """The first of `statuses` is sent unless the view returns a `Reply`.
 
         `documented_body` stands in OpenAPI for a batch, whose items are decoded one at a time.
+        An admin route other than a GET goes in the admin log, unless it `only_reads`.
         """
 
         def register(view: View) -> View:
             hints = get_type_hints(view, include_extras=True)
-            route = Route(method, path, access, view, hints, statuses, documented_body, media_type)
+            route = Route(
+                method, path, access, view, hints, statuses, documented_body, media_type, only_reads
+            )
             self.routes.append(route)
 
             def serve(**path_parameters: str) -> Response:
@@ -150,7 +155,15 @@ def _call_view(route: Route, request: Request, path_parameters: dict[str, str]) 
         arguments["query"] = wire.decode_query(dict(request.query_params or {}), route.hints["query"])
     if "body" in route.hints:
         arguments["body"] = wire.decode(_body_bytes(request), route.hints["body"])
-    return route.view(Call(services, caller, request), **arguments)
+    call = Call(services, caller, request)
+    if route.access is not Access.ADMIN or route.method == "GET" or route.only_reads:
+        return route.view(call, **arguments)
+    action, targets = (
+        wire_name(route.view.__name__),
+        {wire_name(name): arguments[name] for name in path_parameters},
+    )
+    with services.admin_actions.logged(caller, action, targets, _body_bytes(request)):
+        return route.view(call, **arguments)
 
 
 def _path_id(name: str, encoded: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from chalicelib.boards.ordering import Ordering
-from chalicelib.boards.rankings import Ranking
+from chalicelib.boards.rankings import GLOBAL_ALLTIME, Ranking
 from chalicelib.boards.submission import Submission, Verdict
 from chalicelib.players.player import Player
 from chalicelib.text import Choice
@@ -50,11 +50,14 @@ class PlayerHistory:
         decision = self.decision_on(first.submission_id, player)
         return decision.outcome is Outcome.APPROVED if decision else first.verdict is Verdict.COUNTED
 
+    def rankings(self) -> list[Ranking]:
+        """Global all-time is always one: a handler puts a score there before the ledger has it."""
+        named = (ranking for submission in self.submissions for ranking in submission.rankings)
+        return list(dict.fromkeys((GLOBAL_ALLTIME, *named)))
+
     def standings(self, ordering: Ordering, player: Player) -> dict[Ranking, bytes | None]:
         """Every ranking that the player could ever have been in; `None` where they must not be."""
-        standings: dict[Ranking, bytes | None] = {
-            ranking: None for submission in self.submissions for ranking in submission.rankings
-        }
+        standings: dict[Ranking, bytes | None] = dict.fromkeys(self.rankings())
         if player.banned:
             return standings
         for first in self.firsts(player).values():

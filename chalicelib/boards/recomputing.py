@@ -95,10 +95,7 @@ class Recomputing:
         # Read first: an erasure that comes later has not been applied above, so its items must stay for now.
         players = self._players.get_durable(player_ids)
         board, histories = self._catalog.on(board, everywhere)
-        rankings = {
-            h.player_id: list({r: None for s in h.submissions for r in s.rankings}) for h in histories
-        }
-        self._listener(RankingChange(board, recomputed=rankings))
+        self._listener(RankingChange(board, recomputed={h.player_id: h.rankings() for h in histories}))
         for history in histories:
             self._delete_erased(board, history, players[history.player_id])
 

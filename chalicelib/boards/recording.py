@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -30,14 +30,12 @@ class Recording:
         ledger: Ledger,
         chores: Chores,
         clock: Clock,
-        on_held: Callable[[Board, Sequence[Submission]], None],
     ) -> None:
         self._catalog = catalog
         self._screening = screening
         self._ledger = ledger
         self._chores = chores
         self._clock = clock
-        self._on_held = on_held
 
     def record(self, board: Board, batches: Sequence[ScoreBatch]) -> tuple[list[Submission], list[bool]]:
         """The submissions, and for each whether the ledger may have had its id before."""
@@ -47,7 +45,6 @@ class Recording:
         pairs = list(zip(submissions, earlier, strict=True))
         new = [(s, first) for s, first in pairs if first is None or first.receipt != s.receipt]
         self._ledger.append(board, [submission for submission, _ in new])
-        self._on_held(board, [s for s, first in new if first is None and s.verdict is Verdict.HELD])
         self._ledger.note_seen(
             board,
             [s for s, first in new if first is None and s.may_repeat and s.verdict is not Verdict.REFUSED],

@@ -66,6 +66,10 @@ class Directory:
         groups = [mine[start : start + 4] for start in range(0, len(mine), 4)]
         self._queues.send(Queue.TASKS, [CopyPlayers(group, attempt) for group in groups])
 
+    def copy_all_again(self) -> None:
+        self._store.distrust_copy()
+        self.check_copy()
+
     def copy_player(self, task: CopyPlayer) -> None:
         self._store.copy_one(task.digest)
 

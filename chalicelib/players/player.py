@@ -19,6 +19,8 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     banned: bool = False
     # Scores accepted up to this instant are erased, wherever they still are on their way.
     erased_at: int = 0
+    # Until the player's friends, rewards and teams are gone too.
+    erasing: bool = False
 
 
 UNKNOWN_PLAYER = Player()

@@ -4,6 +4,7 @@
     board ␟ uid ␟ partition               player ␟ "s" ␟ id ␟ receipt     a submission
     board ␟ uid ␟ partition               player ␟ "d" ␟ id               a decision
     board ␟ uid ␟ partition ␟ "seen"      mark                            this id has come before
+    board ␟ uid ␟ "held"                  receipt, mark                   this submission waits for review
 
 A board is spread over partitions by player, so a player's items and a board's players are both consistent
 queries. An index on the player's digest lists a player's boards. The "seen" items exist because a batch
@@ -25,7 +26,7 @@ from chalicelib.text import SEPARATOR
 # DynamoDB takes 1,000 writes a second to a partition key.
 PARTITIONS = 128
 
-_SUBMISSION, _DECISION = "s", "d"
+_SUBMISSION, _DECISION, _HELD = "s", "d", "held"
 _encode = msgspec.json.Encoder().encode
 _decode_submission = msgspec.json.Decoder(Submission).decode
 _decode_decision = msgspec.json.Decoder(Decision).decode
@@ -38,8 +39,19 @@ class Ledger:
     def __init__(self, table: Table) -> None:
         self._table = table
 
-    def append(self, board: Board, submissions: Iterable[Submission]) -> None:
+    def append(self, board: Board, submissions: Sequence[Submission]) -> None:
         self._table.put_many(_item(board, s.player_id, _submission_sk(s), s) for s in submissions)
+        held = [(_held_key(board, s), s) for s in submissions if s.verdict is Verdict.HELD]
+        self._table.put_many({"pk": pk, "sk": sk, "doc": _encode(s).decode()} for (pk, sk), s in held)
+
+    def held(self, board: Board, after: str | None, limit: int) -> list[tuple[str, Submission]]:
+        """Oldest first, each with the value of `after` that goes on from it."""
+        items = self._table.query(_pk(board.name, board.uid, _HELD), after=after, page_size=limit)
+        return [(item["sk"], _decode_submission(item["doc"])) for item in islice(items, limit)]
+
+    def release(self, board: Board, submissions: Iterable[Submission]) -> None:
+        """Takes them off the list of held scores."""
+        self._table.delete_many(_held_key(board, s) for s in submissions if s.verdict is Verdict.HELD)
 
     def note_seen(self, board: Board, submissions: Iterable[Submission]) -> None:
         """Only after `append`: whoever finds an id here trusts that the ledger has it."""
@@ -90,6 +102,7 @@ class Ledger:
 
     def remove(self, board: Board, removed: PlayerHistory, ids_kept: set[str]) -> None:
         pk = _player_pk(board, removed.player_id)
+        self.release(board, removed.submissions)
         self._table.delete_many(
             _seen_key(board, s) for s in removed.submissions if s.submission_id not in ids_kept
         )
@@ -98,7 +111,8 @@ class Ledger:
 
     def purge(self, name: str, uid: str, partition: int) -> Iterator[None]:
         """Deletes a partition of a deleted board, pausing after each page so that the caller can mind the time."""
-        for pk in (_pk(name, uid, partition), _seen_pk(name, uid, partition)):
+        held = [_pk(name, uid, _HELD)] if partition == 0 else []
+        for pk in (_pk(name, uid, partition), _seen_pk(name, uid, partition), *held):
             while keys := [(pk, item["sk"]) for item in islice(self._table.query(pk, page_size=1000), 1000)]:
                 self._table.delete_many(keys)
                 yield
@@ -142,11 +156,16 @@ def _seen_key(board: Board, submission: Submission) -> Key:
     return _seen_pk(board.name, board.uid, spread(mark, PARTITIONS)), mark.hex()
 
 
+def _held_key(board: Board, submission: Submission) -> Key:
+    mark = submission_mark(submission.player_id, submission.submission_id)
+    return _pk(board.name, board.uid, _HELD), f"{submission.receipt:016x}{mark.hex()}"
+
+
 def _player_pk(board: Board, player_id: str) -> str:
     return _pk(board.name, board.uid, spread(player_digest(player_id), PARTITIONS))
 
 
-def _pk(name: str, uid: str, partition: int) -> str:
+def _pk(name: str, uid: str, partition: int | str) -> str:
     return f"{name}{SEPARATOR}{uid}{SEPARATOR}{partition}"
 
 

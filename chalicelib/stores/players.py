@@ -92,6 +92,9 @@ class PlayerStore:
     def finish_copying(self, partition: int, beat: int) -> None:
         self._redis.call_all([("SET", _beat_key(partition), beat), ("DEL", _copying_key(partition))])
 
+    def distrust_copy(self) -> None:
+        self._redis.call_all([("DEL", _beat_key(partition)) for partition in range(PARTITIONS)])
+
     def beat(self, now: int) -> list[int]:
         """Renews the beats, and returns the partitions whose copy is missing or has gone back in time."""
         expected = int(read_revision(self._table, _BEATS)[1] or 0)

@@ -82,6 +82,12 @@ class ShardedRanking:
         before = [sum(counts) for counts in zip(*(reply[1] for reply in replies), strict=True)]
         return Counts(sum(reply[0] for reply in replies), before, replies[0][2])
 
+    def holds(self, keys: Sequence[bytes]) -> list[bool]:
+        """Whether the sorted set has each key. It always should, if the hash has the standing."""
+        shards = (self._board.live.shard_of(self._ordering.player(key)) for key in keys)
+        commands = [("ZSCORE", self._keys[shard][1], key) for shard, key in zip(shards, keys, strict=True)]
+        return [score is not None for score in self._redis.call_all(commands)]
+
     def _merged(self, key: bytes, gap: int, before: int, after: int, with_metadata: bool) -> Window:
         """The window `gap` entries on from `key`. Any one shard could hold all of it, so each is asked for all."""
         low, high = gap - before, gap + after

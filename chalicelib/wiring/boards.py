@@ -1,11 +1,12 @@
 """Leaderboards and players."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 from chalicelib.boards.admission import Admission
 from chalicelib.boards.board import Board
 from chalicelib.boards.catalog import Catalog
-from chalicelib.boards.cleanup import BoardCleanup, LayoutCleanup
+from chalicelib.boards.cleanup import BoardCleanup, LayoutCleanup, PurgeBoard
 from chalicelib.boards.entries import EntryMaker
 from chalicelib.boards.fan_out import FanOut
 from chalicelib.boards.integrity import Integrity
@@ -29,7 +30,6 @@ from chalicelib.stores.ranking_view import ShardedRanking
 from chalicelib.stores.ranking_writer import RankingWriter
 from chalicelib.stores.rate_meter import RateMeter
 from chalicelib.stores.rebuild_progress import RebuildProgress
-from chalicelib.stores.review_queue import ReviewQueue
 from chalicelib.stores.shards import Shards
 from chalicelib.stores.witnesses import Witnesses
 from chalicelib.wiring.services import Services
@@ -50,7 +50,6 @@ class Boards:
         self.writer = RankingWriter(redis, clock)
         self.witnesses = Witnesses(table, clock)
         self.in_flight = InFlight(redis, clock)
-        self.review_queue = ReviewQueue(table)
         self.progress = RebuildProgress(table)
 
         self.directory = Directory(self.players, self.chores, queues, clock)
@@ -70,7 +69,7 @@ class Boards:
         )
         self.fan_out = FanOut(
             self.catalog,
-            Recording(self.catalog, screening, self.ledger, self.chores, clock, self.review_queue.add),
+            Recording(self.catalog, screening, self.ledger, self.chores, clock),
             self.players,
             self.writer,
             self.witnesses,
@@ -94,12 +93,12 @@ class Boards:
         )
         self.watchdog = Watchdog(self.catalog, self.integrity, self.rebuilding)
         self.layout_cleanup = LayoutCleanup(self.records, self.shards, self.progress)
-        purgers = [lambda task: self.review_queue.purge(task.uid)]
+        purgers: list[Callable[[PurgeBoard], None]] = []
         self.board_cleanup = BoardCleanup(
             self.records, self.ledger, self.in_flight, self.chores, clock, purgers
         )
 
-    def live_view(self, board: Board, ranking: Ranking) -> RankingView:
+    def live_view(self, board: Board, ranking: Ranking) -> ShardedRanking:
         return ShardedRanking(self._services.redis, board, ranking)
 
     def view(self, board: Board, ranking: Ranking) -> RankingView:

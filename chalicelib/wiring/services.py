@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from chalicelib import telemetry
+from chalicelib.access.admin_actions import AdminActions
 from chalicelib.access.authentication import Authenticator
 from chalicelib.access.keys import ApiKey, ApiKeys
 from chalicelib.access.tokens import PlayerTokens
 from chalicelib.clock import Clock
 from chalicelib.settings import Settings, load_settings
+from chalicelib.stores.admin_log import AdminLog
 from chalicelib.stores.aws import AwsClients
 from chalicelib.stores.dynamo import Table
 from chalicelib.stores.jwks import IdentityProvider
@@ -59,6 +61,10 @@ class Services:
             IdentityProvider(url, issuer, audience, self.clock) if url and issuer and audience else None
         )
         return PlayerTokens(self.token_secret, provider, self.clock)
+
+    @cached_property
+    def admin_actions(self) -> AdminActions:
+        return AdminActions(AdminLog(self.data_table), self.clock)
 
     @cached_property
     def authenticator(self) -> Authenticator:

@@ -1,0 +1,161 @@
+"""Comparing Redis with DynamoDB, and rebuilding the one from the other."""
+
+import base64
+from enum import StrEnum
+
+import msgspec
+
+from chalicelib.amounts import unscale
+from chalicelib.api import wire
+from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.boards.board import Board, ShardState
+from chalicelib.boards.periods import Period
+from chalicelib.boards.rankings import NEVER
+from chalicelib.boards.verifying import Checkpoint, Difference
+from chalicelib.errors import InvalidInput
+from chalicelib.fantasy.messages import RebuildContest
+from chalicelib.messages import Queue
+from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.fantasy import Fantasy
+from chalicelib.wiring.moderation import Moderation
+
+resource = Resource("Repair")
+
+
+class Condition(StrEnum):
+    WHOLE = "whole"
+    INCOMPLETE = "incomplete"
+
+
+class BoardState(wire.Result):
+    """An incomplete board is not read. A whole one is, also while it is rebuilt."""
+
+    board: str
+    condition: Condition
+    shards: int
+    rebuilding: bool
+    percent_rebuilt: int | None = None
+
+
+class VerifyBody(wire.Body):
+    cursor: str | None = None
+
+
+class DifferenceResult(wire.Result):
+    """`expected` is the score by the ledger and `found` the one in Redis; null where the player is absent."""
+
+    player_id: str
+    problem: str
+    expected: wire.Number
+    found: wire.Number
+    period: Period | None = None
+    period_key: str | None = None
+    region: str | None = None
+
+
+class Verification(wire.Result):
+    """While `scoresQueued`, a difference may be only a score on its way."""
+
+    players_compared: int
+    differences: list[DifferenceResult]
+    scores_queued: bool
+    next_cursor: str | None
+
+
+class ContestVerification(wire.Result):
+    differences: list[str]
+
+
+class Started(wire.Result):
+    started: bool
+
+
+@resource.route("GET", "/api/v1/boards/{board}/state", Access.ADMIN)
+def get_board_state(call: Call, board: str) -> BoardState:
+    """Read whether Redis holds all of a board, and how far a rebuild has come."""
+    return _state(call, _durable(call, board))
+
+
+@resource.route("POST", "/api/v1/boards/{board}/rebuild", Access.ADMIN, statuses=(202,))
+def rebuild_board(call: Call, board: str) -> BoardState:
+    """Rebuild a board's rankings from its ledger. Reads and writes go on meanwhile."""
+    boards, found = call.services.area(Boards), _durable(call, board)
+    return _state(call, found if found.building else boards.rebuilding.start(found))
+
+
+@resource.route("POST", "/api/v1/boards/{board}/verify", Access.ADMIN, only_reads=True)
+def verify_board(call: Call, board: str, body: VerifyBody) -> Verification:
+    """Compare a board's rankings with its ledger, for some seconds. Send `nextCursor` back to go on."""
+    boards, verifying = call.services.area(Boards), call.services.area(Moderation).verifying
+    found = _durable(call, board)
+    queued = boards.in_flight.any_accepted_before(found, NEVER)
+    findings = boards.catalog.on(found, lambda current: verifying.verify(current, _checkpoint(body.cursor)))
+    return Verification(
+        findings.players,
+        [_difference(found, difference) for difference in findings.differences],
+        queued or boards.in_flight.any_accepted_before(found, NEVER),
+        base64.urlsafe_b64encode(msgspec.msgpack.encode(findings.checkpoint)).decode()
+        if findings.checkpoint
+        else None,
+    )
+
+
+@resource.route("POST", "/api/v1/operations/rebuild-players", Access.ADMIN, statuses=(202,))
+def rebuild_players(call: Call) -> Started:
+    """Copy every profile and ban to Redis again."""
+    call.services.area(Boards).directory.copy_all_again()
+    return Started(started=True)
+
+
+@resource.route("POST", "/api/v3/contests/{contest_id}/verify", Access.ADMIN, only_reads=True)
+def verify_contest(call: Call, contest_id: str) -> ContestVerification:
+    """Compare a contest's standings with what its stored events and lineups give."""
+    differences = call.services.area(Fantasy).verifier.verify(contest_id)
+    return ContestVerification([difference.description for difference in differences])
+
+
+@resource.route("POST", "/api/v3/contests/{contest_id}/rebuild", Access.ADMIN, statuses=(202,))
+def rebuild_contest(call: Call, contest_id: str) -> Started:
+    """Rebuild a contest's standings from its stored events and lineups."""
+    call.services.area(Fantasy).contests.get_durable(contest_id)
+    call.services.queues.send(Queue.TASKS, [RebuildContest(contest_id)])
+    return Started(started=True)
+
+
+def _durable(call: Call, name: str) -> Board:
+    catalog = call.services.area(Boards).catalog
+    return catalog.require(name, catalog.get(name).uid)
+
+
+def _state(call: Call, board: Board) -> BoardState:
+    boards = call.services.area(Boards)
+    whole = boards.integrity.states(board.live) == {ShardState.READY}
+    percent = int(100 * boards.rebuilding.share_done(board.building)) if board.building else None
+    condition = Condition.WHOLE if whole else Condition.INCOMPLETE
+    return BoardState(board.name, condition, board.live.shards, board.building is not None, percent)
+
+
+def _checkpoint(cursor: str | None) -> Checkpoint:
+    if cursor is None:
+        return Checkpoint()
+    try:
+        return msgspec.msgpack.decode(base64.urlsafe_b64decode(cursor), type=Checkpoint)
+    except (ValueError, RecursionError):
+        raise InvalidInput("cursor is not one that this service gave out", field="cursor") from None
+
+
+def _difference(board: Board, difference: Difference) -> DifferenceResult:
+    player_id, ranking, expected, found = difference
+    if ranking is None:
+        return DifferenceResult(player_id, "the copy of the profile or ban is out of date", None, None)
+    scores = [
+        unscale(board.ordering.score(standing), board.settings.decimals) if standing else None
+        for standing in (expected, found)
+    ]
+    if expected and found:
+        problem = "the score differs" if scores[0] != scores[1] else "the subscores, time or metadata differ"
+    else:
+        problem = "missing from Redis" if expected else "not in the ledger"
+    return DifferenceResult(
+        player_id, problem, scores[0], scores[1], ranking.period, ranking.key, ranking.region
+    )

@@ -1,0 +1,171 @@
+"""The audit trail of submissions, and admins' decisions on them."""
+
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from chalicelib.amounts import text_if_beyond_double, unscale
+from chalicelib.api import wire
+from chalicelib.api.routing import Access, Call, Reply, Resource
+from chalicelib.api.selecting import Limit, Offset
+from chalicelib.boards.board import Board
+from chalicelib.boards.moderation.trail import Status, TrailEntry
+from chalicelib.boards.player_history import Outcome
+from chalicelib.clock import to_datetime
+from chalicelib.text import checked_id, checked_text
+from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.moderation import Moderation
+
+resource = Resource("Moderation")
+
+MAX_REASON_BYTES = 512
+
+_SUBMISSIONS = "/api/v1/boards/{board}/players/{player_id}/submissions"
+_SUBMISSION = _SUBMISSIONS + "/{submission_id}"
+
+
+class TrailQuery(wire.Query, frozen=True):
+    limit: Limit = 100
+    offset: Offset = 0
+
+
+class HeldQuery(wire.Query, frozen=True):
+    limit: Limit = 100
+    cursor: str | None = None
+
+
+class ReasonQuery(wire.Query, frozen=True):
+    reason: str | None = None
+
+
+class ReasonBody(wire.Body):
+    reason: str | None = None
+
+
+class DecisionResult(wire.Result):
+    outcome: Outcome
+    decided_at: datetime
+    key_id: str | None
+    reason: str | None = None
+
+
+class SubmissionResult(wire.Result):
+    """`reason` is why it was held or refused; `keyId` is absent when the player sent it."""
+
+    player_id: str
+    submission_id: str
+    score: wire.Number
+    status: Status
+    accepted_at: datetime
+    achieved_at: datetime | None = None
+    score_text: str | None = None
+    subscores: list[wire.Number] | None = None
+    region: str | None = None
+    metadata: Any = None
+    reason: str | None = None
+    key_id: str | None = None
+    decision: DecisionResult | None = None
+
+
+class Trail(wire.Result):
+    submissions: list[SubmissionResult]
+    total: int
+
+
+class HeldList(wire.Result):
+    submissions: list[SubmissionResult]
+    next_cursor: str | None
+
+
+class Decided(wire.Result):
+    player_id: str
+    submission_id: str
+    outcome: Outcome
+
+
+@resource.route("GET", _SUBMISSIONS, Access.SERVER)
+def list_submissions(call: Call, board: str, player_id: str, query: TrailQuery) -> Trail:
+    """Read a player's submissions, newest first, with the refused and held ones."""
+    found = call.services.area(Boards).catalog.get(board)
+    trail = call.services.area(Moderation).reviewing.trail(found, player_id)
+    page = trail[query.offset : query.offset + query.limit]
+    return Trail([submission_result(found, entry) for entry in page], len(trail))
+
+
+@resource.route("GET", "/api/v1/boards/{board}/held", Access.ADMIN)
+def list_held(call: Call, board: str, query: HeldQuery) -> HeldList:
+    """Read the scores that wait for review, oldest first."""
+    boards = call.services.area(Boards)
+    found, after = (
+        boards.catalog.get(board),
+        None if query.cursor is None else checked_id(query.cursor, "cursor"),
+    )
+    held = boards.ledger.held(found, after, query.limit + 1)
+    page = [
+        submission_result(found, TrailEntry(submission, Status.HELD)) for _, submission in held[: query.limit]
+    ]
+    return HeldList(page, held[query.limit - 1][0] if len(held) > query.limit else None)
+
+
+@resource.route("POST", _SUBMISSION + "/approve", Access.ADMIN, statuses=(200, 202))
+def approve_submission(
+    call: Call, board: str, player_id: str, submission_id: str, body: ReasonBody
+) -> Reply[Decided]:
+    """Rank a held score, as of when it was achieved."""
+    return _decide(call, board, Decided(player_id, submission_id, Outcome.APPROVED), body.reason)
+
+
+@resource.route("POST", _SUBMISSION + "/reject", Access.ADMIN, statuses=(200, 202))
+def reject_submission(
+    call: Call, board: str, player_id: str, submission_id: str, body: ReasonBody
+) -> Reply[Decided]:
+    """Turn a held score down for good."""
+    return _decide(call, board, Decided(player_id, submission_id, Outcome.REJECTED), body.reason)
+
+
+@resource.route("DELETE", _SUBMISSION, Access.ADMIN, statuses=(200, 202))
+def retract_submission(
+    call: Call, board: str, player_id: str, submission_id: str, query: ReasonQuery
+) -> Reply[Decided]:
+    """Retract a submission, and work the player's standings out again from the rest.
+
+    202 means that the retraction is stored, and that the rankings will follow.
+    """
+    return _decide(call, board, Decided(player_id, submission_id, Outcome.RETRACTED), query.reason)
+
+
+def submission_result(board: Board, entry: TrailEntry) -> SubmissionResult:
+    submission, decision = entry.submission, entry.decision
+    score, *subscores = (unscale(value, board.settings.decimals) for value in submission.values)
+    return SubmissionResult(
+        submission.player_id,
+        submission.submission_id,
+        score,
+        entry.status,
+        to_datetime(submission.accepted_at),
+        None if submission.achieved_at is None else to_datetime(submission.achieved_at),
+        text_if_beyond_double(score),
+        subscores or None,
+        submission.region,
+        submission.metadata and msgspec.Raw(submission.metadata),
+        submission.reason,
+        submission.key_id,
+        None
+        if decision is None
+        else DecisionResult(
+            decision.outcome, to_datetime(decision.decided_at), decision.key_id, decision.reason
+        ),
+    )
+
+
+def _decide(call: Call, board: str, decided: Decided, reason: str | None) -> Reply[Decided]:
+    shown = call.services.area(Moderation).reviewing.decide(
+        call.caller,
+        call.services.area(Boards).catalog.get(board),
+        decided.player_id,
+        decided.submission_id,
+        decided.outcome,
+        checked_text(reason, "reason", MAX_REASON_BYTES) if reason else None,
+    )
+    return Reply(decided, 200 if shown else 202)

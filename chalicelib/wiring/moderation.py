@@ -1,0 +1,35 @@
+"""Moderation and verification, which reach into every other area."""
+
+from chalicelib.boards.moderation.reviewing import Reviewing
+from chalicelib.boards.moderation.sanctions import Sanctions
+from chalicelib.boards.verifying import Verifying
+from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.fantasy import Fantasy
+from chalicelib.wiring.services import Services
+
+
+class Moderation:
+    def __init__(self, services: Services) -> None:
+        boards, clock = services.area(Boards), services.clock
+        self.reviewing = Reviewing(
+            boards.catalog,
+            boards.ledger,
+            boards.players,
+            boards.writer,
+            boards.recomputing,
+            boards.chores,
+            clock,
+        )
+        self.sanctions = Sanctions(
+            boards.catalog,
+            boards.directory,
+            boards.players,
+            boards.ledger,
+            boards.live_view,
+            boards.recomputing,
+            boards.chores,
+            services.queues,
+            clock,
+            erasers=[services.area(Fantasy).user_data.erase, services.admin_actions.forget_player],
+        )
+        self.verifying = Verifying(boards.ledger, boards.players, boards.shards, boards.live_view, clock)

@@ -102,7 +102,8 @@ class SocketGateway:
 
     async def _deliver(self, connection_id: str, connection: SocketConnection, message: str) -> None:
         """A handler's result goes nowhere, since Chalice sets up no route response. A failure is reported."""
-        event = self._event("$default", connection_id, connection) | {"body": message}
+        event = self._event("$default", connection_id, connection)
+        event["body"] = message
         if "$default" not in self._handlers:
             complaint = "Forbidden"
         elif await self._invoke(event) == HTTPStatus.BAD_GATEWAY:

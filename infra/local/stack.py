@@ -14,7 +14,7 @@ import resource
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
@@ -33,8 +33,8 @@ class StackOptions:
     port: int
     directory: Path
     http_workers: int
-    localstack_services: list[str] = field(default_factory=list)
-    app_module: str = "app"
+    localstack_services: list[str]
+    app_module: str
 
 
 @dataclass(frozen=True)

@@ -48,13 +48,14 @@ def up(
             help="With --aws localstack: the services that it serves. MiniStack serves the rest.",
         ),
     ] = ",".join(AWS_SERVICES),
+    app_module: Annotated[str, typer.Option(hidden=True, help="For testing the stack itself.")] = "app",
 ) -> None:
     """Run the whole service on this machine, until Ctrl-C."""
     from infra.local.stack import StackOptions, run_stack
 
     try:
         on_localstack = parse_services(localstack_services) if aws is AwsStandIn.LOCALSTACK else []
-        run_stack(StackOptions(port, directory, workers, on_localstack), announce)
+        run_stack(StackOptions(port, directory, workers, on_localstack, app_module), announce)
     except StackFailure as failure:
         typer.echo(f"Error: {failure}", err=True)
         raise typer.Exit(1) from None

@@ -25,7 +25,7 @@ resource = Resource("Scores")
 
 T = TypeVar("T")
 
-_NULL = msgspec.Raw(b"null")
+_NO_METADATA = (msgspec.Raw(), msgspec.Raw(b"null"))
 
 
 class OnBoard(wire.Body, kw_only=True):
@@ -38,7 +38,7 @@ class ScoreBody(OnBoard, kw_only=True):
     score: wire.Amount
     region: str | None = None
     subscores: Annotated[list[wire.Amount], msgspec.Meta(max_length=MAX_SUBSCORES)] | None = None
-    metadata: msgspec.Raw = _NULL
+    metadata: msgspec.Raw = msgspec.field(default_factory=msgspec.Raw)
     submission_id: wire.Id | None = None
     achieved_at: wire.Moment | None = None
     ticket: str | None = None
@@ -135,7 +135,7 @@ def _claim(body: ScoreBody, default_board: str) -> Claim:
         body.score,
         body.subscores,
         None if body.region is None else checked_code(body.region, "region"),
-        None if body.metadata == _NULL else checked_json(body.metadata, "metadata").decode(),
+        None if body.metadata in _NO_METADATA else checked_json(body.metadata, "metadata").decode(),
         None if body.submission_id is None else checked_id(body.submission_id, "submissionId"),
         None if body.achieved_at is None else to_instant(body.achieved_at),
         None if body.ticket is None else checked_text(body.ticket, "ticket", MAX_TICKET_LENGTH),

@@ -127,7 +127,9 @@ def _find_header(
             fitting = sum(bool(candidates(column, names)) for column in needed) if has_header else 0
             whole = bool(fitting) and fitting == len(needed)
             # The first row with every column wins outright, or data that looks like a header could.
-            fit = (1, -record.line) if whole else (0, len(names) > 1, widths[len(names)] > 1, fitting)
+            fit: tuple[int, ...] = (
+                (1, -record.line) if whole else (0, len(names) > 1, widths[len(names)] > 1, fitting)
+            )
             if not has_header:
                 fit += (widths[len(names)], separator != ",")  # Commas may be decimal ones.
             if best is None or fit > best[0]:

@@ -1,0 +1,168 @@
+"""`rankline boards`. The service judges every setting, so its rules stand in one place."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from infra.cli.client import Client, Key, Refused, Url, connect, segment
+from infra.cli.flags import json_object_in, json_value
+from infra.cli.output import AsJson, Failure, print_json, print_reply, print_table, printable, say
+
+commands = typer.Typer()
+boards = typer.Typer(help="List, create, change and delete boards.")
+commands.add_typer(boards, name="boards")
+
+Name = Annotated[str, typer.Argument(help="The board's name.")]
+
+_LISTED = ("board", "order", "operator", "ties", "decimals", "periods", "private")
+_WAYS_TO_WRITE = {
+    "create": "Create a board. Fails if there is one of that name.",
+    "put": "Create a board or replace its settings. Those not given return to their defaults.",
+    "update": "Change the settings given, and keep the others.",
+}
+
+
+def _setting(meaning: str, *names: str) -> Any:
+    return typer.Option(*names, help=meaning, rich_help_panel="Settings")
+
+
+@boards.callback(invoke_without_command=True)
+def list_by_default(
+    context: typer.Context, as_json: AsJson = False, url: Url = None, key: Key = None
+) -> None:
+    if context.invoked_subcommand is None:
+        list_boards(as_json, url, key)
+    elif any(_was_typed(context, name) for name in context.params):
+        # Dropped in silence, a --url here would send a delete to another service.
+        raise Failure(f"Put --url, --key and --json after `{context.invoked_subcommand}`")
+
+
+@boards.command("list")
+def list_boards(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+    """List the boards."""
+    with connect(url, key) as api:
+        page = api.get("/api/v1/boards")
+        found = page["boards"]
+        while page.get("nextCursor"):
+            page = api.get("/api/v1/boards", cursor=page["nextCursor"])
+            found += page["boards"]
+    if as_json:
+        print_json({"boards": found})
+    else:
+        print_table(
+            [name.title() for name in _LISTED], ([board[name] for name in _LISTED] for board in found)
+        )
+
+
+@boards.command()
+def show(name: Name, as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+    """Show a board's settings. With --json, `put --file` takes them back."""
+    with connect(url, key) as api:
+        print_reply(api.get(_path(name)), as_json)
+
+
+def write(
+    context: typer.Context,
+    name: Name,
+    file: Annotated[Path | None, typer.Option(help="Settings as JSON; flags win over it.")] = None,
+    order: Annotated[str | None, _setting("desc or asc.")] = None,
+    operator: Annotated[str | None, _setting("best, latest or sum.")] = None,
+    ties: Annotated[str | None, _setting("first, shared or dense.")] = None,
+    decimals: Annotated[int | None, _setting("0 to 6.")] = None,
+    subscore: Annotated[list[str] | None, _setting("NAME or NAME:asc. Repeatable.")] = None,
+    periods: Annotated[str | None, _setting("Such as daily,weekly; alltime for no others.")] = None,
+    timezone: Annotated[str | None, _setting("An IANA name.")] = None,
+    week_start: Annotated[str | None, _setting("A day of the week.")] = None,
+    grace_seconds: Annotated[int | None, _setting("How long an ended period takes late scores.")] = None,
+    region: Annotated[list[str] | None, _setting("Allow only these: CODE or CODE:ZONE. Repeatable.")] = None,
+    private: Annotated[bool | None, _setting("Reading needs a token.", "--private/--public")] = None,
+    public_metadata: Annotated[bool | None, _setting("Anyone may read metadata.")] = None,
+    writers: Annotated[str | None, _setting("server or players.")] = None,
+    shards: Annotated[int | None, _setting("Redis shards to spread the players over.")] = None,
+    rewards: Annotated[str | None, _setting("A JSON list.")] = None,
+    anti_cheat: Annotated[str | None, _setting("A JSON object.")] = None,
+    other: Annotated[list[str] | None, _setting("Any setting, as NAME=JSON. Repeatable.", "--set")] = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    flags = {
+        "order": order,
+        "operator": operator,
+        "ties": ties,
+        "decimals": decimals,
+        "subscores": [_pair(text, "name", "order") for text in subscore] if subscore else None,
+        "periods": None if periods is None else periods.replace(",", " ").split(),
+        "timezone": timezone,
+        "weekStart": week_start,
+        "graceSeconds": grace_seconds,
+        "regions": [_pair(text, "code", "timezone") for text in region] if region else None,
+        "private": private,
+        "publicMetadata": public_metadata,
+        "writers": writers,
+        "shards": shards,
+        "rewards": None if rewards is None else json_value(rewards, "--rewards"),
+        "antiCheat": None if anti_cheat is None else json_value(anti_cheat, "--anti-cheat"),
+    }
+    settings = json_object_in(file) if file else {}
+    settings.pop("board", None)  # One board's settings may be put on another.
+    settings |= {setting: value for setting, value in flags.items() if value is not None}
+    for assignment in other or ():
+        setting, _, value = assignment.partition("=")
+        settings[setting] = json_value(value, f"--set {setting}")
+    with connect(url, key) as api:
+        if context.info_name == "create" and _exists(api, name):
+            raise Failure(f"The board {name!r} exists. Change it with `boards update` or `boards put`")
+        send = api.patch if context.info_name == "update" else api.put
+        print_reply(send(_path(name), settings), as_json)
+
+
+for _verb, _help in _WAYS_TO_WRITE.items():
+    boards.command(_verb, help=_help)(write)
+
+
+@boards.command()
+def delete(
+    name: Name,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    as_json: AsJson = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Delete a board with all its scores."""
+    if not yes:
+        if not sys.stdin.isatty():
+            raise Failure("Deleting a board cannot be undone. Pass --yes to go ahead")
+        typer.confirm(f"Delete {printable(name)} and all its scores?", abort=True, err=True)
+    with connect(url, key) as api:
+        reply = api.delete(_path(name))
+    if as_json:
+        print_json(reply)
+    else:
+        say(f"Deleted {name}.")
+
+
+def _was_typed(context: typer.Context, name: str) -> bool:
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "COMMANDLINE"
+
+
+def _path(name: str) -> str:
+    return f"/api/v1/boards/{segment(name)}"
+
+
+def _pair(text: str, first: str, second: str) -> dict[str, str]:
+    left, colon, right = text.rpartition(":")
+    return {first: left, second: right} if colon else {first: text}
+
+
+def _exists(api: Client, name: str) -> bool:
+    try:
+        api.get(_path(name))
+    except Refused as refusal:
+        if refusal.status == 404:
+            return False
+        raise
+    return True

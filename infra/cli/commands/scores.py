@@ -1,0 +1,116 @@
+"""`rankline submit`, `rankline top` and `rankline rank`."""
+
+import uuid
+from typing import Annotated, Any
+
+import typer
+
+from infra.cli.client import Key, Url, connect, segment
+from infra.cli.flags import BoardName, PeriodKey, PeriodName, RegionCode, json_value, ranking_query
+from infra.cli.output import AsJson, note, print_json, print_reply, print_table
+
+commands = typer.Typer()
+
+Player = Annotated[str, typer.Argument(help="The player's id.")]
+
+_HEADINGS = {
+    "rank": "Rank",
+    "playerId": "Player",
+    "playerName": "Name",
+    "country": "Country",
+    "score": "Score",
+    "subscores": "Subscores",
+}
+
+
+# Unknown options are let through as arguments, so that -5 is a score.
+@commands.command(context_settings={"ignore_unknown_options": True})
+def submit(
+    player: Player,
+    score: Annotated[str, typer.Argument(help="Every digit is kept.")],
+    board: BoardName = "default",
+    region: Annotated[str | None, typer.Option(help="By default the profile's.")] = None,
+    subscore: Annotated[list[str] | None, typer.Option(help="Once for each subscore, in order.")] = None,
+    metadata: Annotated[str | None, typer.Option(help="Any JSON.")] = None,
+    submission_id: Annotated[str | None, typer.Option(help="A repeat of an id counts once.")] = None,
+    achieved_at: Annotated[str | None, typer.Option(help="Such as 2026-03-20T18:30:00Z.")] = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Submit one score."""
+    if player.startswith("--"):
+        raise typer.BadParameter(f"No such option: {player!r}")
+    fields = {
+        "board": board,
+        "playerId": player,
+        "score": score,
+        "region": region,
+        "subscores": subscore or None,
+        "metadata": None if metadata is None else json_value(metadata, "--metadata"),
+        "submissionId": uuid.uuid4().hex if submission_id is None else submission_id,  # Makes a retry safe.
+        "achievedAt": achieved_at,
+    }
+    body = {name: value for name, value in fields.items() if value is not None}
+    with connect(url, key) as api:
+        print_reply(api.post("/api/v1/leaderboard/scores", body, repeatable=True), as_json)
+
+
+@commands.command()
+def top(
+    board: BoardName = "default",
+    region: RegionCode = None,
+    period: PeriodName = None,
+    period_key: PeriodKey = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", help="At most 1,000; `export` has no limit.")] = 100,
+    offset: Annotated[int | None, typer.Option(help="Entries to pass over.")] = None,
+    cursor: Annotated[str | None, typer.Option(help="A nextCursor or prevCursor from --json.")] = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """List the best of a ranking."""
+    query = ranking_query(board, region, period, period_key)
+    with connect(url, key) as api:
+        page = api.get("/api/v1/leaderboard/top", limit=limit, offset=offset, cursor=cursor, **query)
+    if as_json:
+        print_json(page)
+        return
+    _print_entries(page["entries"])
+    note(f"{len(page['entries']):,} of {page['total']:,} players.")
+
+
+@commands.command()
+def rank(
+    player: Player,
+    board: BoardName = "default",
+    region: RegionCode = None,
+    period: PeriodName = None,
+    period_key: PeriodKey = None,
+    around: Annotated[int | None, typer.Option(help="Also list this many on each side.")] = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Show where a player stands."""
+    query = ranking_query(board, region, period, period_key)
+    with connect(url, key) as api:
+        standing = api.get(f"/api/v1/leaderboard/rank/{segment(player)}", **query)
+        if around is None:
+            print_reply(standing, as_json)
+            return
+        entries = api.get(f"/api/v1/leaderboard/around/{segment(player)}", count=around, **query)["entries"]
+    if as_json:
+        print_json(standing | {"entries": entries})
+    else:
+        print_reply(standing, as_json)
+        print()
+        _print_entries(entries)
+
+
+def _print_entries(entries: list[dict[str, Any]]) -> None:
+    filled = {name for entry in entries for name, value in entry.items() if value is not None}
+    if all(entry.get("playerName") in (None, entry["playerId"]) for entry in entries):
+        filled.discard("playerName")
+    names = [name for name in _HEADINGS if name in filled | {"rank", "playerId", "score"}]
+    print_table([_HEADINGS[name] for name in names], ([entry.get(n) for n in names] for entry in entries))

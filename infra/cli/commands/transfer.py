@@ -1,0 +1,168 @@
+"""`rankline import` and `rankline export`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from chalicelib.text import Choice
+from infra.cli.client import Key, Url, connect, segment
+from infra.cli.flags import BoardName, PeriodKey, PeriodName, RegionCode, ranking_query
+from infra.cli.output import AsJson, Failure, note, print_json, progress, say
+from infra.cli.tables.options import Delimiter, EncodingName, Ignored, Mark, NoHeader
+
+if TYPE_CHECKING:
+    from infra.cli.tables.table import Table
+    from infra.cli.transfer.importing import Tally
+
+commands = typer.Typer()
+
+
+class Format(Choice):
+    CSV = "csv"
+    TSV = "tsv"
+    JSONL = "jsonl"
+
+
+def _column(meaning: str) -> Any:
+    return typer.Option(help=meaning, rich_help_panel="Columns", metavar="HEADING")
+
+
+@commands.command("import")
+def import_scores(
+    file: Annotated[Path, typer.Argument(help="CSV, TSV or JSON Lines; - is standard input.")],
+    board: Annotated[str | None, typer.Option("--board", "-b", help="The board to submit to.")] = None,
+    player_column: Annotated[str | None, _column("The player's id.")] = None,
+    score_column: Annotated[str | None, _column("The score.")] = None,
+    region_column: Annotated[str | None, _column("The region.")] = None,
+    submission_id_column: Annotated[str | None, _column("Your own id for each score.")] = None,
+    achieved_at_column: Annotated[str | None, _column("When the score was achieved.")] = None,
+    subscore_column: Annotated[list[str] | None, _column("Once for each subscore, in order.")] = None,
+    metadata_column: Annotated[list[str] | None, _column("Keep as a field of metadata. Repeatable.")] = None,
+    ignore_column: Ignored = None,
+    encoding: EncodingName = None,
+    delimiter: Delimiter = None,
+    decimal_mark: Mark = None,
+    no_header: NoHeader = False,
+    timezone: Annotated[str | None, typer.Option(help="For times that have no UTC offset.")] = None,
+    time_format: Annotated[str | None, typer.Option(help="Such as '%d/%m/%Y %H:%M'.")] = None,
+    source: Annotated[
+        str | None, typer.Option(help="A label, so that rows equal to those of another file still count.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the scores and send none.")] = False,
+    as_json: AsJson = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Submit a file of scores. Running it again counts nothing twice."""
+    from infra.cli.tables.moments import MomentReader, named_zone
+    from infra.cli.tables.table import Layout, open_table
+    from infra.cli.transfer.importing import Tally, batches, good_scores, send
+    from infra.cli.transfer.score_columns import Chosen, score_columns
+    from infra.cli.transfer.score_file import ScoreFile, Target
+
+    if board is None and not dry_run:
+        raise Failure("Name the board with --board, or only read the file with --dry-run")
+    chosen = Chosen(
+        player_column,
+        score_column,
+        region_column,
+        submission_id_column,
+        achieved_at_column,
+        subscore_column or (),
+        metadata_column or (),
+    )
+    layout = Layout(encoding, delimiter, decimal_mark, not no_header, ignore_column or ())
+    moments = MomentReader(named_zone(timezone), time_format)
+    target, tally, adds_up = Target(subscores=chosen.subscores), Tally(), False
+    if board is not None:
+        with connect(url, key) as api:
+            settings = api.get(f"/api/v1/boards/{segment(board)}")
+        target = Target(settings["decimals"], [subscore["name"] for subscore in settings["subscores"]])
+        adds_up = settings["operator"] != "best"
+
+    with open_table(file, score_columns(chosen, target.subscores), layout) as table:
+        scores = ScoreFile(table, target, moments, source)
+        _describe(table)
+        if adds_up and source is None and "submission id" not in table.columns:
+            note(
+                "A row equal to one imported before counts once. For a file of new games, pass --source LABEL."
+            )
+        if dry_run or board is None:
+            for score in good_scores(scores, tally):
+                print_json(score.body)
+                tally.accepted += 1
+            note(f"Would send {tally.accepted:,} scores; {tally.rejected_count:,} rejected.")
+        else:
+            with connect(url, key) as api, progress("Importing", table.lines.size) as reach:
+                for batch in batches(good_scores(scores, tally)):
+                    send(api, board, batch, tally)
+                    reach(table.lines.position)
+            _report(board, tally, as_json)
+    if tally.rejected_count:
+        raise typer.Exit(1)
+
+
+@commands.command("export")
+def export_ranking(
+    file: Annotated[Path, typer.Argument(help="Where to write; - is standard output.")] = Path("-"),
+    board: BoardName = "default",
+    region: RegionCode = None,
+    period: PeriodName = None,
+    period_key: PeriodKey = None,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="By default from the file's name, else csv."),
+    ] = None,
+    bom: Annotated[bool, typer.Option("--bom", help="Mark the file as UTF-8, which Excel needs.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Write a whole ranking as CSV, TSV or JSON Lines."""
+    from infra.cli.transfer.exporting import pages, replacing, write_delimited, write_json_lines
+
+    by_name = {".tsv": Format.TSV, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL, ".json": Format.JSONL}
+    form = Format.JSONL if as_json else form or by_name.get(file.suffix.lower(), Format.CSV)
+    written, states = 0, set()
+    with connect(url, key) as api, progress("Exporting") as reach:
+
+        def entries() -> Iterator[dict[str, Any]]:
+            nonlocal written
+            for page in pages(api, ranking_query(board, region, period, period_key)):
+                yield from page["entries"]
+                written += len(page["entries"])
+                states.add((page["total"], page.get("lastUpdated")))
+                reach(written, page["total"])
+
+        subscores = [
+            subscore["name"] for subscore in api.get(f"/api/v1/boards/{segment(board)}")["subscores"]
+        ]
+        with replacing(file) as out:
+            out.write("\ufeff" if bom else "")
+            if form is Format.JSONL:
+                write_json_lines(out, entries(), region)
+            else:
+                write_delimited(out, entries(), subscores, region, "\t" if form is Format.TSV else ",")
+    note(f"Exported {written:,} entries.")
+    if len(states) > 1:
+        note("The ranking changed meanwhile: a player who moved may be missing, or listed twice.")
+
+
+def _describe(table: "Table") -> None:
+    from infra.cli.tables.columns import listed
+
+    for remark in table.remarks:
+        note(remark)
+    used = ", ".join(f"{role} from {listed([heading])}" for role, heading in table.columns.items())
+    note(f"Reading {used}." + (f" Not sent: {listed(table.unused)}." if table.unused else ""))
+
+
+def _report(board: str, tally: "Tally", as_json: bool) -> None:
+    if as_json:
+        counts = {"accepted": tally.accepted, "held": tally.held, "rejectedCount": tally.rejected_count}
+        print_json({"board": board, **counts, "rejected": tally.rejected})
+    else:
+        held = f" ({tally.held:,} held for review)" if tally.held else ""
+        say(f"{board}: {tally.accepted:,} scores accepted{held}, {tally.rejected_count:,} rejected.")

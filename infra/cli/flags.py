@@ -1,0 +1,42 @@
+"""The flags that pick one ranking, and the values that flags take."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from infra.cli.output import Failure
+
+BoardName = Annotated[str, typer.Option("--board", "-b", help="The board.")]
+RegionCode = Annotated[str | None, typer.Option("--region", help="A region's ranking, not the global one.")]
+PeriodName = Annotated[str | None, typer.Option("--period", help="alltime, daily, weekly or monthly.")]
+PeriodKey = Annotated[
+    str | None, typer.Option("--period-key", help="2026-03-20, 2026-W12 or 2026-03; by default the current.")
+]
+
+
+def ranking_query(board: str, region: str | None, period: str | None, key: str | None) -> dict[str, Any]:
+    return {"board": board, "region": region, "period": period and period.lower(), "periodKey": key}
+
+
+def json_value(text: str, label: str) -> Any:
+    from infra.cli.tables.json_lines import parse_json
+    from infra.cli.tables.rows import BadCell
+
+    try:
+        return parse_json(text)
+    except BadCell as fault:
+        raise Failure(f"{label}: {fault}") from None
+
+
+def json_object_in(path: Path) -> dict[str, Any]:
+    """From a file in any encoding, or `-` for standard input."""
+    from infra.cli.tables.lines import open_lines
+
+    with open_lines(path, None) as lines:
+        if lines.size > 1_000_000:
+            raise Failure(f"{path} is over 1 MB")
+        value = json_value("".join(line[1] for line in lines if isinstance(line, tuple)), str(path))
+    if not isinstance(value, dict):
+        raise Failure(f"{path} must hold a JSON object")
+    return value

@@ -1,0 +1,1 @@
+"""Scores into a board from a file, and a ranking out to one."""

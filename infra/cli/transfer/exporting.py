@@ -1,0 +1,96 @@
+"""Writes a ranking to a file that is safe to open in a spreadsheet, and that `import` reads back."""
+
+import csv
+import json
+import os
+import secrets
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from infra.cli.client import Client
+from infra.cli.output import Failure, json_text
+from infra.cli.tables.quoting import to_cell
+
+PAGE = 1000
+
+Entry = Mapping[str, Any]
+
+
+def pages(api: Client, ranking: Mapping[str, object]) -> Iterator[dict[str, Any]]:
+    query = dict(ranking)
+    while True:
+        page = api.get("/api/v1/leaderboard/top", limit=PAGE, **query)
+        yield page
+        if not page.get("nextCursor"):
+            return
+        query["cursor"] = page["nextCursor"]
+        if query.get("period") not in (None, "alltime"):  # Midnight may pass meanwhile.
+            query["periodKey"] = page["periodKey"]
+
+
+def write_delimited(
+    file: TextIO, entries: Iterable[Entry], subscores: Sequence[str], region: str | None, delimiter: str
+) -> None:
+    # The profile's country is not the score's region, so it has a heading that `import` leaves alone.
+    texts = {"playerName": "playerName", "playerCountry": "country"}
+    numbered = [f"subscore{i + 1} ({_plain(name)})" for i, name in enumerate(subscores)]
+    writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+    writer.writerow(["rank", "playerId", "score", *numbered, *texts, "region", "metadata"])
+    for entry in entries:
+        metadata = json_text(entry["metadata"]) if "metadata" in entry else None
+        words = [*(entry.get(name) for name in texts.values()), region, metadata]
+        numbers = [entry["score"], *(entry.get("subscores") or ())]
+        writer.writerow(
+            [entry["rank"], to_cell(entry["playerId"]), *numbers, *(to_cell(w or "") for w in words)]
+        )
+
+
+def write_json_lines(file: TextIO, entries: Iterable[Entry], region: str | None) -> None:
+    for entry in entries:
+        fields = {"playerCountry" if name == "country" else name: value for name, value in entry.items()}
+        line = json_text({name: v for name, v in (fields | {"region": region}).items() if v is not None})
+        if not unicodedata.is_normalized("NFC", line):  # The reader composes accents, but not escaped ones.
+            line = "".join(char if char.isascii() else json.dumps(char)[1:-1] for char in line)
+        file.write(line + "\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """The file appears whole or not at all. `-` is standard output."""
+    if str(path) == "-":
+        with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as file:
+            yield file
+        return
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
+            with path.open("w", encoding="utf-8", newline="") as file:
+                yield file
+        else:
+            with _draft_of(path.resolve()) as file:
+                yield file
+    except OSError as error:
+        raise Failure(f"Cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[TextIO]:
+    draft = path.with_name(f".rankline-{secrets.token_hex(6)}.part")
+    try:
+        with draft.open("x", encoding="utf-8", newline="") as file:
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _plain(name: str) -> str:
+    """Only letters, digits and spaces: a heading is a cell too."""
+    return "".join(char if char.isalnum() and char.isascii() else " " for char in name).strip()

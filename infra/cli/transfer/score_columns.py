@@ -1,0 +1,67 @@
+"""The headings by which the columns of a score file are known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from infra.cli.output import Failure
+from infra.cli.tables.columns import Column, folded
+
+_PLAYER = (
+    "playerId",
+    "player userId user accountId entryId runner athlete competitor participant entrant spieler joueur jugador",
+    "playerName userName name nickname gamertag handle entryName id uid",
+    "teamId team teamName",
+)
+_SCORE = (
+    "score points pts highScore punkte puntos",
+    "total totalScore totalPoints finalScore bestScore result value amount",
+    "time lapTime minutes seconds milliseconds",
+)
+_REGION = ("region regionCode", "country countryCode")
+# Which game a row is from. These are not sent, but tell one week's "Ann, 10" from the next week's.
+_OCCASIONS = ("match", "game", "round", "week", "gameweek", "event", "fixture", "race", "session", "season")
+OCCASION_HEADINGS = frozenset(name + suffix for name in _OCCASIONS for suffix in ("", "id"))
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """The columns that the user named."""
+
+    player: str | None = None
+    score: str | None = None
+    region: str | None = None
+    submission_id: str | None = None
+    achieved_at: str | None = None
+    subscores: Sequence[str] = ()
+    metadata: Sequence[str] = ()
+
+
+def score_columns(chosen: Chosen, subscores: Sequence[str]) -> list[Column]:
+    """`subscores` are the names of the board's."""
+    if chosen.subscores and len(chosen.subscores) != len(subscores):
+        raise Failure(f"The board has {len(subscores)} subscores: give --subscore-column once for each")
+    reserved = {folded(name) for name in subscores} - {"score"}
+    score_names = [[name for name in group if folded(name) not in reserved] for group in _groups(_SCORE)]
+    return [
+        Column("score", "--score-column", score_names, chosen.score, required=True),
+        Column("player", "--player-column", _groups(_PLAYER), chosen.player, required=True),
+        *(
+            Column(f"subscore {i + 1}", "--subscore-column", [[f"subscore{i + 1}"], [name]], given)
+            for i, (name, given) in enumerate(
+                zip(subscores, chosen.subscores or [None] * len(subscores), strict=True)
+            )
+        ),
+        *([] if chosen.subscores else [Column("subscores", "--subscore-column", [["subscores"]])]),
+        Column("region", "--region-column", _groups(_REGION), chosen.region),
+        Column("submission id", "--submission-id-column", [["submissionId"]], chosen.submission_id),
+        Column("achieved at", "--achieved-at-column", [["achievedAt", "achievedOn"]], chosen.achieved_at),
+        Column("metadata", "--metadata-column", [["metadata"]]),
+        *(
+            Column(f"metadata {i + 1}", "--metadata-column", given=name)
+            for i, name in enumerate(chosen.metadata)
+        ),
+    ]
+
+
+def _groups(names: Sequence[str]) -> list[list[str]]:
+    return [group.split() for group in names]

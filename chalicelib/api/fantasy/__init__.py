@@ -1,0 +1,1 @@
+"""Request and reply types that several routes of `/api/v3` share."""

@@ -1,0 +1,182 @@
+"""Matches and their feed."""
+
+from datetime import datetime
+from typing import Annotated
+
+import msgspec
+
+from chalicelib import telemetry
+from chalicelib.api import wire
+from chalicelib.api.fantasy.events import (
+    EventBody,
+    EventResult,
+    StatTable,
+    event_from,
+    event_result,
+    stat_table,
+)
+from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.clock import to_datetime
+from chalicelib.fantasy.matches.rosters import Athlete
+from chalicelib.fantasy.matches.scorebook import RECENT_PLAYS
+from chalicelib.fantasy.matches.scorecards import Play, Scorecard
+from chalicelib.text import MAX_ID_BYTES, checked_code, checked_id, checked_text
+from chalicelib.wiring.fantasy import Fantasy
+
+resource = Resource("Matches")
+
+
+class MatchPlayer(wire.Body, omit_defaults=True):
+    player_id: wire.Id
+    name: str | None = None
+    role: str | None = None
+    side: wire.Id | None = None
+    starting: bool = False
+
+
+class MatchBody(wire.Body):
+    rule_set: str
+    players: list[MatchPlayer]
+
+
+class MatchResult(wire.Result):
+    match_id: str
+    rule_set: str
+    rule_set_version: int
+    finished: bool
+    version: int
+    stats: list[str]
+    players: list[MatchPlayer]
+
+
+class RawEvents(wire.Body):
+    events: list[msgspec.Raw]
+
+
+class EventsBody(wire.Body):
+    events: Annotated[list[EventBody], msgspec.Meta(max_length=wire.MAX_BATCH)]
+
+
+class TickerQuery(wire.Query, frozen=True):
+    limit: Annotated[int, msgspec.Meta(ge=1, le=RECENT_PLAYS)] = RECENT_PLAYS
+
+
+class PlayResult(wire.Result):
+    """An event or a correction in brief: `stats` holds its first twelve amounts."""
+
+    at: datetime
+    stats: StatTable
+    event_id: str | None = None
+    correction_id: str | None = None
+    revision: int = 0
+    void: bool = False
+    innings: int | None = None
+    over: int | None = None
+
+
+class Ticker(wire.Result):
+    events: list[PlayResult]
+    version: int
+
+
+class RevisionResult(wire.Result):
+    at: datetime
+    stands: bool
+    event: EventResult
+    correction_id: str | None = None
+
+
+class RevisionList(wire.Result):
+    revisions: list[RevisionResult]
+
+
+@resource.route("PUT", "/api/v3/matches/{match_id}", Access.SERVER)
+def put_match(call: Call, match_id: str, body: MatchBody) -> MatchResult:
+    """Create a match, or replace its list of players."""
+    athletes = [_athlete(player, f"players[{index}]") for index, player in enumerate(body.players)]
+    card = call.services.area(Fantasy).matches.put(match_id, checked_id(body.rule_set, "ruleSet"), athletes)
+    return _match_result(call, card)
+
+
+@resource.route("GET", "/api/v3/matches/{match_id}", Access.PUBLIC)
+def get_match(call: Call, match_id: str) -> MatchResult:
+    """Read a match: its players, and the stats that its feed may carry."""
+    return _match_result(call, call.services.area(Fantasy).scores.scorecard(match_id))
+
+
+@resource.route(
+    "POST", "/api/v3/matches/{match_id}/events", Access.SERVER, statuses=(202,), documented_body=EventsBody
+)
+def post_events(call: Call, match_id: str, body: RawEvents) -> wire.BatchResult:
+    """Feed up to 1,000 events. Repeats, late events and any order give the same points."""
+    telemetry.note(match_id=match_id)
+    fantasy = call.services.area(Fantasy)
+    checker = fantasy.matches.checker(match_id)
+    events, refusals = wire.decode_batch(
+        body.events, EventBody, "events", lambda event: event_from(event, checker)
+    )
+    fantasy.feed.accept(match_id, list(events.values()))
+    return wire.batch_result(len(body.events), refusals)
+
+
+@resource.route("GET", "/api/v3/matches/{match_id}/events", Access.PUBLIC)
+def recent_events(call: Call, match_id: str, query: TickerQuery) -> Ticker:
+    """Read the latest events and corrections, newest first, for a ticker."""
+    card = call.services.area(Fantasy).scores.scorecard(match_id)
+    return Ticker([play_result(play) for play in card.recent[: query.limit]], card.version)
+
+
+@resource.route("GET", "/api/v3/matches/{match_id}/events/{event_id}", Access.SERVER)
+def event_revisions(call: Call, match_id: str, event_id: str) -> RevisionList:
+    """Read every stored revision of one event, and see which stands."""
+    revisions = call.services.area(Fantasy).scores.revisions(call.caller, match_id, event_id)
+    return RevisionList(
+        [
+            RevisionResult(to_datetime(r.at), r.stands, event_result(r.event), r.correction_id)
+            for r in revisions
+        ]
+    )
+
+
+@resource.route("POST", "/api/v3/matches/{match_id}/finish", Access.SERVER)
+def finish_match(call: Call, match_id: str) -> MatchResult:
+    """Say that play is over, so that absent players count as not having played. Later events still count."""
+    return _match_result(call, call.services.area(Fantasy).matches.finish(match_id))
+
+
+@resource.route("POST", "/api/v3/matches/{match_id}/replay", Access.ADMIN)
+def replay_match(call: Call, match_id: str) -> MatchResult:
+    """Recompute a match and its live contests from the stored events and corrections."""
+    return _match_result(call, call.services.area(Fantasy).matches.replay(match_id, call.caller.key_id or ""))
+
+
+def play_result(play: Play) -> PlayResult:
+    return PlayResult(
+        to_datetime(play.at),
+        stat_table(play.credits),
+        play.event_id,
+        play.correction_id,
+        play.revision,
+        play.void,
+        play.innings,
+        play.over,
+    )
+
+
+def _athlete(player: MatchPlayer, field: str) -> Athlete:
+    return Athlete(
+        checked_id(player.player_id, f"{field}.playerId"),
+        None if player.name is None else checked_text(player.name, f"{field}.name", MAX_ID_BYTES),
+        None if player.role is None else checked_code(player.role, f"{field}.role"),
+        None if player.side is None else checked_text(str(player.side), f"{field}.side", MAX_ID_BYTES),
+        player.starting,
+    )
+
+
+def _match_result(call: Call, card: Scorecard) -> MatchResult:
+    match = card.match
+    stats = list(call.services.area(Fantasy).rule_sets.get(match.rules).stat_decimals)
+    players = [MatchPlayer(a.athlete_id, a.name, a.role, a.side, a.starting) for a in match.athletes]
+    return MatchResult(
+        match.match_id, match.rules.id, match.rules.version, card.finished, card.version, stats, players
+    )

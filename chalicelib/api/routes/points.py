@@ -1,0 +1,154 @@
+"""Athletes' and teams' fantasy points."""
+
+from datetime import datetime
+
+from chalicelib.amounts import unscale
+from chalicelib.api import wire
+from chalicelib.api.fantasy.paging import PageQuery
+from chalicelib.api.fantasy.teams import TeamResult, team_result
+from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.clock import to_datetime
+from chalicelib.errors import NotFound, quoted
+from chalicelib.fantasy.matches.scorecards import AthleteScore
+from chalicelib.fantasy.rules.definition import STAT_DECIMALS
+from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.text import checked_id
+from chalicelib.wiring.fantasy import Fantasy
+
+resource = Resource("Points")
+
+
+class MatchQuery(wire.Query, frozen=True):
+    contest_id: str | None = None
+
+
+class PlayerQuery(wire.Query, frozen=True):
+    match_id: str
+    contest_id: str | None = None
+
+
+class PointsHistoryQuery(PageQuery, frozen=True):
+    match_id: str
+    contest_id: str | None = None
+
+
+class TeamQuery(wire.Query, frozen=True):
+    contest_id: str
+
+
+class RulePoints(wire.Result):
+    rule: str
+    points: wire.Number
+
+
+class PlayerPoints(wire.Result):
+    player_id: str
+    points: wire.Number
+    stats: dict[str, wire.Number]
+    breakdown: list[RulePoints]
+    name: str | None = None
+    role: str | None = None
+    side: str | None = None
+
+
+class MatchPoints(wire.Result):
+    match_id: str
+    players: list[PlayerPoints]
+    finished: bool
+    version: int
+
+
+class PointsAtTime(wire.Result):
+    """Without `eventId` or `correctionId`, it was the match's list of players that changed the points."""
+
+    at: datetime
+    version: int
+    points: wire.Number
+    change: wire.Number
+    breakdown: list[RulePoints]
+    event_id: str | None = None
+    revision: int | None = None
+    correction_id: str | None = None
+
+
+class PointsHistory(wire.Result):
+    history: list[PointsAtTime]
+    total: int
+
+
+@resource.route("GET", "/api/v3/scores/match/{match_id}", Access.PUBLIC)
+def match_points(call: Call, match_id: str, query: MatchQuery) -> MatchPoints:
+    """Read every player's points in a match. With `contestId`, they follow that contest's rules."""
+    rules = _contest_rules(call, query.contest_id, match_id)
+    card, rules, scores = call.services.area(Fantasy).scores.of_match(match_id, rules)
+    return MatchPoints(
+        match_id, [_player_points(score, rules) for score in scores], card.finished, card.version
+    )
+
+
+@resource.route("GET", "/api/v3/scores/player/{player_id}", Access.PUBLIC)
+def player_points(call: Call, player_id: str, query: PlayerQuery) -> PlayerPoints:
+    """Read one player's points in a match, rule by rule."""
+    match_id = checked_id(query.match_id, "matchId")
+    rules = _contest_rules(call, query.contest_id, match_id)
+    _, rules, (score,) = call.services.area(Fantasy).scores.of_athlete(match_id, player_id, rules)
+    return _player_points(score, rules)
+
+
+@resource.route("GET", "/api/v3/scores/player/{player_id}/history", Access.SERVER)
+def player_points_history(call: Call, player_id: str, query: PointsHistoryQuery) -> PointsHistory:
+    """Read each change in a player's points, oldest first, with what caused it."""
+    match_id, scores = checked_id(query.match_id, "matchId"), call.services.area(Fantasy).scores
+    rules = scores.of_athlete(match_id, player_id, _contest_rules(call, query.contest_id, match_id)).rules
+    history, before = [], 0
+    for at, version, event, correction_id, score in scores.history(call.caller, match_id, player_id, rules):
+        history.append(
+            PointsAtTime(
+                to_datetime(at),
+                version,
+                unscale(score.points, rules.decimals),
+                unscale(score.points - before, rules.decimals),
+                _breakdown(score, rules),
+                event.event_id if event else None,
+                event.revision if event else None,
+                correction_id,
+            )
+        )
+        before = score.points
+    return PointsHistory(list(query.of(history)), len(history))
+
+
+@resource.route("GET", "/api/v3/scores/team/{team_id}", Access.TOKEN)
+def team_points(call: Call, team_id: str, query: TeamQuery) -> TeamResult:
+    """Read a team's total, player by player. A player's token reads that player's own teams."""
+    contest_id = checked_id(query.contest_id, "contestId")
+    return team_result(
+        call.services.area(Fantasy).standings.team(call.caller, contest_id, team_id), show_owner=True
+    )
+
+
+def _contest_rules(call: Call, contest_id: str | None, match_id: str) -> Rules | None:
+    if contest_id is None:
+        return None
+    contests = call.services.area(Fantasy).contests
+    contest = contests.get(checked_id(contest_id, "contestId"))
+    if match_id not in contest.match_ids:
+        raise NotFound(f"Contest {quoted(contest_id)} has no match {quoted(match_id)}")
+    return contests.rules(contest)
+
+
+def _player_points(score: AthleteScore, rules: Rules) -> PlayerPoints:
+    athlete = score.athlete
+    return PlayerPoints(
+        athlete.athlete_id,
+        unscale(score.points, rules.decimals),
+        {stat: unscale(score.stats.get(stat, 0), STAT_DECIMALS) for stat in rules.stat_decimals},
+        _breakdown(score, rules),
+        athlete.name,
+        athlete.role,
+        athlete.side,
+    )
+
+
+def _breakdown(score: AthleteScore, rules: Rules) -> list[RulePoints]:
+    return [RulePoints(rule, unscale(points, rules.decimals)) for rule, points in score.breakdown.items()]

@@ -1,0 +1,71 @@
+"""Fantasy rule sets."""
+
+from typing import Annotated
+
+import msgspec
+
+from chalicelib.api import wire
+from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.fantasy.rules.catalog import built_in
+from chalicelib.fantasy.rules.definition import RuleSet, RulesRef
+from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.wiring.fantasy import Fantasy
+
+resource = Resource("Rule sets")
+
+
+class RuleSetDocument(RuleSet, frozen=True, kw_only=True):
+    """`ruleSetId`, `version` and `builtIn` are ignored in a request, so that a reply can be sent back."""
+
+    rule_set_id: str | None = None
+    version: int | None = None
+    built_in: bool | None = None
+
+
+class RuleSetQuery(wire.Query, frozen=True):
+    version: Annotated[int, msgspec.Meta(ge=1, le=10**9)] | None = None
+
+
+class RuleSetSummary(wire.Result):
+    rule_set_id: str
+    version: int
+    built_in: bool
+    description: str
+
+
+class RuleSetList(wire.Result):
+    rule_sets: list[RuleSetSummary]
+
+
+@resource.route("PUT", "/api/v3/rulesets/{rule_set_id}", Access.ADMIN)
+def put_rule_set(call: Call, rule_set_id: str, body: RuleSetDocument) -> RuleSetDocument:
+    """Store a new version of a rule set. Locked contests keep the version that they have."""
+    written = RuleSet(**{name: getattr(body, name) for name in RuleSet.__struct_fields__})
+    return _document(call.services.area(Fantasy).rule_sets.put(rule_set_id, written))
+
+
+@resource.route("GET", "/api/v3/rulesets/{rule_set_id}", Access.ADMIN)
+def get_rule_set(call: Call, rule_set_id: str, query: RuleSetQuery) -> RuleSetDocument:
+    """Read a rule set: its latest version, or the one asked for."""
+    rule_sets = call.services.area(Fantasy).rule_sets
+    if query.version is None:
+        return _document(rule_sets.latest(rule_set_id))
+    return _document(rule_sets.get(RulesRef(rule_set_id, query.version)))
+
+
+@resource.route("GET", "/api/v3/rulesets", Access.ADMIN)
+def list_rule_sets(call: Call) -> RuleSetList:
+    """List the rule sets, the built-in ones first."""
+    return RuleSetList(
+        [
+            RuleSetSummary(
+                rules.ref.id, rules.ref.version, rules.ref.id in built_in(), rules.written.description
+            )
+            for rules in call.services.area(Fantasy).rule_sets.all()
+        ]
+    )
+
+
+def _document(rules: Rules) -> RuleSetDocument:
+    ref, fields = rules.ref, msgspec.structs.asdict(rules.written)
+    return RuleSetDocument(**fields, rule_set_id=ref.id, version=ref.version, built_in=ref.id in built_in())

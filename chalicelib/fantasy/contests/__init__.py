@@ -1,0 +1,1 @@
+"""Contests: their teams, and the way from open to settled."""

@@ -1,0 +1,108 @@
+"""Entering and editing teams while a contest is open.
+
+A request leaves a mark, checks that the contest is open, writes, and takes its mark away. A lock closes
+the contest and then waits for marks to go. So each team is either refused or in the locked sheet.
+"""
+
+from __future__ import annotations
+
+import secrets
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from chalicelib.access.callers import Caller
+from chalicelib.clock import SECOND, Clock
+from chalicelib.errors import Conflict, Forbidden, Refusal, RuleViolation, Unavailable, quoted
+from chalicelib.fantasy.contests.contest import Contest, State
+from chalicelib.fantasy.contests.lineups import Team, checked_lineup
+
+if TYPE_CHECKING:
+    from chalicelib.fantasy.contests.contests import Contests
+    from chalicelib.stores.fantasy.marks import Marks
+    from chalicelib.stores.fantasy.teams import TeamStore
+
+MOST_TEAMS_PER_PLAYER = 150
+# No request lasts longer, so an older mark was left by a function that died.
+LONGEST_REQUEST = 35 * SECOND
+
+_TEAMS_PER_REQUEST = 1000
+_POLL_SECONDS = 0.1
+
+
+class Entries:
+    def __init__(self, contests: Contests, teams: TeamStore, writers: Marks, clock: Clock) -> None:
+        self._contests = contests
+        self._teams = teams
+        self._writers = writers
+        self._clock = clock
+
+    def enter(self, caller: Caller, contest_id: str, teams: Mapping[int, Team]) -> dict[int, Refusal]:
+        """Takes teams by their index in the request, and returns the refusals."""
+        for team in teams.values():
+            caller.require_key_or_player(team.user_id)
+        with self._while_open(contest_id) as contest:
+            checked, refusals = self._checked(contest, teams)
+            if caller.has_key:
+                self._teams.put_many(contest_id, checked.values())
+            elif caller.player_id is not None:
+                refusals |= self._enter_own(contest_id, caller.player_id, checked)
+        return refusals
+
+    def wait_for_writers(self, contest_id: str, seconds: float) -> bool:
+        """Whether every request that found the contest open has ended."""
+        deadline = time.monotonic() + seconds
+        while any(self._clock.wall() - mark.at < LONGEST_REQUEST for mark in self._writers.all(contest_id)):
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(_POLL_SECONDS)
+        return True
+
+    @contextmanager
+    def _while_open(self, contest_id: str) -> Iterator[Contest]:
+        mark = self._writers.put(contest_id, secrets.token_hex(8))
+        try:
+            contest = self._contests.get_durable(contest_id)
+            if contest.state is not State.OPEN:
+                message = f"Contest {quoted(contest_id)} is {contest.state}, so its teams are fixed"
+                raise Conflict(message, code="contest_locked")
+            yield contest
+            if self._clock.wall() - mark.at >= LONGEST_REQUEST:
+                raise Unavailable("Storing these teams took too long to be sure of them; send them again")
+        finally:
+            self._writers.remove(contest_id, [mark.name])
+
+    def _checked(
+        self, contest: Contest, teams: Mapping[int, Team]
+    ) -> tuple[dict[int, Team], dict[int, Refusal]]:
+        rules, athletes = self._contests.rules(contest), self._contests.athletes(contest.terms)
+        earlier = self._teams.get_many(contest.contest_id, [team.team_id for team in teams.values()])
+        entered = {team_id: team.entered for team_id, team in earlier.items()}
+        first_stamp = self._clock.now() * _TEAMS_PER_REQUEST
+        checked: dict[int, Team] = {}
+        refusals: dict[int, Refusal] = {}
+        for index, team in teams.items():
+            try:
+                lineup = checked_lineup(team.lineup, rules, athletes)
+            except RuleViolation as refusal:
+                refusals[index] = refusal
+            else:
+                stamp = entered.setdefault(team.team_id, first_stamp + index)
+                checked[index] = replace(team, lineup=lineup, entered=stamp)
+        return checked, refusals
+
+    def _enter_own(self, contest_id: str, user_id: str, teams: Mapping[int, Team]) -> dict[int, Refusal]:
+        held = set(self._teams.indexed(user_id, contest_id).get(contest_id, ()))
+        refusals: dict[int, Refusal] = {}
+        for index, team in teams.items():
+            if team.team_id not in held and len(held) >= MOST_TEAMS_PER_PLAYER:
+                message = f"A player may enter at most {MOST_TEAMS_PER_PLAYER} teams in a contest"
+                refusals[index] = RuleViolation(message, field="teamId")
+                continue
+            held.add(team.team_id)
+            if not self._teams.put_own(contest_id, team):
+                refusals[index] = Forbidden(f"Team {quoted(team.team_id)} is another user's", field="teamId")
+        return refusals

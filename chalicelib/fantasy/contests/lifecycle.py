@@ -1,0 +1,59 @@
+"""What an admin may do to a contest in each state: open → live ⇄ final, or void."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from chalicelib import telemetry
+from chalicelib.access.callers import Caller
+from chalicelib.clock import Clock
+from chalicelib.errors import Conflict, quoted
+from chalicelib.fantasy.contests.contest import Act, Action, Contest, State
+
+if TYPE_CHECKING:
+    from chalicelib.fantasy.contests.contests import Contests
+    from chalicelib.fantasy.contests.workflow import Workflow
+
+MOST_ACTS = 100
+
+_ALLOWED_FROM = {
+    Action.LOCK: {State.OPEN},
+    Action.FINALIZE: {State.LOCKING, State.LIVE},
+    Action.REOPEN: {State.FINAL},
+    Action.VOID: {State.OPEN, State.LOCKING, State.LIVE},
+}
+_LEADS_TO = {
+    Action.LOCK: State.LOCKING,
+    Action.FINALIZE: State.FINALIZING,
+    Action.REOPEN: State.REOPENING,
+    Action.VOID: State.VOID,
+}
+
+
+class Lifecycle:
+    def __init__(self, contests: Contests, workflow: Workflow, clock: Clock) -> None:
+        self._contests = contests
+        self._workflow = workflow
+        self._clock = clock
+
+    def act(self, caller: Caller, contest_id: str, action: Action, reason: str | None = None) -> Contest:
+        """Repeating the last action changes nothing, and pushes on any of its work that is left."""
+        caller.require_admin()
+        telemetry.note(contest_id=contest_id)
+        act = Act(action, self._clock.now(), caller.key_id or "", reason)
+        return self._workflow.start(contest_id, lambda contest: self._after(contest, act))
+
+    def _after(self, contest: Contest, act: Act) -> Contest:
+        if contest.history and contest.history[-1].action is act.action:
+            return contest
+        if contest.state not in _ALLOWED_FROM[act.action]:
+            raise Conflict(f"Cannot {act.action} contest {quoted(contest.contest_id)}: it is {contest.state}")
+        if act.action is Action.REOPEN and len(contest.history) >= MOST_ACTS:
+            raise Conflict(f"A contest cannot be reopened after {MOST_ACTS} changes of state")
+        if act.action is Action.LOCK:
+            contest = replace(contest, rules=self._contests.rules_to_lock(contest.terms).ref)
+        return replace(
+            contest, state=_LEADS_TO[act.action], history=(*contest.history, act), epoch=contest.epoch + 1
+        )

@@ -1,0 +1,54 @@
+"""Prizes, in whole minor units of a currency. Tied teams pool their places', and no unit is lost."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+
+import msgspec
+
+from chalicelib.amounts import LARGEST
+from chalicelib.errors import InvalidInput
+
+
+class Prize(msgspec.Struct, frozen=True, array_like=True):
+    """`amount` for each place from `first` to `last`, which count from 1."""
+
+    first: int
+    last: int
+    amount: int
+
+
+def checked_prizes(prizes: Sequence[Prize]) -> tuple[Prize, ...]:
+    for index, prize in enumerate(prizes):
+        if prize.first > prize.last:
+            field = f"prizes[{index}].ranks"
+            raise InvalidInput(f"{field} must run from the better place to the worse", field=field)
+    in_order = sorted(prizes, key=lambda prize: prize.first)
+    for better, worse in pairwise(in_order):
+        if worse.first <= better.last:
+            raise InvalidInput(f"Place {worse.first} has two prizes", field="prizes")
+    if _pool(prizes, 1, LARGEST) > LARGEST:
+        raise InvalidInput(f"The prizes may add up to at most {LARGEST}", field="prizes")
+    return tuple(in_order)
+
+
+def payouts(prizes: Sequence[Prize], teams: Iterable[tuple[int, bool]]) -> Iterator[int]:
+    """What each team wins, given each one's rank and whether it may win, best first. Stops when prizes do.
+
+    A team that may not win takes no paid place, so those behind it move up. The units that a pool leaves
+    over go one each to the earliest entries.
+    """
+    last_paid, taken = max((prize.last for prize in prizes), default=0), 0
+    for _, tied in groupby(teams, key=lambda team: team[0]):
+        if taken >= last_paid:
+            return
+        may_win = [eligible for _, eligible in tied]
+        winners = sum(may_win)
+        share, spare = divmod(_pool(prizes, taken + 1, taken + winners), winners or 1)
+        taken += winners
+        for eligible in may_win:
+            yield share + (spare > 0) if eligible else 0
+            spare -= eligible
+
+
+def _pool(prizes: Sequence[Prize], first: int, last: int) -> int:
+    return sum(prize.amount * max(0, min(last, prize.last) - max(first, prize.first) + 1) for prize in prizes)

@@ -1,0 +1,95 @@
+"""A season table: a `sum` board to which each finalized contest adds its teams' totals, by user.
+
+A contest that is settled again submits only the difference from its last settlement, and a void one
+takes that back.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from chalicelib import telemetry
+from chalicelib.access.callers import Caller, KeyRole
+from chalicelib.amounts import unscale
+from chalicelib.boards.claims import Claim
+from chalicelib.boards.ordering import Operator
+from chalicelib.errors import InvalidInput, NotFound, quoted
+from chalicelib.fantasy.contests.contest import Contest, State
+from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.text import SEPARATOR
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from chalicelib.boards.board import Board
+    from chalicelib.boards.submitting import BatchOutcome
+    from chalicelib.fantasy.standings.rankings import Rankings
+    from chalicelib.fantasy.standings.sheets import Sheets
+
+_TEAMS_PER_BATCH = 1000
+
+
+class SeasonTables:
+    def __init__(
+        self,
+        find_board: Callable[[str], Board],
+        submit: Callable[[Caller, Mapping[int, Claim]], BatchOutcome],
+        sheets: Sheets,
+        rankings: Rankings,
+    ) -> None:
+        self._find_board = find_board
+        self._submit = submit
+        self._sheets = sheets
+        self._rankings = rankings
+
+    def check_board(self, name: str, rules: Rules) -> None:
+        try:
+            settings = self._find_board(name).settings
+        except NotFound:
+            raise InvalidInput(f"There is no board {quoted(name)}", field="seasonBoard") from None
+        places = rules.places_in_totals
+        if settings.operator is not Operator.SUM or settings.decimals < places or settings.subscores:
+            message = f"seasonBoard must be a sum board with at least {places} decimals and no subscores"
+            raise InvalidInput(message, field="seasonBoard")
+
+    def feed(self, contest: Contest, rules: Rules) -> int:
+        """Returns how many totals the board refused. Submission ids make a second run count for nothing."""
+        if contest.terms.season_board is None or (contest.state is State.VOID and contest.undone is None):
+            return 0
+        assert contest.sheet is not None
+        settler, refused = Caller(KeyRole.SERVER, contest.history[-1].key_id), 0
+        for start in range(0, contest.sheet.teams, _TEAMS_PER_BATCH):
+            claims = self._claims(
+                contest, rules, range(start, min(start + _TEAMS_PER_BATCH, contest.sheet.teams))
+            )
+            refused += len(self._submit(settler, dict(enumerate(claims))).refusals) if claims else 0
+        if refused:
+            telemetry.logger.error("A season board refused totals", extra={"teams": refused})
+        return refused
+
+    def _claims(self, contest: Contest, rules: Rules, rows: range) -> list[Claim]:
+        board, sheet, settlement = contest.terms.season_board, contest.sheet, contest.settlement
+        assert board is not None and sheet is not None and settlement is not None
+        claims = []
+        for team_id, user_id, lineup in zip(
+            self._sheets.team_ids(sheet, rows),
+            self._sheets.user_ids(sheet, rows),
+            self._sheets.lineups(sheet, rows.start, rows.stop),
+            strict=True,
+        ):
+            owed = (
+                0
+                if contest.state is State.VOID
+                else self._rankings.total(lineup, settlement.snapshot, sheet, rules)
+            )
+            if contest.undone:
+                owed -= self._rankings.total(lineup, contest.undone.snapshot, sheet, rules)
+            if user_id and (owed or not contest.undone):
+                team = hashlib.blake2s(f"{contest.contest_id}{SEPARATOR}{team_id}".encode(), digest_size=16)
+                submission_id = f"contest-{team.hexdigest()}-{settlement.number}"
+                claims.append(
+                    Claim(board, user_id, unscale(owed, rules.total_decimals), submission_id=submission_id)
+                )
+        return claims

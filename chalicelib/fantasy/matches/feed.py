@@ -1,0 +1,105 @@
+"""Events on their way from a request to the match's log.
+
+Each batch goes on the queue and also into the match's inbox in DynamoDB, from which it is removed once it
+is in the log. SQS cannot say whether a match's messages have all been handled; the inbox can, and
+whoever needs every accepted event takes them from there instead of waiting.
+"""
+
+from __future__ import annotations
+
+import secrets
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+import msgspec
+
+from chalicelib import telemetry
+from chalicelib.clock import Clock
+from chalicelib.fantasy.matches.changes import Change, Fed, Follower
+from chalicelib.fantasy.matches.events import Event
+from chalicelib.fantasy.matches.rosters import MAX_ITEM_BYTES
+from chalicelib.fantasy.matches.scorebook import Scorebook
+from chalicelib.fantasy.matches.scorecards import Scorecard
+from chalicelib.fantasy.messages import ScoreMatch
+from chalicelib.messages import Queue
+
+if TYPE_CHECKING:
+    from chalicelib.fantasy.matches.match_logs import MatchLogs
+    from chalicelib.stores.fantasy.marks import Marks
+    from chalicelib.stores.queues import Queues
+
+T = TypeVar("T")
+
+
+class MatchNow(NamedTuple):
+    card: Scorecard
+    followers: list[Follower]
+    changed_at: int
+
+    @classmethod
+    def of(cls, book: Scorebook) -> MatchNow:
+        return cls(book.scorecard(), list(book.followers.values()), book.changed_at)
+
+
+class Feed:
+    def __init__(self, logs: MatchLogs, inbox: Marks, queues: Queues, clock: Clock) -> None:
+        self._logs = logs
+        self._inbox = inbox
+        self._queues = queues
+        self._clock = clock
+
+    def accept(self, match_id: str, events: Sequence[Event]) -> None:
+        at, request_id = self._clock.now(), secrets.token_hex(8)
+        batches = [Fed(f"{request_id}-{n:03d}", part, at=at) for n, part in enumerate(_item_sized(events))]
+        for batch in batches:
+            self._inbox.put(match_id, batch.batch_id, msgspec.json.encode(batch))
+        self._queues.send(Queue.FEED, [ScoreMatch(match_id, batch) for batch in batches])
+
+    def store(self, match_id: str, batches: Sequence[Fed]) -> MatchNow:
+        """Puts in the log those that are not there yet."""
+        groups = list(_item_sized(list({batch.batch_id: batch for batch in batches}.values())))
+        for group in groups[:-1]:
+            self._store_entry(match_id, group)
+        return self._store_entry(match_id, groups[-1] if groups else [])
+
+    def acknowledge(self, match_id: str, batches: Iterable[Fed]) -> None:
+        self._inbox.remove(match_id, [batch.batch_id for batch in batches])
+
+    def absorb(self, match_id: str, accepted_before: int | None = None) -> MatchNow:
+        """Stores what is still on its way. Its messages follow, and find only the standings left to do."""
+        batches = [
+            msgspec.json.decode(mark.content, type=Fed)
+            for mark in self._inbox.all(match_id)
+            if accepted_before is None or mark.at < accepted_before
+        ]
+        now = self.store(match_id, batches)
+        self.acknowledge(match_id, batches)
+        return now
+
+    def _store_entry(self, match_id: str, batches: list[Fed]) -> MatchNow:
+        unseen: list[Fed] = []
+
+        def keep_unseen(book: Scorebook) -> list[Change]:
+            unseen[:] = [batch for batch in batches if batch.batch_id not in book.batch_ids]
+            return list(unseen)
+
+        with self._logs.extended(match_id, keep_unseen, hopeful=True) as book:
+            now = MatchNow.of(book)
+        forms = Counter(
+            "void" if event.void else "delivery" if event.ball else "stats"
+            for batch in unseen
+            for event in batch.events
+        )
+        for form, events in forms.items():
+            telemetry.count("EventsProcessed", events, type=form)
+        return now
+
+
+def _item_sized(values: Sequence[T]) -> Iterator[list[T]]:
+    """The values in order, in groups that each fit a DynamoDB item."""
+    if len(values) > 1 and len(msgspec.json.encode(values)) > MAX_ITEM_BYTES:
+        yield from _item_sized(values[: len(values) // 2])
+        yield from _item_sized(values[len(values) // 2 :])
+    elif values:
+        yield list(values)

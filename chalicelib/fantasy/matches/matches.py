@@ -1,0 +1,107 @@
+"""Creating, finishing and replaying matches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from chalicelib.clock import Clock
+from chalicelib.errors import Conflict, InvalidInput, NotFound, quoted
+from chalicelib.fantasy.matches.changes import Change, Finished, Listed, Replayed
+from chalicelib.fantasy.matches.events import EventChecker
+from chalicelib.fantasy.matches.rosters import Athlete, Match, check_roster
+from chalicelib.fantasy.matches.scorebook import Scorebook
+from chalicelib.fantasy.matches.scorecards import Scorecard
+from chalicelib.fantasy.messages import ScoreMatch
+from chalicelib.messages import Queue
+
+if TYPE_CHECKING:
+    from chalicelib.fantasy.matches.match_logs import MatchLogs
+    from chalicelib.fantasy.matches.scores import MatchScores
+    from chalicelib.fantasy.rules.catalog import RuleSets
+    from chalicelib.stores.queues import Queues
+    from chalicelib.stores.records import Records
+
+
+class Matches:
+    """A match's record repeats the roster in its log, so that checking an event needs no fold."""
+
+    def __init__(
+        self,
+        records: Records[Match],
+        logs: MatchLogs,
+        rule_sets: RuleSets,
+        scores: MatchScores,
+        queues: Queues,
+        clock: Clock,
+    ) -> None:
+        self._records = records
+        self._logs = logs
+        self._rule_sets = rule_sets
+        self._scores = scores
+        self._queues = queues
+        self._clock = clock
+
+    def put(self, match_id: str, rule_set_id: str, athletes: Sequence[Athlete]) -> Scorecard:
+        rules = self._rule_sets.latest(rule_set_id, "ruleSet")
+        check_roster(athletes, rules)
+
+        def relist(book: Scorebook) -> list[Change]:
+            wanted = Match(match_id, book.match.revision if book.match else 0, rules.ref, tuple(athletes))
+            if wanted == book.match:
+                return []
+            _check_nothing_is_lost(book, wanted)
+            return [
+                Listed(msgspec.structs.replace(wanted, revision=wanted.revision + 1), at=self._clock.now())
+            ]
+
+        with self._logs.extended(match_id, relist) as book:
+            card = book.scorecard()
+        self._records.change(
+            match_id, lambda old: old if old and old.revision > card.match.revision else card.match
+        )
+        return self.announce(card)
+
+    def get(self, match_id: str, field: str | None = None) -> Match:
+        match = self._records.get_durable(match_id)
+        if match is None:
+            raise (InvalidInput if field else NotFound)(f"There is no match {quoted(match_id)}", field=field)
+        return match
+
+    def checker(self, match_id: str) -> EventChecker:
+        match = self.get(match_id)
+        return EventChecker(match, self._rule_sets.get(match.rules))
+
+    def finish(self, match_id: str) -> Scorecard:
+        return self._change(match_id, lambda book: [] if book.finished else [Finished(at=self._clock.now())])
+
+    def replay(self, match_id: str, key_id: str) -> Scorecard:
+        self._logs.forget(match_id)
+        return self._change(match_id, lambda _: [Replayed(key_id, at=self._clock.now())])
+
+    def announce(self, card: Scorecard, correction_id: str | None = None) -> Scorecard:
+        """Shows a change to readers now, and leaves the standings to the scoring function."""
+        self._scores.share(card)
+        self._queues.send(Queue.FEED, [ScoreMatch(card.match.match_id, correction_id=correction_id)])
+        return card
+
+    def _change(self, match_id: str, decide: Callable[[Scorebook], list[Change]]) -> Scorecard:
+        self.get(match_id)
+        with self._logs.extended(match_id, decide) as book:
+            card = book.scorecard()
+        return self.announce(card)
+
+
+def _check_nothing_is_lost(book: Scorebook, wanted: Match) -> None:
+    if book.match is None:
+        return
+    if book.match.rules.id != wanted.rules.id and (book.batch_ids or book.corrections or book.followers):
+        raise Conflict("A match with events or locked contests keeps its rule set", field="ruleSet")
+    card = book.scorecard()
+    dropped = {*card.lines, *card.adjustments} - {athlete.athlete_id for athlete in wanted.athletes}
+    if dropped:
+        raise Conflict(
+            f"{quoted(min(dropped))} has stats in this match and must stay listed", field="players"
+        )

@@ -1,0 +1,144 @@
+"""Reading a match's points, as they are and as they came to be."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+
+from chalicelib.access.callers import Caller
+from chalicelib.errors import NotFound, RedisUnavailable, quoted
+from chalicelib.fantasy.matches.changes import Change, Corrected, Fed, Listed
+from chalicelib.fantasy.matches.events import Event
+from chalicelib.fantasy.matches.scorebook import Scorebook
+from chalicelib.fantasy.matches.scorecards import AthleteScore, Scorecard
+from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.standings.high_water import HighWater
+
+if TYPE_CHECKING:
+    from chalicelib.fantasy.matches.match_logs import MatchLogs
+    from chalicelib.fantasy.rules.catalog import RuleSets
+    from chalicelib.stores.fantasy.scorecards import ScorecardCopies
+
+
+class ScoredMatch(NamedTuple):
+    card: Scorecard
+    rules: Rules
+    scores: list[AthleteScore]
+
+
+class PointsStep(NamedTuple):
+    """An athlete's points after something changed them: an event, a correction or, with neither, the roster."""
+
+    at: int
+    version: int
+    event: Event | None
+    correction_id: str | None
+    score: AthleteScore
+
+
+class Revision(NamedTuple):
+    at: int
+    event: Event
+    correction_id: str | None
+    stands: bool
+
+
+class MatchScores:
+    """Points are public. Reads that go through the whole log need an API key."""
+
+    def __init__(self, logs: MatchLogs, copies: ScorecardCopies, rule_sets: RuleSets) -> None:
+        self._logs = logs
+        self._copies = copies
+        self._rule_sets = rule_sets
+        self._seen = HighWater()
+
+    def share(self, card: Scorecard) -> None:
+        with suppress(RedisUnavailable):
+            self._copies.put(card)
+
+    def replace_copy(self, match_id: str) -> None:
+        self._copies.put(self._logs.scorecard(match_id))
+
+    def copy_differs(self, match_id: str) -> bool:
+        """An absent copy is no fault. Nor is an older version that says the same: locks raise it too."""
+        copy, card = self._copies.get(match_id), self._logs.scorecard(match_id)
+        return copy is not None and msgspec.structs.replace(copy, version=card.version) != card
+
+    def scorecard(self, match_id: str) -> Scorecard:
+        """From the log, if Redis is down, has lost its copy or has gone back in time."""
+        floor, card = self._seen.get(match_id), None
+        with suppress(RedisUnavailable):
+            card = self._copies.get(match_id)
+        if card is None or card.version < floor:
+            with self._logs.current(match_id) as book:
+                if book.match is None:
+                    raise NotFound(f"There is no match {quoted(match_id)}")
+                card = book.scorecard()
+            self.share(card)
+        self._seen.raise_to(match_id, card.version)
+        return card
+
+    def of_match(self, match_id: str, rules: Rules | None = None) -> ScoredMatch:
+        """By the match's own rules, unless a contest's are given."""
+        card = self.scorecard(match_id)
+        rules = rules or self._rule_sets.get(card.match.rules)
+        return ScoredMatch(card, rules, card.scores(rules))
+
+    def of_athlete(self, match_id: str, athlete_id: str, rules: Rules | None = None) -> ScoredMatch:
+        card = self.scorecard(match_id)
+        rules = rules or self._rule_sets.get(card.match.rules)
+        if not (scores := card.scores(rules, only=athlete_id)):
+            raise NotFound(f"{quoted(athlete_id)} is not listed in match {quoted(match_id)}")
+        return ScoredMatch(card, rules, scores)
+
+    def history(self, caller: Caller, match_id: str, athlete_id: str, rules: Rules) -> Iterator[PointsStep]:
+        """In the order in which things were stored, which is the order in which readers saw them."""
+        caller.require_key()
+        book = Scorebook()
+        line: dict[str, int] = {}
+        breakdown: dict[str, int] = {}
+        for version, entry in enumerate(self._logs.entries(match_id), 1):
+            for change in entry:
+                for event in _applied_stepwise(book, change):
+                    before, line = line, book.line(athlete_id)
+                    if isinstance(change, Fed) and line == before and not rules.compares_athletes:
+                        continue
+                    for score in book.scorecard().scores(rules, only=athlete_id):
+                        if score.breakdown != breakdown:
+                            breakdown = score.breakdown
+                            yield PointsStep(change.at, version, event, _correction_id(change), score)
+
+    def revisions(self, caller: Caller, match_id: str, event_id: str) -> list[Revision]:
+        """Everything that was ever stored under one event id."""
+        caller.require_key()
+        book, found = Scorebook(), []
+        for entry in self._logs.entries(match_id):
+            book.enter(entry)
+            found += [(change, e) for change in entry for e in _events(change) if e.event_id == event_id]
+        if not found:
+            raise NotFound(f"Match {quoted(match_id)} has no event {quoted(event_id)}")
+        standing = book.standing(event_id)
+        return [
+            Revision(change.at, event, _correction_id(change), event is standing) for change, event in found
+        ]
+
+
+def _applied_stepwise(book: Scorebook, change: Change) -> Iterator[Event | None]:
+    if isinstance(change, Fed):
+        yield from (event for index, event in enumerate(change.events) if book.feed(change, index))
+    elif isinstance(change, Corrected | Listed):
+        book.apply(change)
+        yield next(iter(_events(change)), None)
+
+
+def _events(change: Change) -> list[Event]:
+    if isinstance(change, Corrected) and change.correction.event:
+        return [change.correction.event]
+    return change.events if isinstance(change, Fed) else []
+
+
+def _correction_id(change: Change) -> str | None:
+    return change.correction.correction_id if isinstance(change, Corrected) else None

@@ -1,0 +1,1 @@
+"""Rule sets: what they may say, and the points that they give."""

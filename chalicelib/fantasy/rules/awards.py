@@ -1,0 +1,173 @@
+"""Turns each written rule into a function of whole numbers, refusing any that could not be exact."""
+
+from collections.abc import Callable, Collection, Mapping
+from decimal import Decimal
+from itertools import combinations
+from typing import NamedTuple
+
+from chalicelib.amounts import scale
+from chalicelib.errors import InvalidInput, quoted
+from chalicelib.fantasy.rules import definition as written
+from chalicelib.fantasy.rules.definition import STAT_DECIMALS, STAT_UNIT, RuleSet
+from chalicelib.fantasy.rules.intervals import Interval
+
+MOST_POINTS_PER_RULE = 1_000_000
+
+StatLine = Mapping[str, int]
+
+
+class Performance(NamedTuple):
+    role: str | None
+    stats: StatLine
+
+
+# The points that one rule gives to one performance, among all those of the match.
+Award = Callable[[Performance, Collection[Performance]], int]
+_Applies = Callable[[Performance], bool]
+_ByRole = Callable[[str | None], int]
+
+
+class AwardBuilder:
+    def __init__(self, rule_set: RuleSet) -> None:
+        self._rule_set = rule_set
+
+    def build(self, rule: written.Rule, field: str) -> Award:
+        applies = self._applies(rule, field)
+        if not isinstance(rule, written.OnceRule):
+            self.check_stat(rule.stat, f"{field}.stat")
+        match rule:
+            case written.PerRule():
+                award = self._per(rule, field)
+            case written.OnceRule():
+                award = self._once(rule, field)
+            case written.TiersRule():
+                award = self._tiers(rule, field)
+            case written.RateRule():
+                award = self._rate(rule, field)
+            case written.RankRule():
+                award = self._rank(rule, applies, field)
+        if not (rule.roles or rule.except_roles or rule.when):
+            return award
+        return lambda athlete, everyone: award(athlete, everyone) if applies(athlete) else 0
+
+    def check_stat(self, stat: str, field: str) -> str:
+        if stat not in self._rule_set.stats:
+            raise InvalidInput(f"{field}: {quoted(stat)} is not among the rule set's stats", field=field)
+        return stat
+
+    def check_role(self, role: str, field: str) -> str:
+        if role.upper() not in map(str.upper, self._rule_set.roles):
+            raise InvalidInput(f"{field}: {quoted(role)} is not among the rule set's roles", field=field)
+        return role.upper()
+
+    def _applies(self, rule: written.Rule, field: str) -> _Applies:
+        only = {self.check_role(role, f"{field}.roles") for role in rule.roles}
+        barred = {self.check_role(role, f"{field}.exceptRoles") for role in rule.except_roles}
+        conditions = [
+            (self.check_stat(when.stat, f"{field}.when[{i}].stat"), Interval.of(when, f"{field}.when[{i}]"))
+            for i, when in enumerate(rule.when)
+        ]
+        return lambda athlete: (
+            (not only or athlete.role in only)
+            and athlete.role not in barred
+            and all(interval.holds(athlete.stats.get(stat, 0)) for stat, interval in conditions)
+        )
+
+    def _per(self, rule: written.PerRule, field: str) -> Award:
+        stat = rule.stat
+        if rule.every is None:
+            # A fraction of a unit must earn a whole number of the smallest points.
+            step = 10 ** self._rule_set.stat_decimals.get(stat, 0)
+            each = self._by_role(rule.points, f"{field}.points", step)
+            return lambda athlete, _: athlete.stats.get(stat, 0) * each(athlete.role) // STAT_UNIT
+
+        points, whole = self._by_role(rule.points, f"{field}.points"), rule.every * STAT_UNIT
+
+        def award(athlete: Performance, _: object) -> int:
+            amount = athlete.stats.get(stat, 0)
+            return (amount // whole if amount >= 0 else -(-amount // whole)) * points(athlete.role)
+
+        return award
+
+    def _once(self, rule: written.OnceRule, field: str) -> Award:
+        if not rule.when:
+            raise InvalidInput(f"{field}.when needs at least one condition", field=f"{field}.when")
+        points = self._by_role(rule.points, f"{field}.points")
+        return lambda athlete, _: points(athlete.role)
+
+    def _tiers(self, rule: written.TiersRule, field: str) -> Award:
+        tiers: dict[int, _ByRole] = {}
+        for index, tier in enumerate(rule.tiers):
+            at = f"{field}.tiers[{index}]"
+            floor = scale(tier.at_least, STAT_DECIMALS, f"{at}.atLeast")
+            if floor in tiers:
+                raise InvalidInput(f"{at} starts where another tier does", field=f"{at}.atLeast")
+            tiers[floor] = self._by_role(tier.points, f"{at}.points")
+        highest_first = [(floor, tiers[floor]) for floor in sorted(tiers, reverse=True)]
+
+        def award(athlete: Performance, _: object) -> int:
+            amount = athlete.stats.get(rule.stat, 0)
+            return next((points(athlete.role) for floor, points in highest_first if amount >= floor), 0)
+
+        return award
+
+    def _rate(self, rule: written.RateRule, field: str) -> Award:
+        self.check_stat(rule.per, f"{field}.per")
+        smallest_sample = max(1, scale(rule.minimum, STAT_DECIMALS, f"{field}.minimum"))
+        bands = [
+            (
+                Interval.of(band, f"{field}.bands[{i}]"),
+                self._by_role(band.points, f"{field}.bands[{i}].points"),
+            )
+            for i, band in enumerate(rule.bands)
+        ]
+        for first, second in combinations(range(len(bands)), 2):
+            if bands[first][0].overlaps(bands[second][0]):
+                at = f"{field}.bands[{second}]"
+                raise InvalidInput(f"{at} overlaps bands[{first}]", field=at)
+
+        def award(athlete: Performance, _: object) -> int:
+            sample = athlete.stats.get(rule.per, 0)
+            if sample < smallest_sample:
+                return 0
+            amount = athlete.stats.get(rule.stat, 0) * rule.times * STAT_UNIT
+            return next((points(athlete.role) for band, points in bands if band.holds(amount, sample)), 0)
+
+        return award
+
+    def _rank(self, rule: written.RankRule, applies: _Applies, field: str) -> Award:
+        by_rank = [self._points(points, f"{field}.points[{i}]") for i, points in enumerate(rule.points)]
+        sign = -1 if rule.lowest_first else 1
+
+        def award(athlete: Performance, everyone: Collection[Performance]) -> int:
+            if not athlete.stats:  # Or everyone would share first place before the match began.
+                return 0
+            own, ahead = sign * athlete.stats.get(rule.stat, 0), 0
+            for rival in everyone:
+                if rival.stats and sign * rival.stats.get(rule.stat, 0) > own and applies(rival):
+                    ahead += 1
+                    if ahead == len(by_rank):
+                        return 0
+            return by_rank[ahead]
+
+        return award
+
+    def _by_role(self, points: written.Points, field: str, step: int = 1) -> _ByRole:
+        if not isinstance(points, dict):
+            for_all = self._points(points, field, step)
+            return lambda _: for_all
+        by_role: dict[str | None, int] = {
+            self.check_role(role, field): self._points(amount, f"{field}.{role}", step)
+            for role, amount in points.items()
+        }
+        return lambda role: by_role.get(role, 0)
+
+    def _points(self, amount: Decimal, field: str, step: int = 1) -> int:
+        scaled = scale(amount, self._rule_set.decimals, field)
+        if abs(amount) > MOST_POINTS_PER_RULE:
+            raise InvalidInput(f"{field} must be within ±{MOST_POINTS_PER_RULE}", field=field)
+        if scaled % step:
+            raise InvalidInput(
+                f"{field} times a fraction of the stat needs more places than decimals allows", field=field
+            )
+        return scaled

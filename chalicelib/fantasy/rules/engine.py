@@ -1,0 +1,115 @@
+"""A rule set that has been checked, ready to score. Points are integers, scaled by the set's `decimals`."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from chalicelib.amounts import scale
+from chalicelib.errors import InvalidInput, quoted
+from chalicelib.fantasy.rules.awards import AwardBuilder, Performance, StatLine
+from chalicelib.fantasy.rules.definition import (
+    MULTIPLIER_DECIMALS,
+    SINGLE,
+    Bounds,
+    RankRule,
+    RuleSet,
+    RulesRef,
+)
+
+# The line of a breakdown that holds admins' adjustments.
+ADJUSTMENT = "adjustment"
+LARGEST_MULTIPLIER = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Boost:
+    """How a team's athletes count, under one chip or none. Multipliers are in hundredths."""
+
+    captain: int
+    vice: int
+    bench_counts: bool
+
+
+class Rules:
+    """Raises `InvalidInput`, naming the field, for a rule set that is unsound."""
+
+    def __init__(self, ref: RulesRef, written: RuleSet) -> None:
+        self.ref = ref
+        self.written = written
+        self.lineup = written.lineup
+        self.decimals = written.decimals
+        self.total_decimals = written.decimals + MULTIPLIER_DECIMALS
+        self.roles = tuple(role.upper() for role in written.roles)
+        self.stat_decimals = {stat: written.stat_decimals.get(stat, 0) for stat in written.stats}
+        self.compares_athletes = any(isinstance(rule, RankRule) for rule in written.rules)
+
+        _check_distinct(self.roles, "roles")
+        _check_distinct(written.stats, "stats")
+        _check_distinct([ADJUSTMENT, *(rule.name for rule in written.rules)], "rules")
+        _check_distinct(map(str.lower, written.lineup.chips), "lineup.chips")
+        builder = AwardBuilder(written)
+        for field, stats in (("statDecimals", written.stat_decimals), ("played", written.played)):
+            for stat in stats:
+                builder.check_stat(stat, field)
+        self._awards = [
+            (rule.name, builder.build(rule, f"rules[{i}]")) for i, rule in enumerate(written.rules)
+        ]
+        self.formation = {
+            builder.check_role(role, "lineup.roles"): bounds for role, bounds in written.lineup.roles.items()
+        }
+        self._check_a_lineup_exists()
+        self._boosts = self._build_boosts()
+
+    def breakdown(self, athlete: Performance, everyone: Collection[Performance] = ()) -> dict[str, int]:
+        """The points of each rule that gives any."""
+        return {name: points for name, award in self._awards if (points := award(athlete, everyone))}
+
+    def has_played(self, stats: StatLine) -> bool:
+        return any(stats.get(stat) for stat in self.written.played or stats)
+
+    def boost(self, chip: str | None) -> Boost:
+        """A chip that this version of the rules does not have does nothing."""
+        return self._boosts.get(chip) or self._boosts[None]
+
+    @property
+    def places_in_totals(self) -> int:
+        """The decimal places that a team's total can need."""
+        multipliers = [m for boost in self._boosts.values() for m in (boost.captain, boost.vice)]
+        return self.decimals + max(0 if m % SINGLE == 0 else 1 if m % 10 == 0 else 2 for m in multipliers)
+
+    def _build_boosts(self) -> dict[str | None, Boost]:
+        captain = _multiplier(self.lineup.captain, "lineup.captain")
+        vice = _multiplier(self.lineup.vice, "lineup.vice")
+        boosts: dict[str | None, Boost] = {None: Boost(captain, vice, bench_counts=False)}
+        for name, chip in self.lineup.chips.items():
+            field = f"lineup.chips.{name}.captain"
+            boosted = captain if chip.captain is None else _multiplier(chip.captain, field)
+            boosts[name] = Boost(boosted, vice, chip.bench_counts)
+        return boosts
+
+    def _check_a_lineup_exists(self) -> None:
+        size = self.lineup.size
+        if not 1 <= size.min <= size.max:
+            raise InvalidInput("lineup.size needs 1 ≤ min ≤ max", field="lineup.size")
+        bounds = [self.formation.get(role, Bounds()) for role in self.roles] or [Bounds()]
+        if (
+            any(role.min > role.max for role in bounds)
+            or sum(role.min for role in bounds) > size.max
+            or sum(role.max for role in bounds) < size.min
+        ):
+            raise InvalidInput("No lineup of that size can meet lineup.roles", field="lineup.roles")
+
+
+def _multiplier(amount: Decimal, field: str) -> int:
+    hundredths = scale(amount, MULTIPLIER_DECIMALS, field)
+    if not SINGLE <= hundredths <= LARGEST_MULTIPLIER * SINGLE:
+        raise InvalidInput(f"{field} must be from 1 to {LARGEST_MULTIPLIER}", field=field)
+    return hundredths
+
+
+def _check_distinct(names: Iterable[str], field: str) -> None:
+    seen = set()
+    for name in names:
+        if name in seen:
+            raise InvalidInput(f"{field}: the name {quoted(name)} is already taken", field=field)
+        seen.add(name)

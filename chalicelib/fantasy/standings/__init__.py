@@ -1,0 +1,1 @@
+"""Standings: recomputed whole from the points, published as snapshots, never patched."""

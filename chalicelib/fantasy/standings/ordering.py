@@ -1,0 +1,57 @@
+"""Puts a sheet's teams in order and writes that down, keeping lineups in memory between events."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.standings.columns import Column, new_token
+from chalicelib.fantasy.standings.sheets import Sheet, Sheets
+from chalicelib.fantasy.standings.tallies import Tally
+
+if TYPE_CHECKING:
+    from chalicelib.fantasy.standings.team_arrays import TeamArrays
+    from chalicelib.stores.fantasy.columns import ColumnStore
+
+WARM_TEAMS = 12_000_000
+
+
+class Orderer:
+    def __init__(self, columns: ColumnStore, sheets: Sheets) -> None:
+        self._columns = columns
+        self._sheets = sheets
+        self._warm: dict[str, TeamArrays] = {}
+        self._warm_teams = 0
+
+    def compute(self, sheet: Sheet, rules: Rules, tally: Tally) -> tuple[memoryview, memoryview]:
+        """The bytes of the order and of the levels."""
+        from chalicelib.fantasy.standings.packing import as_bytes
+
+        order, levels = self._arrays(sheet, rules).ordered(tally)
+        return as_bytes(order), as_bytes(levels)
+
+    def write(
+        self, sheet: Sheet, rules: Rules, tally: Tally, *, durable: bool = False
+    ) -> tuple[Column, Column]:
+        token, (order, levels) = new_token(), self.compute(sheet, rules, tally)
+        order_column = Column(f"{token}.order", len(order) // 4, 4, durable)
+        levels_column = Column(f"{token}.levels", len(levels) // 16, 16, durable)
+        self._columns.write(order_column, order)
+        self._columns.write(levels_column, levels)
+        return order_column, levels_column
+
+    def forget(self) -> None:
+        self._warm, self._warm_teams = {}, 0
+
+    def _arrays(self, sheet: Sheet, rules: Rules) -> TeamArrays:
+        from chalicelib.fantasy.standings.team_arrays import TeamArrays  # NumPy, which reads never load.
+
+        arrays = self._warm.get(sheet.token)
+        if arrays is None:
+            if self._warm_teams + sheet.teams > WARM_TEAMS:
+                self.forget()
+            arrays = self._warm[sheet.token] = TeamArrays(
+                sheet, self._sheets.pool(sheet), rules, self._columns
+            )
+            self._warm_teams += sheet.teams
+        return arrays

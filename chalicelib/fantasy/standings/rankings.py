@@ -1,0 +1,141 @@
+"""Reading one snapshot. A place counts from 0; tied teams share a rank and take places in order of entry."""
+
+from __future__ import annotations
+
+import struct
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+import msgspec
+
+from chalicelib.fantasy.contests.lineups import Lineup
+from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.standings import team_scores
+from chalicelib.fantasy.standings.columns import Column
+from chalicelib.fantasy.standings.sheets import Sheet, Sheets, row_numbers
+from chalicelib.fantasy.standings.snapshots import Snapshot
+from chalicelib.fantasy.standings.tallies import Tally
+
+if TYPE_CHECKING:
+    from chalicelib.stores.fantasy.columns import ColumnStore
+
+_LEVEL = struct.Struct("<qq")
+_ROW = struct.Struct("<I")
+# A search reads this many cells at once, and narrows a longer stretch with at most so many probes a trip.
+_WINDOW = 4096
+_PROBES = 64
+
+
+class Placed(NamedTuple):
+    row: int
+    rank: int
+    score: int
+
+
+class Ranking(Protocol):
+    def places(self, start: int, stop: int) -> list[Placed]: ...
+
+    def rank_of(self, score: int) -> int: ...
+
+    def place_of(self, row: int, score: int) -> int: ...
+
+
+class RankedOnRead:
+    def __init__(self, totals: Sequence[int]) -> None:
+        self._sorted = sorted((-score, row) for row, score in enumerate(totals))
+
+    def places(self, start: int, stop: int) -> list[Placed]:
+        return [Placed(row, self.rank_of(-key), -key) for key, row in self._sorted[start:stop]]
+
+    def rank_of(self, score: int) -> int:
+        return bisect_left(self._sorted, (-score, 0)) + 1
+
+    def place_of(self, row: int, score: int) -> int:
+        return bisect_left(self._sorted, (-score, row))
+
+
+class RankedInColumns:
+    """Reads a few cells of the order and of the levels, however many teams there are."""
+
+    def __init__(self, order: Column, levels: Column, columns: ColumnStore) -> None:
+        self._order = order
+        self._levels = levels
+        self._columns = columns
+
+    def places(self, start: int, stop: int) -> list[Placed]:
+        rows = row_numbers(self._columns.span(self._order, start, stop))
+        if not rows:
+            return []
+        first = self._count(self._levels, _LEVEL, lambda level: level[1] > start) - 1 if start else 0
+        levels = list(_LEVEL.iter_unpack(self._columns.span(self._levels, first, first + len(rows))))
+        starts = [ahead for _, ahead in levels]
+        found = (levels[bisect_right(starts, place) - 1] for place in range(start, start + len(rows)))
+        return [Placed(row, ahead + 1, score) for row, (score, ahead) in zip(rows, found, strict=True)]
+
+    def rank_of(self, score: int) -> int:
+        return self._tie(score)[0] + 1
+
+    def place_of(self, row: int, score: int) -> int:
+        return self._count(self._order, _ROW, lambda cell: cell[0] >= row, *self._tie(score))
+
+    def _tie(self, score: int) -> tuple[int, int]:
+        """The places that teams with this score take."""
+        index = self._count(self._levels, _LEVEL, lambda level: level[0] <= score)
+        starts = [
+            ahead for _, ahead in _LEVEL.iter_unpack(self._columns.span(self._levels, index, index + 2))
+        ]
+        return starts[0], starts[1] if len(starts) > 1 else self._order.length
+
+    def _count(
+        self,
+        column: Column,
+        shape: struct.Struct,
+        reached: Callable[[Any], bool],
+        low: int = 0,
+        high: int | None = None,
+    ) -> int:
+        """The index of the first cell that is `reached`, where all after it are too."""
+        high = column.length if high is None else high
+        while high - low > _WINDOW:
+            step = max(_WINDOW, -(-(high - low) // _PROBES))
+            probes = range(low + step, high, step)
+            passed = bisect_left(
+                self._columns.cells(column, probes), True, key=lambda c: reached(shape.unpack(c))
+            )
+            low, high = low + passed * step, min(high, low + (passed + 1) * step)
+        window = self._columns.span(column, low, high)
+        offsets = range(0, len(window), shape.size)
+        return low + bisect_left(offsets, True, key=lambda at: reached(shape.unpack_from(window, at)))
+
+
+class Rankings:
+    """Snapshots never change, so what is worked out from one can be kept."""
+
+    def __init__(self, columns: ColumnStore, sheets: Sheets) -> None:
+        self._columns = columns
+        self._sheets = sheets
+        self.tally = lru_cache(maxsize=128)(self._read_tally)
+        self._small = lru_cache(maxsize=256)(self._rank_small)
+
+    def of(self, snapshot: Snapshot, sheet: Sheet, rules: Rules) -> Ranking:
+        if snapshot.order and snapshot.levels:
+            return RankedInColumns(snapshot.order, snapshot.levels, self._columns)
+        return self._small(snapshot.tally, sheet, rules)
+
+    def total(self, lineup: Lineup, snapshot: Snapshot, sheet: Sheet, rules: Rules) -> int:
+        return team_scores.total(lineup, rules, self._sheets.pool(sheet).roles, self.tally(snapshot.tally))
+
+    def prizes(self, snapshot: Snapshot, start: int, stop: int) -> list[int]:
+        """Shorter than asked for, past the last team that wins any."""
+        packed = self._columns.span(snapshot.prizes, start, stop) if snapshot.prizes else b""
+        return [amount for (amount,) in struct.iter_unpack("<q", packed)]
+
+    def _read_tally(self, column: Column) -> Tally:
+        return msgspec.json.decode(self._columns.span(column), type=Tally)
+
+    def _rank_small(self, tally_column: Column, sheet: Sheet, rules: Rules) -> RankedOnRead:
+        roles, tally = self._sheets.pool(sheet).roles, self.tally(tally_column)
+        lineups = self._sheets.lineups(sheet, 0, sheet.teams)
+        return RankedOnRead([team_scores.total(lineup, rules, roles, tally) for lineup in lineups])

@@ -1,0 +1,52 @@
+"""One team's total, in plain Python. `team_arrays` does the same for a million at once."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from chalicelib.fantasy.contests.lineups import Lineup
+from chalicelib.fantasy.rules.definition import SINGLE
+from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.standings.tallies import Tally
+
+Roles = Mapping[str, str | None]
+
+
+def multipliers(lineup: Lineup, rules: Rules, roles: Roles, tally: Tally) -> dict[str, int]:
+    """In hundredths, for each athlete who counts."""
+    boost = rules.boost(lineup.chip)
+    if boost.bench_counts:
+        fielded = [*lineup.starters, *lineup.bench]
+    elif rules.lineup.auto_substitution:
+        fielded = _after_substitutions(lineup, rules, roles, tally)
+    else:
+        fielded = list(lineup.starters)
+
+    counted = dict.fromkeys(fielded, SINGLE)
+    leaders = {lineup.captain: boost.captain, lineup.vice: boost.vice}
+    if rules.lineup.vice_takes_over and lineup.captain is not None and tally.is_absent(lineup.captain):
+        leaders = {lineup.vice: boost.captain}
+    for leader, multiplier in leaders.items():
+        if leader is not None and leader in counted:
+            counted[leader] = multiplier
+    return counted
+
+
+def total(lineup: Lineup, rules: Rules, roles: Roles, tally: Tally) -> int:
+    points = tally.points
+    return sum([points.get(a, 0) * m for a, m in multipliers(lineup, rules, roles, tally).items()])
+
+
+def _after_substitutions(lineup: Lineup, rules: Rules, roles: Roles, tally: Tally) -> list[str]:
+    fielded = list(lineup.starters)
+    for substitute in lineup.bench:
+        if substitute in tally.played:
+            for slot, starter in enumerate(fielded):
+                if tally.is_absent(starter) and _keeps_formation(fielded, starter, substitute, rules, roles):
+                    fielded[slot] = substitute
+                    break
+    return fielded
+
+
+def _keeps_formation(fielded: list[str], off: str, on: str, rules: Rules, roles: Roles) -> bool:
+    counts = Counter(roles.get(on if athlete == off else athlete) for athlete in fielded)
+    return all(bounds.min <= counts[role] <= bounds.max for role, bounds in rules.formation.items())

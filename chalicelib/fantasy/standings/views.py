@@ -1,0 +1,99 @@
+"""Decides which snapshot a read is answered from, and refuses one that Redis has lost or rolled back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from chalicelib.clock import SECOND, Clock
+from chalicelib.errors import Gone, NotFound, TryLater, Unavailable
+from chalicelib.expiring import ExpiringCache
+from chalicelib.fantasy.contests.contest import Contest, State
+from chalicelib.fantasy.messages import CheckMatch
+from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.standings.columns import ColumnLost
+from chalicelib.fantasy.standings.high_water import HighWater
+from chalicelib.fantasy.standings.sheets import Sheet
+from chalicelib.fantasy.standings.snapshots import PINNED_SECONDS, Snapshot
+from chalicelib.messages import Queue
+
+if TYPE_CHECKING:
+    from chalicelib.fantasy.contests.contests import Contests
+    from chalicelib.stores.fantasy.snapshots import SnapshotStore
+    from chalicelib.stores.queues import Queues
+
+_SECONDS_BETWEEN_ALARMS = 5
+
+
+class View(NamedTuple):
+    contest: Contest
+    rules: Rules
+    sheet: Sheet
+    snapshot: Snapshot
+    previous: Snapshot | None
+
+
+class Views:
+    def __init__(self, contests: Contests, snapshots: SnapshotStore, queues: Queues, clock: Clock) -> None:
+        self._contests = contests
+        self._snapshots = snapshots
+        self._queues = queues
+        self._clock = clock
+        self._served = HighWater()
+        self._alarms: ExpiringCache[str, bool] = ExpiringCache(clock, _SECONDS_BETWEEN_ALARMS, 1000)
+
+    @contextmanager
+    def reading(self, contest: Contest, version: int | None = None) -> Iterator[View]:
+        """For a contest that has been locked. Whatever turns out to be lost is asked for at once."""
+        try:
+            view = self._current(contest) or self._current(
+                self._contests.refresh(contest.contest_id), fresh=True
+            )
+            if view is None:
+                raise ColumnLost
+            yield view if version in (None, view.snapshot.version) else self._pinned(view, version or 0)
+        except ColumnLost:
+            self._ask_for_repair(contest)
+            raise
+
+    def _current(self, contest: Contest, *, fresh: bool = False) -> View | None:
+        """`fresh` says that the record is DynamoDB's own, so that a settlement in it is beyond doubt."""
+        contest_id, sheet = contest.contest_id, contest.sheet
+        if sheet is None or (contest.announced == 0 and contest.state is State.LOCKING):
+            raise Unavailable("The contest's teams are being locked; try again", code="locking")
+        floor = max(self._served.get(contest_id), contest.undone.snapshot.version if contest.undone else 0)
+        if contest.settlement:
+            recent, floor = [contest.settlement.snapshot], 0 if fresh else floor
+        else:
+            recent = [
+                one for one in self._snapshots.newest([contest_id])[0] if one.sheet_token == sheet.token
+            ]
+        if not recent or recent[0].version < floor:
+            return None
+        self._served.raise_to(contest_id, recent[0].version)
+        return View(
+            contest, self._contests.rules(contest), sheet, recent[0], recent[1] if recent[1:] else None
+        )
+
+    def _pinned(self, current: View, version: int) -> View:
+        if version > current.snapshot.version:
+            raise NotFound(f"There is no version {version} yet", field="version")
+        contest, snapshot = current.contest, None
+        just_changed = self._clock.now() - contest.history[-1].at <= PINNED_SECONDS * SECOND
+        if contest.undone and contest.undone.snapshot.version == version:
+            snapshot = contest.undone.snapshot if just_changed else None
+        elif just_changed or not contest.settlement:  # A settlement replaces the last live version.
+            snapshot = self._snapshots.pinned(contest.contest_id, version)
+        if snapshot is None or snapshot.sheet_token != current.sheet.token:
+            raise Gone(f"Version {version} is no longer kept; read the latest", field="version")
+        return current._replace(snapshot=snapshot, previous=None)
+
+    def _ask_for_repair(self, contest: Contest) -> None:
+        if self._alarms.get(contest.contest_id):
+            return
+        self._alarms.put(contest.contest_id, True, self._clock.cache_seconds())
+        with suppress(TryLater):  # The schedule asks too.
+            # So that readers who have not seen the later version stop serving the earlier one.
+            self._snapshots.withdraw_before(contest.contest_id, self._served.get(contest.contest_id))
+            self._queues.send(Queue.TASKS, [CheckMatch(contest.match_ids[0])])

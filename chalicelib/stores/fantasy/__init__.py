@@ -1,0 +1,1 @@
+"""Where fantasy scoring keeps things."""

@@ -1,0 +1,133 @@
+"""Fantasy scoring."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from chalicelib.fantasy.contests.contest import Contest
+from chalicelib.fantasy.contests.contests import Contests
+from chalicelib.fantasy.contests.entries import Entries
+from chalicelib.fantasy.contests.lifecycle import Lifecycle
+from chalicelib.fantasy.contests.locking import Locking
+from chalicelib.fantasy.contests.season import SeasonTables
+from chalicelib.fantasy.contests.settling import Settling
+from chalicelib.fantasy.contests.user_data import UserData
+from chalicelib.fantasy.contests.workflow import Workflow
+from chalicelib.fantasy.matches.changes import Change
+from chalicelib.fantasy.matches.corrections import Corrections
+from chalicelib.fantasy.matches.feed import Feed
+from chalicelib.fantasy.matches.match_logs import MatchLogs
+from chalicelib.fantasy.matches.matches import Matches
+from chalicelib.fantasy.matches.rosters import Match
+from chalicelib.fantasy.matches.scores import MatchScores
+from chalicelib.fantasy.notices import Listener, Notice
+from chalicelib.fantasy.repair import Repair
+from chalicelib.fantasy.rules.catalog import RuleSets
+from chalicelib.fantasy.rules.definition import RuleSet
+from chalicelib.fantasy.scoring import Scoring
+from chalicelib.fantasy.standings.ordering import Orderer
+from chalicelib.fantasy.standings.publishing import Publisher
+from chalicelib.fantasy.standings.rankings import Rankings
+from chalicelib.fantasy.standings.sheets import Sheets
+from chalicelib.fantasy.standings.standings import Standings
+from chalicelib.fantasy.standings.views import Views
+from chalicelib.fantasy.verification import Verifier
+from chalicelib.fantasy.watchlist import Watchlist
+from chalicelib.stores.fantasy.columns import ColumnStore
+from chalicelib.stores.fantasy.logs import Logs
+from chalicelib.stores.fantasy.marks import Marks
+from chalicelib.stores.fantasy.scorecards import ScorecardCopies
+from chalicelib.stores.fantasy.snapshots import SnapshotStore
+from chalicelib.stores.fantasy.teams import TeamStore
+from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.services import Services
+
+
+class Fantasy:
+    """Building these objects opens no connection, so all are built at once."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        redis, table, queues, clock = services.redis, services.data_table, services.queues, services.clock
+
+        self.columns = columns = ColumnStore(table, redis)
+        snapshots, teams = SnapshotStore(redis, clock), TeamStore(table)
+        sheets = Sheets(columns)
+        rankings, orderer = Rankings(columns, sheets), Orderer(columns, sheets)
+        self.watchlist = Watchlist(Marks(table, clock, "fantasy-watch"), clock)
+        self.rule_sets = RuleSets(Logs(table, "rule-set", RuleSet), Marks(table, clock, "rule-sets"))
+
+        self.logs = logs = MatchLogs(Logs(table, "match-log", list[Change]))
+        self.scores = MatchScores(logs, ScorecardCopies(redis), self.rule_sets)
+        self.matches = Matches(
+            services.records("match", Match), logs, self.rule_sets, self.scores, queues, clock
+        )
+        self.feed = Feed(logs, Marks(table, clock, "match-inbox"), queues, clock)
+        self.corrections = Corrections(self.matches, logs, self.feed, self.rule_sets, sheets, clock)
+        self.publisher = publisher = Publisher(
+            logs, self.rule_sets, orderer, columns, snapshots, self._tell_listeners
+        )
+        self.scoring = Scoring(self.feed, logs, self.scores, publisher, self.watchlist, self._tell_listeners)
+
+        seasons = SeasonTables(
+            lambda name: self._boards.catalog.get(name),
+            lambda caller, claims: self._boards.submitting.submit_batch(caller, claims),
+            sheets,
+            rankings,
+        )
+        self.contests = contests = Contests(
+            services.records("contest", Contest), self.matches, self.rule_sets, teams, seasons, clock
+        )
+        self.entries = Entries(contests, teams, Marks(table, clock, "contest-writers"), clock)
+        self.workflow = Workflow(
+            contests=contests,
+            entries=self.entries,
+            teams=teams,
+            locking=Locking(contests, teams, sheets, columns),
+            settling=Settling(
+                contests=contests,
+                feed=self.feed,
+                orderer=orderer,
+                sheets=sheets,
+                columns=columns,
+                seasons=seasons,
+                banned=self._banned,
+                tell=self._tell_listeners,
+            ),
+            logs=logs,
+            publisher=publisher,
+            watchlist=self.watchlist,
+            queues=queues,
+            clock=clock,
+        )
+        self.lifecycle = Lifecycle(contests, self.workflow, clock)
+        self.user_data = UserData(teams, self.workflow)
+
+        views = Views(contests, snapshots, queues, clock)
+        self.standings = Standings(contests, views, rankings, sheets, teams, self.scores)
+        self.repair = Repair(
+            contests=contests,
+            feed=self.feed,
+            scores=self.scores,
+            publisher=publisher,
+            columns=columns,
+            snapshots=snapshots,
+            watchlist=self.watchlist,
+            queues=queues,
+            clock=clock,
+        )
+        self.verifier = Verifier(contests, self.scores, publisher, orderer, columns, snapshots)
+
+    @cached_property
+    def listeners(self) -> list[Listener]:
+        return []
+
+    @property
+    def _boards(self) -> Boards:
+        return self._services.area(Boards)
+
+    def _banned(self, user_ids: Collection[str]) -> set[str]:
+        return {user for user, player in self._boards.players.get_durable(user_ids).items() if player.banned}
+
+    def _tell_listeners(self, notice: Notice) -> None:
+        for listener in self.listeners:
+            listener(notice)

@@ -1,0 +1,122 @@
+"""`rankline feed`: plays a recorded match into the running service."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from infra.cli.client import Client, Key, Refused, Url, connect, segment
+from infra.cli.output import Failure, note, progress, say
+from infra.cli.tables.options import Delimiter, EncodingName, Ignored, Mark
+
+if TYPE_CHECKING:
+    from infra.cli.feeds.recording import Json, Recording
+
+commands = typer.Typer()
+
+_EVENTS_PER_REQUEST = 1000
+_MOST_REQUESTS_A_SECOND = 20
+_FAULTS_SHOWN = 20
+
+
+@commands.command()
+def feed(
+    file: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="A Cricsheet match, or a stat table.")
+    ],
+    match: Annotated[
+        str, typer.Option(help="The match's id. It is created from the file if it does not exist.")
+    ],
+    speed: Annotated[float, typer.Option(min=0, help="Events a second; 0 sends all at once.")] = 0,
+    rule_set: Annotated[
+        str | None, typer.Option(help="For a new match; by default the built-in set that suits the file.")
+    ] = None,
+    finish: Annotated[bool, typer.Option(help="Finish the match once every event is accepted.")] = True,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN=VALUE", help="Play only these rows of a table. Repeatable."),
+    ] = None,
+    player_column: Annotated[str | None, typer.Option(help="A table's column of player ids.")] = None,
+    ignored: Ignored = None,
+    encoding: EncodingName = None,
+    delimiter: Delimiter = None,
+    decimal_mark: Mark = None,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Play a Cricsheet match or a stat table into a match. Playing a file twice counts it once."""
+    from infra.cli.feeds.cricsheet import is_cricsheet, read_cricsheet
+    from infra.cli.feeds.stat_table import read_stat_table
+    from infra.cli.tables.table import Layout
+
+    if not (speed == 0 or 0.001 <= speed <= 1_000_000):
+        raise Failure("--speed must be 0, or from 0.001 to 1000000")
+    if any("=" not in condition for condition in where or ()):
+        raise Failure("--where must look like fixture=12")
+    path = f"/api/v3/matches/{segment(match)}"
+    with connect(url, key) as api:
+
+        def prepare(suited: str | None, players: "list[Json]") -> list[str]:
+            return _prepare_match(api, path, rule_set, suited, players)
+
+        if is_cricsheet(file):
+            recording = read_cricsheet(file)
+            prepare(recording.rule_set, recording.players)
+        else:
+            layout = Layout(encoding, delimiter, decimal_mark, ignored=ignored or ())
+            only = dict(condition.split("=", 1) for condition in where or ())
+            recording = read_stat_table(file, layout, player_column, only, prepare)
+        for remark in recording.remarks:
+            note(remark)
+        accepted = _play(api, path, recording, speed)
+        if finish and not recording.faults:
+            api.post(f"{path}/finish", repeatable=True)
+    for fault in recording.faults[:_FAULTS_SHOWN]:
+        note(fault)
+    say(f"Accepted {accepted} events for match {match}.")
+    if recording.faults:
+        raise Failure(f"{len(recording.faults)} could not be played, so the match was not finished")
+
+
+def _prepare_match(
+    api: Client, path: str, chosen: str | None, suited: str | None, players: "list[Json]"
+) -> list[str]:
+    """Returns the match's stats. An existing match is left as it is: its roles may be better than the file's."""
+    try:
+        found = api.get(path)
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        if not (chosen or suited):
+            raise Failure(
+                "No built-in rule set has these columns as stats. Name one with --rule-set"
+            ) from None
+        found = api.put(path, {"ruleSet": chosen or suited, "players": players})
+        note(f"Created the match with {len(players)} players and rule set {found['ruleSet']}.")
+    if chosen not in (None, found["ruleSet"]):
+        raise Failure(f"The match exists with rule set {found['ruleSet']}")
+    return list(found["stats"])
+
+
+def _play(api: Client, path: str, recording: "Recording", speed: float) -> int:
+    size = (
+        max(1, min(int(speed / _MOST_REQUESTS_A_SECOND), _EVENTS_PER_REQUEST))
+        if speed
+        else _EVENTS_PER_REQUEST
+    )
+    accepted, began = 0, time.monotonic()
+    with progress("Playing", len(recording.events)) as reach:
+        for start in range(0, len(recording.events), size):
+            if speed:
+                time.sleep(max(0, began + start / speed - time.monotonic()))
+            reply = api.post(
+                f"{path}/events", {"events": recording.events[start : start + size]}, repeatable=True
+            )
+            accepted += reply["accepted"]
+            for rejection in reply["rejected"]:
+                recording.faults.append(
+                    f"{recording.places[start + rejection['index']]}: {rejection['error']['message']}"
+                )
+            reach(start + size)
+    return accepted

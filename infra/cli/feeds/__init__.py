@@ -1,0 +1,1 @@
+"""Files that can be played into a match."""

@@ -106,16 +106,10 @@ def _queue_alarms(queue: Queue) -> list[Alarm]:
 
 
 def _alarm(alarm: Alarm) -> Json:
-    queries = [
-        {"Id": f"m{index}", "MetricStat": _each_minute(metric), "ReturnData": alarm.expression is None}
-        for index, metric in enumerate(alarm.metrics)
-    ]
-    if alarm.expression:
-        queries.append({"Id": "result", "Expression": alarm.expression, "ReturnData": True})
     properties = {
         "AlarmName": named(alarm.name),
         "AlarmDescription": f"{alarm.meaning}. See docs/runbook.md#{alarm.topic}",
-        "Metrics": queries,
+        **(_computed(alarm.expression, alarm.metrics) if alarm.expression else _single(*alarm.metrics)),
         "ComparisonOperator": "LessThanThreshold" if alarm.heartbeat else "GreaterThanThreshold",
         "Threshold": alarm.threshold,
         "EvaluationPeriods": 5,
@@ -126,10 +120,17 @@ def _alarm(alarm: Alarm) -> Json:
     return resource("CloudWatch::Alarm", properties)
 
 
-def _each_minute(metric: Metric) -> Json:
+def _single(metric: Metric) -> Json:
+    statistic = "ExtendedStatistic" if metric.statistic.startswith("p") else "Statistic"
+    return {**_identity(metric), "Period": 60, statistic: metric.statistic}
+
+
+def _computed(expression: str, inputs: tuple[Metric, ...]) -> Json:
+    each_minute = [{"Metric": _identity(metric), "Period": 60, "Stat": metric.statistic} for metric in inputs]
+    queries = [{"Id": f"m{i}", "MetricStat": stat, "ReturnData": False} for i, stat in enumerate(each_minute)]
+    return {"Metrics": [*queries, {"Id": "result", "Expression": expression, "ReturnData": True}]}
+
+
+def _identity(metric: Metric) -> Json:
     dimensions = [{"Name": name, "Value": sub(value)} for name, value in metric.dimensions.items()]
-    return {
-        "Metric": {"Namespace": metric.namespace, "MetricName": metric.name, "Dimensions": dimensions},
-        "Period": 60,
-        "Stat": metric.statistic,
-    }
+    return {"Namespace": metric.namespace, "MetricName": metric.name, "Dimensions": dimensions}

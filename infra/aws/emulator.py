@@ -7,8 +7,12 @@ from infra.aws.cfn import PREFIX, Json, sub
 from infra.aws.gateway import API_STAGE
 from infra.aws.template import function_properties
 
-# An emulator has no network to isolate, and creates a cache only as a Docker container.
-LEFT_OUT = ("AWS::EC2::", "AWS::ElastiCache::")
+
+def is_left_out(resource: Json) -> bool:
+    """An emulator has no network to isolate, makes a cache only with Docker, and does no metric math."""
+    kind = resource["Type"]
+    computes = kind == "AWS::CloudWatch::Alarm" and "Metrics" in resource["Properties"]
+    return computes or kind.startswith(("AWS::EC2::", "AWS::ElastiCache::"))
 
 
 @dataclass(frozen=True)
@@ -21,9 +25,7 @@ class Emulator:
     def adapt(self, packaged: Json) -> Json:
         template = deepcopy(packaged)
         template["Resources"] = {
-            name: found
-            for name, found in template["Resources"].items()
-            if not found["Type"].startswith(LEFT_OUT)
+            name: found for name, found in template["Resources"].items() if not is_left_out(found)
         }
         socket_api = self._api_url("WebsocketAPI")
         socket_url = sub(socket_api.replace("http", "ws", 1))
@@ -37,6 +39,9 @@ class Emulator:
         }
         for function in function_properties(template):
             del function["VpcConfig"]
+            if source := function.get("Events", {}).get("Queue"):
+                # MiniStack leaves a number parameter as text, and then cannot poll the queue.
+                source["Properties"]["ScalingConfig"] = {"MaximumConcurrency": 2}
             variables = function["Environment"]["Variables"]
             variables |= {name: value for name, value in addresses.items() if name in variables}
         outputs = template["Outputs"]

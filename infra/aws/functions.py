@@ -180,6 +180,6 @@ def _particulars(function: Function) -> Json:
         # Unlike reserved concurrency, this leaves waiting messages unreceived, and so never dead-letters them.
         "ScalingConfig": {"MaximumConcurrency": ref(f"{function.kind.title()}Concurrency")},
     }
-    # Long work goes on by queueing its next piece, which Lambda would stop after about 16 pieces.
-    recursion = {"RecursiveLoop": "Allow"} if function.kind == Queue.TASKS else {}
+    # Long work queues its next piece and a busy board its next push. Lambda would stop either after about 16.
+    recursion = {"RecursiveLoop": "Allow"} if function.kind in (Queue.TASKS, Queue.PUSHES) else {}
     return {"Events": {"Queue": {"Type": "SQS", "Properties": source}}, **recursion}

@@ -60,12 +60,14 @@ _RULES = {
         ],
     }
 }
+# cfn-lint tries the empty default of SubnetIds as a subnet, which the rule above makes impossible.
+_LINTING = {"cfn-lint": {"config": {"ignore_checks": ["W1033"]}}}
 
 
 def network() -> Json:
     resources = [_vpc(), *map(_zone, ZONES), _endpoints(), _security_groups()]
     return merged(
-        {"Parameters": _PARAMETERS, "Conditions": _CONDITIONS, "Rules": _RULES},
+        {"Parameters": _PARAMETERS, "Conditions": _CONDITIONS, "Rules": _RULES, "Metadata": _LINTING},
         *({"Resources": part} for part in resources),
     )
 

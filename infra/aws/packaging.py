@@ -58,9 +58,9 @@ def build_package(
     out.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix="rankline-") as name:
         scratch = Path(name)
-        tree, built = scratch / "tree", Package(scratch)
+        project, tree, built = scratch / "project", scratch / "tree", Package(scratch)
         announce("Describing the app")
-        template = build_template(run_chalice(source, scratch / "chalice", tree), runtime)
+        template = build_template(run_chalice(source, project, tree), runtime)
         built.template_path.write_text(json.dumps(template, indent=1) + "\n")
         announce(f"Installing dependencies for {runtime.name} on {runtime.architecture}")
         install_dependencies(PROJECT / "requirements.txt", runtime, tree)
@@ -69,7 +69,7 @@ def build_package(
         compile_bytecode(tree, runtime.interpreter(scratch / "python"))
         announce("Zipping")
         write_zip(tree, built.zip_path)
-        if found := faults(built.zip_path, source, PROJECT / "requirements.txt", runtime):
+        if found := faults(built.zip_path, project, PROJECT / "requirements.txt", runtime):
             raise PackagingFailed("The zip is not whole:\n" + "\n".join(f"  {fault}" for fault in found))
         for path in (built.zip_path, built.template_path):
             shutil.move(path, out / path.name)
@@ -77,7 +77,7 @@ def build_package(
 
 
 def run_chalice(source: Path, project: Path, tree: Path) -> Json:
-    """Returns Chalice's template, and leaves in `tree` the app and Chalice's own runtime."""
+    """Copies the source to `project`, returns Chalice's template, and leaves its zip's files in `tree`."""
     shutil.copytree(
         source / "chalicelib", project / "chalicelib", ignore=shutil.ignore_patterns("__pycache__")
     )

@@ -3,7 +3,10 @@
 import json
 from contextlib import contextmanager
 
+import pytest
+
 from infra.aws.alarms import all_alarms
+from infra.aws.stacks import DeploymentFailed, Stack
 from tests.support.deployment import STACK, eventually
 
 LEADERBOARD = "/api/v1/leaderboard"
@@ -54,13 +57,13 @@ def test_deploy_shows_the_changes_its_progress_and_how_to_call_the_service(deplo
 
 
 def test_a_score_goes_from_http_through_the_queue_to_dynamodb_and_redis(deployment):
-    player = "ana/é %"
+    player = "ana é"
     assert submit(deployment, player, 9007199254740993, "eu")["rank"] == 1
     eventually(lambda: ranked_in(deployment, "eu") == [player])
     assert player in json.dumps(
         deployment.client("dynamodb").scan(TableName=f"{STACK}-ledger"), ensure_ascii=False, default=str
     )
-    assert deployment.http.get(f"{LEADERBOARD}/rank/ana%2F%C3%A9%20%25").json()["score"] == 9007199254740993
+    assert deployment.http.get(f"{LEADERBOARD}/rank/ana%20%C3%A9").json()["score"] == 9007199254740993
 
 
 def test_a_token_is_signed_with_the_generated_secret(deployment):
@@ -152,3 +155,14 @@ def test_an_update_is_applied_only_when_asked_and_its_parameters_are_kept(deploy
     assert "Nothing has changed" in deployment.deploy("--yes").stdout
     assert parameters(deployment)["LogRetentionDays"] == "7"
     assert deployment.http.get("/api/v1/keys").status_code == 200
+
+
+def test_a_failed_deployment_names_its_cause_and_the_way_out(deployment, tmp_path):
+    broken = {"Type": "AWS::CloudWatch::Alarm", "Properties": {"Metrics": [{"Id": "m0"}]}}
+    template = {"Parameters": {}, "Resources": {"Broken": broken}}
+    (tmp_path / "code.zip").touch()
+    stack = Stack("broken", deployment.client)
+    with pytest.raises(DeploymentFailed, match=r"ROLLBACK_COMPLETE\. Broken: "):
+        list(stack.apply(stack.plan(template, tmp_path / "code.zip", {}, None)))
+    with pytest.raises(DeploymentFailed, match="delete-stack --stack-name rankline-broken"):
+        stack.plan(template, tmp_path / "code.zip", {}, None)

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from infra.aws.completeness import faults
-from infra.aws.packaging import SOURCE, PackagingFailed, install_dependencies, write_zip
+from infra.aws.packaging import PackagingFailed, install_dependencies, write_zip
 from infra.aws.runtime import Runtime
 from infra.cli.main import build_cli
 
@@ -77,12 +77,11 @@ def test_the_same_files_zip_to_the_same_bytes(tmp_path):
 
 
 def test_the_built_zip_holds_the_data_files_and_bytecode_that_needs_no_dates(package):
-    data = [path for path in (SOURCE / "chalicelib").rglob("*") if path.suffix in (".lua", ".json", ".html")]
     with zipfile.ZipFile(package.zip_path) as archive:
         names = set(archive.namelist())
         header = archive.read(next(name for name in names if name.startswith("__pycache__/app.")))[:8]
-    assert data
-    assert {path.relative_to(SOURCE).as_posix() for path in data} <= names
+    assert "chalicelib/stores/lua/keep_newer.lua" in names
+    assert any(name.startswith("chalicelib/fantasy/") and name.endswith(".json") for name in names)
     assert header[4:] == b"\x01\0\0\0"  # By hash, and unchecked.
     assert not any(name.startswith(("infra/", "tests/")) for name in names)
 

@@ -29,10 +29,10 @@ def of_type(template, kind):
 
 
 def test_cfn_lint_finds_nothing(package):
+    command = [Path(sys.executable).parent / "cfn-lint", "--format", "json", "--", package.template_path]
+    findings = json.loads(subprocess.run(command, capture_output=True, text=True).stdout)
     # W2531 is the calendar reaching a runtime's end of support. Once AWS refuses that runtime, it is an error.
-    command = [Path(sys.executable).parent / "cfn-lint", package.template_path, "--ignore-checks", "W2531"]
-    linted = subprocess.run(command, capture_output=True, text=True)
-    assert (linted.returncode, linted.stdout) == (0, "")
+    assert [found["Message"] for found in findings if found["Rule"]["Id"] != "W2531"] == []
 
 
 def test_no_policy_has_a_wildcard_action_and_only_joining_the_vpc_has_a_wildcard_resource(template):
@@ -127,12 +127,14 @@ def test_the_template_fits_cloudformation(template):
     assert len(json.dumps(template, separators=(",", ":"))) < 700_000  # 1 MB, once SAM has expanded it.
 
 
-def test_the_emulator_leaves_out_only_the_network_and_elasticache(template):
+def test_the_emulator_leaves_out_only_the_network_elasticache_and_two_alarms(template):
     adapted = Emulator("http://127.0.0.1:1", "redis://127.0.0.1:2").adapt(template)
-    left_out = {
-        found["Type"] for name, found in template["Resources"].items() if name not in adapted["Resources"]
-    }
-    assert {kind.split("::")[1] for kind in left_out} == {"EC2", "ElastiCache"}
+    others = [
+        name
+        for name, found in template["Resources"].items()
+        if name not in adapted["Resources"] and found["Type"].split("::")[1] not in ("EC2", "ElastiCache")
+    ]
+    assert others == ["FailedMessagesAlarm", "CrashesAlarm"]
 
 
 def test_every_alarm_has_a_runbook_entry_and_every_entry_an_alarm():

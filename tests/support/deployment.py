@@ -1,4 +1,4 @@
-"""The packaged template and zip, deployed to MiniStack by `rankline deploy`, on a Redis in cluster mode.
+"""The packaged template and zip, deployed to MiniStack by `rankline deploy`, on a Redis set up as on AWS.
 
     def test_health(deployment):
         assert deployment.http.get("/health").status_code == 200
@@ -11,7 +11,6 @@ import fcntl
 import json
 import os
 import platform
-import shutil
 import signal
 import subprocess
 import sys
@@ -27,8 +26,9 @@ import pytest
 from infra.aws.packaging import Package, build_package
 from infra.aws.runtime import RUNNING_PYTHON, Runtime
 from infra.aws.template import function_properties
+from tests.support.elasticache import ElastiCacheLike
 from tests.support.iam import allows, requests_of
-from tests.support.redis_server import RedisServer, free_port
+from tests.support.redis_server import free_port
 
 STAGE = "test"
 STACK = f"rankline-{STAGE}"
@@ -37,22 +37,13 @@ RUNTIME = Runtime(architecture="arm64" if platform.machine() in ("aarch64", "arm
 ZIP_RUNS_HERE = sys.platform == "linux" and RUNTIME.python == RUNNING_PYTHON
 
 
-def eventually(find, seconds=90):
+def eventually(find, seconds=60):
     """Waits until `find` returns something true, and returns that."""
     deadline = time.monotonic() + seconds
     while not (found := find()):
         assert time.monotonic() < deadline, f"Waited {seconds} s in vain"
         time.sleep(0.2)
     return found
-
-
-def one_node_cluster(directory, *options):
-    """Refuses a command that crosses slots, as ElastiCache will."""
-    cluster = ("--cluster-enabled", "yes", "--cluster-announce-ip", "127.0.0.1")
-    server = RedisServer(directory, *cluster, "--cluster-port", str(free_port()), *options).start()
-    server.client.execute_command("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
-    eventually(lambda: server.client.execute_command("CLUSTER INFO")["cluster_state"] == "ok")
-    return server
 
 
 class Deployment:
@@ -69,8 +60,9 @@ class Deployment:
 
     def start(self):
         self._start_emulator()
-        self.redis = one_node_cluster(self._directory, "--maxmemory", "256mb")
+        self.redis = ElastiCacheLike(self._directory).start()
         self._running.callback(self.redis.kill)
+        eventually(self.redis.is_ready)
         eventually(self._emulator_answers)
         self.first_run = self.deploy("--yes")
         assert self.first_run.returncode == 0, self.first_run.stderr
@@ -89,7 +81,7 @@ class Deployment:
         return subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=300)
 
     def deploy(self, *options):
-        redis = ("--redis-url", self.redis.url, "--redis-cluster")
+        redis = ("--redis-url", self.redis.secure_url, "--redis-cluster")
         return self.rankline("deploy", *self._where(), "--package", self.package.folder, *redis, *options)
 
     def stack(self):
@@ -152,8 +144,6 @@ class Deployment:
         with suppress(ProcessLookupError):
             os.killpg(self._emulator.pid, signal.SIGKILL)  # Its Lambda workers too.
         self._emulator.wait()
-        for unzipped in self._directory.glob("ministack-lambda-*"):
-            shutil.rmtree(unzipped, ignore_errors=True)
 
     def _emulator_answers(self):
         assert self._emulator.poll() is None, (self._directory / "emulator.log").read_text()

@@ -15,6 +15,7 @@ import app
 from chalicelib.stores.secrets import Secrets
 from infra.aws.permissions import API, SCHEDULE, SOCKETS, granted
 from tests.support.iam import allows, requests_of
+from tests.support.service import Service
 
 
 class CallWatch:
@@ -69,10 +70,11 @@ class CallWatch:
 
 @pytest.fixture(autouse=True)
 def aws_calls(request):
-    if "service" not in request.fixturenames:
+    service = request.getfixturevalue("service") if "service" in request.fixturenames else None
+    if not isinstance(service, Service):
         yield None
         return
-    watch = CallWatch(request.getfixturevalue("service").services.settings)
+    watch = CallWatch(service.services.settings)
     with pytest.MonkeyPatch.context() as patches:
         watch.install(patches)
         yield watch

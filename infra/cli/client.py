@@ -5,6 +5,7 @@ def show(board: str, url: Url = None, key: Key = None) -> None:
         settings = api.get(f"/api/v1/boards/{segment(board)}")
 """
 
+import json
 import random
 import time
 from collections.abc import Callable, Iterator
@@ -159,6 +160,7 @@ def connect(url: str | None = None, key: str | None = None) -> Iterator[Client]:
     with httpx.Client(
         headers=headers,
         timeout=httpx.Timeout(_TIMEOUT, connect=10),
+        verify=urlsplit(url).scheme != "http",  # Loading certificates is slow, and plain HTTP has none.
         trust_env=not _is_loopback(url),  # A proxy is another address.
     ) as http:
         yield Client(url, http)
@@ -166,12 +168,10 @@ def connect(url: str | None = None, key: str | None = None) -> Iterator[Client]:
 
 def resolve(url: str | None, key: str | None, state: Path = LOCAL_STATE) -> tuple[str, str | None]:
     """The address and key to use. The local stack's kept key goes to that stack's address and no other."""
-    local_url = _kept(state / "url")
-    if local_url is None or not _is_loopback(_checked_url(local_url)):
-        local_url = LOCAL_URL
+    local_url, local_key = _running_stack(state)
     url = _checked_url(url or local_url)
-    if not key and url.replace("//localhost:", "//127.0.0.1:", 1) == local_url.rstrip("/"):
-        key = _kept(state / "admin-key")
+    if not key and url.replace("//localhost:", "//127.0.0.1:", 1) == local_url:
+        key = local_key
     key = key.strip() if key else None
     if key and not (key.isascii() and key.isprintable()):
         raise Failure("The key holds characters that no key has. Check RANKLINE_KEY or --key")
@@ -206,11 +206,14 @@ def _is_loopback(url: str) -> bool:
     return urlsplit(url).hostname in _LOOPBACK
 
 
-def _kept(path: Path) -> str | None:
+def _running_stack(state: Path) -> tuple[str, str | None]:
+    """The address and admin key that `rankline up` publishes while it runs. Its sockets share the HTTP port."""
     try:
-        return path.read_text(encoding="utf-8").strip() or None
-    except (OSError, UnicodeError):
-        return None
+        variables = json.loads((state / "environment.json").read_bytes())
+        url = f"http://{urlsplit(variables['RANKLINE_SOCKET_URL']).netloc}"
+        return (url, variables["RANKLINE_ADMIN_KEY"]) if _is_loopback(url) else (LOCAL_URL, None)
+    except (OSError, ValueError, KeyError):
+        return LOCAL_URL, None
 
 
 def _pause(attempt: int, retry_after: str) -> float:

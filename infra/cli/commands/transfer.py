@@ -100,6 +100,8 @@ def import_scores(
                     send(api, board, batch, tally)
                     reach(table.lines.position)
             _report(board, tally, as_json)
+    if not tally.accepted and not tally.rejected_count:
+        note("The file has a header but no rows.")
     if tally.rejected_count:
         raise typer.Exit(1)
 

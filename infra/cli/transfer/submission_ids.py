@@ -8,8 +8,22 @@ Changing the digest would make every file imported so far count again.
 import hashlib
 import sqlite3
 from collections.abc import Sequence
+from decimal import Decimal
+
+import msgspec
 
 from infra.cli.client import encode
+
+
+def _plain_number(text: str) -> object:
+    """Tools that re-save JSON turn 3 into 3.0 and 1.10 into 1.1, in metadata too."""
+    number = Decimal(text)
+    if abs(number.adjusted()) > 30:
+        return text
+    return int(number) if number == int(number) else number.normalize()
+
+
+_ONE_SPELLING = msgspec.json.Decoder(float_hook=_plain_number)
 
 
 class SubmissionIds:
@@ -19,7 +33,7 @@ class SubmissionIds:
         self._seen.execute("CREATE TABLE seen (digest BLOB PRIMARY KEY, times INTEGER) WITHOUT ROWID")
 
     def next_for(self, content: Sequence[object]) -> str:
-        digest = hashlib.sha256(encode(content)).digest()[:12]
+        digest = hashlib.sha256(encode(_ONE_SPELLING.decode(encode(content)))).digest()[:12]
         (before,) = self._seen.execute("SELECT times FROM seen WHERE digest = ?", [digest]).fetchone() or [0]
         self._seen.execute("REPLACE INTO seen VALUES (?, ?)", [digest, before + 1])
         return f"row-{digest.hex()}-{before + 1}"

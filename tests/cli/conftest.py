@@ -1,0 +1,69 @@
+import json
+from dataclasses import dataclass
+from decimal import Decimal
+
+import pytest
+from typer.testing import CliRunner
+
+from infra.cli.main import build_cli
+from tests.support.local_stack import RunningStack
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line, parse_float=Decimal) for line in self.out.split("\n") if line]
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        (value,) = self.lines
+        return value
+
+    @property
+    def scores(self):
+        return [(body["playerId"], body["score"]) for body in self.lines]
+
+    @property
+    def ids(self):
+        return [body["submissionId"] for body in self.lines]
+
+    @property
+    def bad_lines(self):
+        return [int(line.split(":")[0][5:]) for line in self.err.split("\n") if line.startswith("line ")]
+
+
+@pytest.fixture(scope="session")
+def invoke():
+    cli = build_cli()
+
+    def run(*arguments, stdin=None, url=None, key=None):
+        env = {"RANKLINE_URL": url, "RANKLINE_KEY": key}
+        result = CliRunner().invoke(cli, list(map(str, arguments)), stdin, env, catch_exceptions=False)
+        return Run(result.exit_code, result.stdout, result.stderr)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def read(invoke):
+    """A dry run on these bytes or this text, with no board and so no service."""
+    return lambda content, *flags: invoke("import", "-", "--dry-run", *flags, stdin=content)
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    with RunningStack(tmp_path_factory.mktemp("cli")) as running:
+        yield running
+
+
+@pytest.fixture
+def rankline(invoke, stack):
+    return lambda *arguments, stdin=None, key=None: invoke(
+        *arguments, stdin=stdin, url=stack.url, key=key or stack.admin_key
+    )

@@ -1,0 +1,67 @@
+from decimal import Decimal
+
+import httpx
+import pytest
+
+from infra.cli.client import Client, Refused, resolve, segment
+from infra.cli.output import Failure, print_json, print_table
+
+BUSY = {"error": {"code": "unavailable", "message": "Try later"}}
+
+
+def answering(*statuses):
+    """A client whose service gives these statuses in turn, and the pauses that the client makes."""
+    remaining, pauses = list(statuses), []
+
+    def answer(request):
+        status = remaining.pop(0)
+        if status is None:
+            raise httpx.ReadTimeout("timed out")
+        if status == 200:
+            return httpx.Response(200, content=request.content)
+        return httpx.Response(status, json=BUSY, headers={"Retry-After": "3"})
+
+    http = httpx.Client(transport=httpx.MockTransport(answer))
+    return Client("http://rankline.invalid", http, pauses.append), pauses
+
+
+def test_a_repeatable_request_waits_as_told_and_keeps_every_digit():
+    api, pauses = answering(503, 429, None, 200)
+    body = {"score": Decimal("9007199254740993.25")}
+    assert api.post("/x", body, repeatable=True) == body
+    assert len(pauses) == 3 and min(pauses[:2]) >= 3
+
+
+@pytest.mark.parametrize("status", [503, None])
+def test_a_request_that_may_have_been_carried_out_is_not_repeated(status):
+    api, pauses = answering(status, 200)
+    with pytest.raises(Failure):
+        api.post("/x", {})
+    assert pauses == []
+
+
+def test_retries_end():
+    api, pauses = answering(*[429] * 100)
+    with pytest.raises(Refused, match="Try later"):
+        api.get("/x")
+    assert len(pauses) == 5
+
+
+@pytest.mark.parametrize(
+    ("url", "key"), [("localhost:8000", "k"), ("http://x:port", "k"), ("http://x", "a\nb")]
+)
+def test_a_malformed_address_or_key_is_refused(url, key, tmp_path):
+    with pytest.raises(Failure):
+        resolve(url, key, tmp_path)
+
+
+def test_an_id_is_one_path_segment():
+    assert segment("a/b?%") == "a%2Fb%3F%25"
+    with pytest.raises(Failure):
+        segment("..")
+
+
+def test_printed_text_cannot_steer_the_terminal(capsys):
+    print_table(["Name"], [["\x1b[2J[bold]x\u202e"]])
+    print_json({"name": "\x9b"})
+    assert capsys.readouterr().out == 'Name\n\\u001b[2J[bold]x\\u202e\n{"name":"\\u009b"}\n'

@@ -1,0 +1,206 @@
+from decimal import Decimal
+
+import pytest
+
+CLEAN = "player,score\nZoë,1234.5\nMuñoz,-12\n"
+SCORES = [("Zoë", Decimal("1234.5")), ("Muñoz", -12)]
+
+SAVED_AS = {
+    "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "utf-32": CLEAN.encode("utf-32"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "decomposed accents": CLEAN.replace("ë", "e\u0308"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "semicolons and decimal commas": "Spieler;Punkte\nZoë;1.234,5\nMuñoz;-12\n",
+    "grouped thousands": 'player,score\nZoë,"1,234.5"\nMuñoz,−12\n',
+    "spaced thousands": "player;score\nZoë;1\xa0234,5\nMuñoz;-12,0\n",
+    "exponents and float forms": "player,score\nZoë,1.2345e3\nMuñoz,-12.0\n",
+    "a title": "Spring cup, final\nPlayer,any\n\n" + CLEAN,
+    "excel's hint": "sep=;\n" + CLEAN.replace(",", ";"),
+    "empty rows": "player,score\n\nZoë,1234.5\n,\n  \nMuñoz,-12\n,\n",
+    "header case and spaces": ' SCORE (pts) , Player ID\n1234.5, "Zoë" \n-12 , Muñoz',
+    "a totals row": CLEAN + "Total,1222.5\n",
+    "two files joined": "player,score\nZoë,1234.5\n\ufeffplayer,score\nMuñoz,-12\n",
+    "a table at the side": "entryId,points,,player\nZoë,1234.5,,x\nMuñoz,-12,,y\n,,,z\n",
+    "json lines": '// note\n{"playerId":"Zoë","score":1234.5}\n\n{"score":"-12","playerId":"Muñoz"},\n',
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_file_gives_the_same_scores_and_ids_however_it_was_saved(read, form):
+    run = read(SAVED_AS[form])
+    assert (run.status, run.scores, run.ids) == (0, SCORES, read(CLEAN).ids)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Dvořák", "cp1250"),
+        ("Kamiński", "cp1250"),
+        ("Petrović", "cp1250"),
+        ("Иван", "cp1251"),
+        ("Yıldız", "cp1254"),
+        ("山田", "cp932"),
+        ("王伟", "gbk"),
+        ("Jörg", "mac-roman"),
+        ("Martín", "mac-roman"),
+    ],
+)
+def test_a_code_page_in_doubt_is_asked_for(read, name, encoding):
+    content = f"player,score\nann,1\n{name},2\n".encode(encoding)
+    refused = read(content)
+    assert (refused.status, refused.out) == (1, "")
+    assert "line 3" in refused.err and f"{name!r}" in refused.err and "--encoding" in refused.err
+    assert read(content, "--encoding", encoding).scores == [("ann", 1), (name, 2)]
+
+
+@pytest.mark.parametrize(
+    ("content", "mentions"),
+    [
+        ("player,score,points\na,1,2\n", ["'score' or 'points'", "--score-column"]),
+        ("player,score,score\na,1,2\n", ["'score (2)' or 'score (3)'"]),
+        ("who,score\na,1\n", ["'who'", "--player-column"]),
+        ("who,score,,player\na,1,,b\n", ["--player-column"]),
+        ("player;score\na;1.234\n", ["Line 2", "1.234 or 1234", "--decimal-mark"]),
+        ("player\tscore\na\t1,234\n", ["Line 2", "--decimal-mark"]),
+        ('player,score\na,1.234\nb,"12,5"\n', ["--decimal-mark"]),
+        ("player;score\na;1.5\nb;2,5\n", ["Line 2", "line 3"]),
+        ('[{"player":"a","score":1}]', ["JSON Lines"]),
+        (b"PK\x03\x04rest", ["Save the sheet as CSV"]),
+        ("", ["empty"]),
+    ],
+)
+def test_a_doubt_about_the_file_stops_it_before_any_row(read, content, mentions):
+    run = read(content)
+    assert (run.status, run.out) == (1, "")
+    assert all(text in run.err for text in mentions), run.err
+
+
+def test_flags_settle_each_doubt(read):
+    assert read("player;score\na;1.234\n", "--decimal-mark", "comma").scores == [("a", 1234)]
+    assert read("player,score,points\na,1,2\n", "--score-column", "POINTS").scores == [("a", 2)]
+    headerless = read("a;1,5\nb;2,5\n", "--no-header", "--player-column", "1", "--score-column", "2")
+    assert headerless.scores == [("a", 1.5), ("b", 2.5)]
+
+
+def test_a_late_row_settles_the_decimal_mark_of_early_ones(read):
+    assert read("player;score\n" + "a;1.234\n" * 200 + "b;0,5\n").scores[0] == ("a", 1234)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *(
+            f"x,{cell},DE".encode()
+            for cell in ("", "n/a", "NaN", "inf", "1_0", "10²", "(5)", "2:08:37", "1e999")
+        ),
+        b"x,1.23457E+15,DE",
+        b"1.23457E+17,1,DE",
+        b"x,1,234,",
+        b"x,1,DE,extra",
+        b",1,DE",
+        b"..,1,DE",
+        b'"x,1,DE',
+        b"x\x1b[2J,1,DE",
+        b"x\xff,1,DE",
+        pytest.param(b"x" * 1_000_001, id="a huge line"),
+    ],
+)
+def test_a_bad_row_is_named_by_line_and_the_rest_go_on(read, row):
+    run = read('player,score,region\nZoë,1,"D\u00c9"\n\n'.encode() + row + b'\nb,2,US\n"c",3,US\n')
+    assert (run.status, run.bad_lines, run.scores) == (1, [4], [("Zoë", 1), ("b", 2), ("c", 3)])
+    assert "\x1b" not in run.err
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '{"player":"x","score":1,"score":2}',
+        '{"player":"x","score":true}',
+        '{"player":1.5,"score":1}',
+        '{"player":"x","score":NaN}',
+        '{"player":"x","score":1e999999999}',
+        '{"player":"\\ud800","score":1}',
+        '{"player":"x","score":1,"metadata":"\\ud800"}',
+        '{"player":"x"',
+        pytest.param("[" * 100_000, id="deep nesting"),
+    ],
+)
+def test_a_bad_json_line_is_named(read, row):
+    run = read(f'{{"player":7,"score":9007199254740993}}\n{row}\n')
+    assert (run.bad_lines, run.scores) == ([2], [("7", 9007199254740993)])
+
+
+def test_lines_are_counted_through_cells_of_several_lines(read):
+    run = read('player,score,note\na,1,"one\ntwo"\nb,x,\n')
+    assert (run.scores, run.bad_lines) == ([("a", 1)], [4])
+
+
+def test_rows_between_two_stray_quotes_are_not_lost_in_silence(read):
+    assert read('player,score,note\na,1,"oops\nb,2,\nc,3,x"\nd,4,\n').bad_lines == [2]
+
+
+def test_a_short_row_is_bad_where_cells_may_have_shifted_or_been_cut_off(read):
+    assert read("player,level,score,bonus\na,1,2,3\nb,2,3\n").bad_lines == [3]
+    run = read("player,score,region\na,1,DE\nb,2\nd,4,DE\nc,3")
+    assert (run.scores, run.bad_lines) == ([("a", 1), ("b", 2), ("d", 4)], [5])
+
+
+def test_a_player_may_be_called_total(read):
+    assert read("player,score\na,1\nTotal,5\n'Sum,6\n").scores == [("a", 1), ("Total", 5), ("Sum", 6)]
+    assert read("player,score\na,1\nTotal,5\n").bad_lines == [3]
+
+
+def test_optional_columns_are_sent(read):
+    content = 'player,score,country,submission_id,metadata,car\na,1,de,s1,"{""lap"":1.10}",red\n'
+    assert read(content, "--metadata-column", "car").json == {
+        "playerId": "a",
+        "score": 1,
+        "region": "DE",
+        "metadata": {"car": "red", "lap": Decimal("1.10")},
+        "submissionId": "s1",
+    }
+    assert "region" not in read(content, "--ignore-column", "country").json
+
+
+@pytest.mark.parametrize(
+    ("cell", "flags", "expected"),
+    [
+        ("2026-03-20 15:30:00+0530", [], "2026-03-20T10:00:00Z"),
+        ("1774000800000", [], "2026-03-20T10:00:00Z"),
+        ("2026-03-20 06:00", ["--timezone", "America/New_York"], "2026-03-20T10:00:00Z"),
+        ("01/02/2026", ["--timezone", "UTC", "--time-format", "%d/%m/%Y"], "2026-02-01T00:00:00Z"),
+        ("2026-03-20 06:00", [], None),
+        ("01/02/2026", ["--timezone", "UTC"], None),
+        ("2026-11-01 01:30", ["--timezone", "America/New_York"], None),
+    ],
+)
+def test_a_time_is_read_only_where_it_has_one_meaning(read, cell, flags, expected):
+    run = read(f"player,score,achievedAt\na,1,{cell}\n", *flags)
+    assert [body["achievedAt"] for body in run.lines] == ([expected] if expected else [])
+    assert run.bad_lines == ([] if expected else [2])
+
+
+def test_ids_survive_mending_sorting_and_appending(read):
+    before = read("player,score\na,1\nb,oops\na,1\nc,3\n").ids
+    after = read("player,score\nc,3\na,1\nb,2\na,1\na,1\n").ids
+    assert len(set(before)) == 3 and len(set(after)) == 5 and set(before) < set(after)
+
+
+def test_equal_rows_of_other_games_get_other_ids(read):
+    assert read("player,score,week\na,1,1\n").ids != read("player,score,week\na,1,2\n").ids
+    assert read(CLEAN, "--source", "may").ids != read(CLEAN, "--source", "june").ids
+
+
+def test_the_id_of_a_row_never_changes_between_releases(read):
+    run = read("player,score,region,achievedAt\n007,-12,US,2026-03-02T23:59:59Z\n")
+    assert run.ids == ["row-fdff3a48b5b9d7084d84da32-1"]
+
+
+def test_ids_survive_a_tool_that_respells_numbers_in_metadata(read):
+    line = '{{"player":"a","score":1,"metadata":{}}}'
+    assert read(line.format('{"a":3,"b":1.10}')).ids == read(line.format('{"b":1.1,"a":3.0}')).ids != []

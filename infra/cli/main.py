@@ -1,7 +1,9 @@
 """The entry point of `rankline`."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import typer
@@ -37,4 +39,6 @@ def build_cli() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the locale cannot spell is escaped.
+        sys.stdout.reconfigure(errors="backslashreplace")
     build_cli()()

@@ -4,6 +4,7 @@ Ids, names and server messages are other people's text, so all of it passes thro
 and none of it is read as Rich markup.
 """
 
+import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -34,6 +35,11 @@ def json_text(value: object) -> str:
     return printable(msgspec.json.Encoder(decimal_format="number").encode(value).decode())
 
 
+def ascii_json(text: str) -> str:
+    """The same JSON with \\u escapes, which every encoding carries."""
+    return "".join(char if char.isascii() else json.dumps(char)[1:-1] for char in text)
+
+
 def say(text: str) -> None:
     print(printable(text))
 
@@ -43,7 +49,8 @@ def note(text: str) -> None:
 
 
 def print_json(value: object) -> None:
-    print(json_text(value))
+    text = json_text(value)
+    print(text if (sys.stdout.encoding or "").lower() == "utf-8" else ascii_json(text))
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

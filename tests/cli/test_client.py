@@ -1,3 +1,6 @@
+import io
+import json
+from contextlib import redirect_stdout
 from decimal import Decimal
 
 import httpx
@@ -65,3 +68,9 @@ def test_printed_text_cannot_steer_the_terminal(capsys):
     print_table(["Name"], [["\x1b[2J[bold]x\u202e"]])
     print_json({"name": "\x9b"})
     assert capsys.readouterr().out == 'Name\n\\u001b[2J[bold]x\\u202e\n{"name":"\\u009b"}\n'
+
+
+def test_json_survives_an_ascii_locale():
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)) as out:
+        print_json("Zoë 🏁")
+    assert json.loads(out.buffer.getvalue()) == "Zoë 🏁"

@@ -1,7 +1,6 @@
 """Writes a ranking to a file that is safe to open in a spreadsheet, and that `import` reads back."""
 
 import csv
-import json
 import os
 import secrets
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from infra.cli.client import Client
-from infra.cli.output import Failure, json_text
+from infra.cli.output import Failure, ascii_json, json_text
 from infra.cli.tables.quoting import to_cell
 
 PAGE = 1000
@@ -54,7 +53,7 @@ def write_json_lines(file: TextIO, entries: Iterable[Entry], region: str | None)
         fields = {"playerCountry" if name == "country" else name: value for name, value in entry.items()}
         line = json_text({name: v for name, v in (fields | {"region": region}).items() if v is not None})
         if not unicodedata.is_normalized("NFC", line):  # The reader composes accents, but not escaped ones.
-            line = "".join(char if char.isascii() else json.dumps(char)[1:-1] for char in line)
+            line = ascii_json(line)
         file.write(line + "\n")
 
 

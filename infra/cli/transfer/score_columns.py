@@ -42,14 +42,13 @@ def score_columns(chosen: Chosen, subscores: Sequence[str]) -> list[Column]:
         raise Failure(f"The board has {len(subscores)} subscores: give --subscore-column once for each")
     reserved = {folded(name) for name in subscores} - {"score"}
     score_names = [[name for name in group if folded(name) not in reserved] for group in _groups(_SCORE)]
+    given = dict(enumerate(chosen.subscores))
     return [
         Column("score", "--score-column", score_names, chosen.score, required=True),
         Column("player", "--player-column", _groups(_PLAYER), chosen.player, required=True),
         *(
-            Column(f"subscore {i + 1}", "--subscore-column", [[f"subscore{i + 1}"], [name]], given)
-            for i, (name, given) in enumerate(
-                zip(subscores, chosen.subscores or [None] * len(subscores), strict=True)
-            )
+            Column(f"subscore {i + 1}", "--subscore-column", [[f"subscore{i + 1}"], [name]], given.get(i))
+            for i, name in enumerate(subscores)
         ),
         *([] if chosen.subscores else [Column("subscores", "--subscore-column", [["subscores"]])]),
         Column("region", "--region-column", _groups(_REGION), chosen.region),

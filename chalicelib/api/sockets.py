@@ -1,0 +1,143 @@
+"""What a WebSocket's client sends. It is here, and not in `jobs`, because it names rankings as HTTP reads do."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from chalicelib import telemetry
+from chalicelib.api import wire
+from chalicelib.api.failures import describe_failure
+from chalicelib.api.selecting import RankingQuery, Scope
+from chalicelib.boards.periods import Period
+from chalicelib.boards.reading import Selection
+from chalicelib.errors import InvalidInput, Refusal, TooLarge
+from chalicelib.live.frames import Failure, Pong, Push, Unsubscribed, frames_of
+from chalicelib.live.subscriptions import ContestSubject, Interest, RankingSubject, Subject
+from chalicelib.text import Choice, checked_id, checked_text
+from chalicelib.wiring.live import Live
+from chalicelib.wiring.services import current_services
+
+MAX_MESSAGE_BYTES = 16 * 1024
+MAX_ENTRIES = 100
+CONTEST_ENTRIES = 10
+# Room for the longest id that is made from a subject.
+MAX_SUBSCRIPTION_ID_BYTES = 1024
+
+_RANKING_FIELDS = ("board", "game_mode", "scope", "region", "period", "period_key")
+
+
+class Action(Choice):
+    SUBSCRIBE = "subscribe"
+    UNSUBSCRIBE = "unsubscribe"
+    PING = "ping"
+
+
+class Parameters(wire.Query, frozen=True, kw_only=True):
+    board: str | None = None
+    game_mode: str | None = None
+    scope: Scope | None = None
+    region: str | None = None
+    period: Period | None = None
+    period_key: Annotated[str, Meta(max_length=64)] | None = None
+    contest_id: str | None = None
+    team_id: str | None = None
+    limit: Annotated[int, Meta(ge=1, le=MAX_ENTRIES)] | None = None
+    subscription: str | None = None
+    token: str | None = None
+
+
+class Request(Parameters, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    action: Action
+    contest_id: wire.Id | None = None  # type: ignore[assignment]
+    team_id: wire.Id | None = None  # type: ignore[assignment]
+
+
+def on_connect(event: Any) -> dict[str, Any]:
+    with telemetry.invocation(event.context.aws_request_id):
+        try:
+            _connect(event.connection_id, event.to_dict().get("queryStringParameters") or {})
+        except Exception as error:  # noqa: BLE001 - the outermost edge: logged, and the handshake is refused
+            body, status, _ = describe_failure(error)
+            return {"statusCode": status, "body": wire.encode(body).decode()}
+        return {"statusCode": 200}
+
+
+def on_message(event: Any) -> None:
+    with telemetry.invocation(event.context.aws_request_id):
+        if answer := _answer(event.connection_id, event.body):
+            _live().sockets.post(event.connection_id, frames_of(answer))
+
+
+def on_disconnect(event: Any) -> None:
+    with telemetry.invocation(event.context.aws_request_id):
+        _live().subscribing.disconnect(event.connection_id)
+
+
+def _connect(connection_id: str, query: Mapping[str, str]) -> None:
+    parameters = wire.decode_query(query, Parameters)
+    if parameters.token is not None:
+        raise InvalidInput("Send the token in a subscribe message: URLs end up in logs", field="token")
+    subject = _subject(parameters)
+    if subject is not None or parameters.limit is not None:
+        _live().subscribing.connect(connection_id, _interest(parameters, subject))
+
+
+def _answer(connection_id: str, body: str) -> Push | None:
+    """A subscription's answer is its snapshot, which a round sends."""
+    subscription_id = None
+    try:
+        request = _decode(body)
+        if request.action is Action.PING:
+            return Pong()
+        subscription_id, subject = _given_id(request), _subject(request)
+        subscribing = _live().subscribing
+        if request.action is Action.UNSUBSCRIBE:
+            meant = subscription_id or (subject.default_id if subject else None)
+            return Unsubscribed(subscribing.unsubscribe(connection_id, meant))
+        interest = _interest(
+            request, subject, None if subject else subscribing.interest_in_url(connection_id)
+        )
+        subscription_id = interest.id
+        subscribing.subscribe(connection_id, interest, request.token)
+    except Exception as error:  # noqa: BLE001 - the outermost edge: logged, and answered in our format
+        problem = describe_failure(error)[0].error
+        shown = error if isinstance(error, Refusal) else Refusal(problem.message, code=problem.code)
+        return Failure.of(subscription_id, shown)
+    return None
+
+
+def _decode(body: str) -> Request:
+    encoded = body.encode(errors="surrogatepass")
+    if len(encoded) > MAX_MESSAGE_BYTES:
+        raise TooLarge(f"A message may be at most {MAX_MESSAGE_BYTES} bytes")
+    return wire.decode(encoded, Request)
+
+
+def _subject(parameters: Parameters) -> Subject | None:
+    """`None` if the parameters name no ranking and no contest."""
+    ranking = {name: value for name in _RANKING_FIELDS if (value := getattr(parameters, name)) is not None}
+    if parameters.contest_id is not None:
+        if ranking:
+            raise InvalidInput("Name a ranking or a contest, not both", field="contestId")
+        team_id = None if parameters.team_id is None else checked_id(parameters.team_id, "teamId")
+        return ContestSubject(checked_id(parameters.contest_id, "contestId"), team_id, CONTEST_ENTRIES)
+    if parameters.team_id is not None:
+        raise InvalidInput("contestId is required with teamId", field="contestId")
+    return RankingSubject(RankingQuery(**ranking).selection(), MAX_ENTRIES) if ranking else None
+
+
+def _interest(parameters: Parameters, subject: Subject | None, in_url: Interest | None = None) -> Interest:
+    subject = subject or (in_url.subject if in_url else RankingSubject(Selection(), MAX_ENTRIES))
+    subscription_id = _given_id(parameters) or (in_url.id if in_url else subject.default_id)
+    return Interest(subscription_id, replace(subject, limit=parameters.limit or subject.limit))
+
+
+def _given_id(parameters: Parameters) -> str | None:
+    given = parameters.subscription
+    return None if given is None else checked_text(given, "subscription", MAX_SUBSCRIPTION_ID_BYTES)
+
+
+def _live() -> Live:
+    return current_services().area(Live)

@@ -1,0 +1,119 @@
+"""A round: read the present state, and send each subscriber of a lane what is new to them.
+
+A change only asks for a round, and carries no data. A lane runs one round at a time, and runs again if it was
+asked meanwhile. So bursts coalesce, versions arrive in order, and the last state is always sent.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from chalicelib import telemetry
+from chalicelib.clock import SECOND, Clock
+from chalicelib.errors import Refusal, TryLater
+from chalicelib.live.frames import Delivery, Failure, Push, frames_of
+from chalicelib.live.memory import Memory, Sent
+from chalicelib.live.newsroom import Newsroom
+from chalicelib.live.subscribing import Subscribing
+from chalicelib.live.subscriptions import PushRound, Subscription
+from chalicelib.messages import Queue
+
+if TYPE_CHECKING:
+    from chalicelib.stores.live.lanes import Lanes
+    from chalicelib.stores.live.sockets import Sockets
+    from chalicelib.stores.queues import Queues
+
+ROUND_INTERVAL_SECONDS = 0.2
+
+# Seconds before each further round for those who were missed. After the last, the schedule takes over.
+_RETRY_DELAYS = (0, 0, 1, 2, 4)
+# Until `$connect` has returned, API Gateway says that the connection is gone.
+_CONNECTING = 5 * SECOND
+
+
+class Pushing:
+    def __init__(
+        self,
+        lanes: Lanes,
+        newsroom: Newsroom,
+        sockets: Sockets,
+        subscribing: Subscribing,
+        queues: Queues,
+        clock: Clock,
+    ) -> None:
+        self._lanes = lanes
+        self._newsroom = newsroom
+        self._sockets = sockets
+        self._subscribing = subscribing
+        self._queues = queues
+        self._clock = clock
+
+    def run_round(self, task: PushRound) -> None:
+        since_last = self._lanes.seconds_since_round(task.lane)
+        time.sleep(max(0, ROUND_INTERVAL_SECONDS - max(0, since_last)))
+        turn = self._lanes.begin_round(task.lane)
+        if turn is None:  # The round that is running will ask for another.
+            return
+        version, subscriptions, memory = turn
+        to_keep = None  # After a failure nobody knows who has what, so all start again from a snapshot.
+        try:
+            reached_all = self._serve(subscriptions, memory, version)
+            to_keep = memory.pruned({subscription.seat for subscription in subscriptions})
+        finally:
+            asked_again = self._lanes.end_round(task.lane, version, to_keep)
+        if asked_again:
+            self._queues.send(Queue.PUSHES, [PushRound(task.lane)])
+        elif not reached_all and task.retries < len(_RETRY_DELAYS):
+            retry = PushRound(task.lane, task.retries + 1)
+            self._queues.send(Queue.PUSHES, [retry], _RETRY_DELAYS[task.retries])
+
+    def _serve(self, subscriptions: Sequence[Subscription], memory: Memory, version: int) -> bool:
+        """Whether everyone is now up to date."""
+        news_of = self._newsroom.for_round(subscriptions, memory, version)
+        # `None` in place of what to remember: the message ends the subscription.
+        outbox: list[tuple[Subscription, list[Push], Sent | None]] = []
+        read_all = True
+        for subscription in subscriptions:
+            try:
+                pushes, sent = news_of(subscription)
+            except TryLater:
+                read_all = False
+            except Refusal as refusal:
+                outbox.append((subscription, [Failure.of(subscription.interest.id, refusal)], None))
+            else:
+                if pushes:
+                    outbox.append((subscription, pushes, sent))
+                else:
+                    memory.by_seat[subscription.seat] = sent
+        posts = [
+            (s.connection_id, [f for push in pushes for f in frames_of(push)]) for s, pushes, _ in outbox
+        ]
+        deliveries = self._sockets.post_all(posts)
+        settled = [
+            self._settle(subscription, remembered, delivery, memory)
+            for (subscription, _, remembered), delivery in zip(outbox, deliveries, strict=True)
+        ]
+        telemetry.count("Pushes", deliveries.count(Delivery.SENT))
+        return read_all and all(settled)
+
+    def _settle(
+        self, subscription: Subscription, sent: Sent | None, delivery: Delivery, memory: Memory
+    ) -> bool:
+        """False if the subscriber needs another round."""
+        last = memory.by_seat.get(subscription.seat)
+        if delivery is Delivery.FAILED:
+            if last is not None:
+                memory.by_seat[subscription.seat] = last.in_doubt()
+            return False
+        if delivery is Delivery.GONE:
+            if last is None and self._clock.wall() < subscription.created_at + _CONNECTING:
+                return False
+            self._subscribing.disconnect(subscription.connection_id)
+            self._lanes.unseat([subscription])  # Redis can hold a seat that DynamoDB no longer lists.
+        elif sent is None:
+            self._subscribing.end(subscription)
+        else:
+            memory.by_seat[subscription.seat] = sent
+        return True

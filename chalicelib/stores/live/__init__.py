@@ -1,0 +1,1 @@
+"""Subscriptions, sockets and the events topic."""

@@ -48,7 +48,8 @@ def run(report: Report) -> None:
 
 def _report_batches(report: Report, stack: RunningStack, operator: str) -> None:
     stack.http.put("/api/v1/boards/bench", json={"operator": operator}).raise_for_status()
-    batches = _batches(BATCHED_SCORES, "bench")
+    required = {"submissionId": "first"} if operator == "sum" else {}
+    batches = _batches(BATCHED_SCORES, "bench", **required)
     accepting = seconds(lambda: _send(stack, batches))
     draining = seconds(stack.drain)
     ranked = stack.http.get(f"{LEADERBOARD}/top?board=bench&region=eu&period=monthly&limit=1").json()["total"]
@@ -110,7 +111,7 @@ def _wrk(url: str, script: Path) -> float:
     return float(rate[1])
 
 
-def _batches(players: int, board: str) -> list[bytes]:
+def _batches(players: int, board: str, **fields: str) -> list[bytes]:
     uniform = random.Random(1)
     scores = [
         {
@@ -118,7 +119,7 @@ def _batches(players: int, board: str) -> list[bytes]:
             "playerId": f"player-{number:08d}",
             "score": uniform.randrange(1, 10**9),
             "region": "eu",
-            "submissionId": "first",
+            **fields,
         }
         for number in range(players)
     ]

@@ -46,7 +46,7 @@ class Controls:
     ) -> None:
         self._services = services
         self._clock = clock
-        self._pollers = pollers
+        self._doorbells = {poller.function.queue: poller.doorbell for poller in pollers}
         self._scheduler = scheduler
         self._activities = [*(poller.activity for poller in pollers), scheduler.activity, sockets]
         self.routes: dict[str, Callable[[bytes], Awaitable[wire.Result]]] = {
@@ -89,11 +89,12 @@ class Controls:
         return [activity.value for activity in self._activities]
 
     async def _between_functions(self) -> list[int]:
+        started = time.monotonic()
         while True:
             counts = self._activity()
             if not any(count % 2 for count in counts):
                 return counts
-            await asyncio.sleep(0.003)
+            await asyncio.sleep(min(0.05, 0.002 + (time.monotonic() - started) / 20))
 
     async def _until_a_function_starts(self, counts: list[int], seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -102,10 +103,10 @@ class Controls:
 
     def _queues_are_empty(self) -> bool:
         """The emulators count exactly, unlike SQS."""
-        for poller in self._pollers:
-            depth = self._services.queues.depth(poller.function.queue)
+        for queue, doorbell in self._doorbells.items():
+            depth = self._services.queues.depth(queue)
             if depth.waiting:
-                poller.doorbell.ring()
+                doorbell.ring()
             if depth.total:
                 return False
         return True

@@ -19,7 +19,7 @@ from infra.local.failure import StackFailure
 from infra.local.functions import queue_functions, scheduled_functions, socket_handlers
 from infra.local.http_gateway import HttpGateway
 from infra.local.loopback import address_of
-from infra.local.poller import Poller, redis_answers, ring_after_sending
+from infra.local.poller import pollers_for, redis_answers, ring_after_sending
 from infra.local.scheduler import Scheduler
 from infra.local.shared_clock import SharedClock
 from infra.local.socket_connection import Lifetimes
@@ -52,7 +52,9 @@ class Launcher:
             services.aws.client(name)
         services.aws.client("apigatewaymanagementapi", self._sockets.management_url)
 
-        pollers = [Poller(function, services) for function in queue_functions(self._app)]
+        pollers = [
+            each for function in queue_functions(self._app) for each in pollers_for(function, services)
+        ]
         ring_after_sending(services.aws.client("sqs"), pollers)
         scheduler = Scheduler(scheduled_functions(self._app), clock)
         controls = Controls(services, clock, pollers, scheduler, self._sockets.activity)

@@ -1,13 +1,18 @@
 """Feeds one queue to its function, as a Lambda event source mapping does.
 
-Each queue has one poller, which takes one batch at a time. So a message needs no long visibility timeout to keep
-it from a rival, and a short one serves as the delay before a retry, whether the function failed or was stopped.
+A message is hidden only for a moment, and that is renewed while the function runs. So it comes back within
+seconds, not after the minutes of AWS's visibility timeout, whether the function failed or was stopped.
 """
 
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from chalicelib import telemetry
 from chalicelib.errors import RedisUnavailable, Unavailable
+from chalicelib.messages import Queue
 from chalicelib.stores.aws import calling
 from chalicelib.wiring.services import Services
 from infra.local.environment import ACCOUNT, REGION
@@ -24,16 +29,18 @@ Record = dict[str, Any]
 
 
 class Poller:
-    def __init__(self, function: QueueFunction, services: Services) -> None:
+    def __init__(self, function: QueueFunction, services: Services, doorbell: Doorbell) -> None:
         self.function = function
-        self.doorbell = Doorbell()
+        self.doorbell = doorbell
         self.activity = Activity()
         self.queue_url = services.queues.url(function.queue)
         self._services = services
         self._sqs = services.aws.client("sqs")
+        self._in_hand: list[Record] = []
 
     def run(self) -> None:
         stop = StopRequest(self.doorbell)
+        threading.Thread(target=self._keep_hidden, daemon=True).start()
         while not stop.made:
             try:
                 with calling("SQS"):
@@ -47,6 +54,22 @@ class Poller:
                 self.doorbell.wait(IDLE_POLL_SECONDS / 4)
             if len(records) < self.function.batch_size:
                 self.doorbell.wait(IDLE_POLL_SECONDS)
+        self.doorbell.ring()  # The ring that was to wake another poller for its stop may have been heard here.
+
+    def _keep_hidden(self) -> None:
+        while True:
+            time.sleep(RETRY_SECONDS / 3)
+            with suppress(Unavailable), calling("SQS"):  # At worst a message is delivered twice.
+                hide = self._sqs.change_message_visibility_batch
+                self._for_each(self._in_hand, hide, VisibilityTimeout=RETRY_SECONDS)
+
+    def _for_each(self, records: list[Record], batch_call: Callable[..., Any], **fields: int) -> None:
+        entries = [
+            {"Id": str(index), "ReceiptHandle": record["receiptHandle"], **fields}
+            for index, record in enumerate(records)
+        ]
+        for start in range(0, len(entries), _MESSAGES_PER_CALL):
+            batch_call(QueueUrl=self.queue_url, Entries=entries[start : start + _MESSAGES_PER_CALL])
 
     def _receive(self) -> list[Record]:
         messages: dict[str, Any] = {}
@@ -66,18 +89,14 @@ class Poller:
         """Deletes the messages that the function handled, and returns the ids of the others."""
         with self.activity.working():
             everything = {record["messageId"] for record in records}
+            self._in_hand = records
             try:
                 failed = reported_failures(self.function.invoke({"Records": records}), everything)
             except FunctionFailed:
                 failed = everything
-            handled = [
-                {"Id": str(index), "ReceiptHandle": record["receiptHandle"]}
-                for index, record in enumerate(records)
-                if record["messageId"] not in failed
-            ]
-            for start in range(0, len(handled), _MESSAGES_PER_CALL):
-                entries = handled[start : start + _MESSAGES_PER_CALL]
-                self._sqs.delete_message_batch(QueueUrl=self.queue_url, Entries=entries)
+            self._in_hand = []
+            handled = [record for record in records if record["messageId"] not in failed]
+            self._for_each(handled, self._sqs.delete_message_batch)
         return failed
 
     def _record(self, message: dict[str, Any]) -> Record:
@@ -92,6 +111,12 @@ class Poller:
             "eventSourceARN": f"arn:aws:sqs:{REGION}:{ACCOUNT}:{self.queue_url.rpartition('/')[2]}",
             "awsRegion": REGION,
         }
+
+
+def pollers_for(function: QueueFunction, services: Services) -> list[Poller]:
+    """The fan-out spends half its time waiting for the emulator, so two of it keep the emulator busy."""
+    doorbell = Doorbell()
+    return [Poller(function, services, doorbell) for _ in range(2 if function.queue is Queue.SCORES else 1)]
 
 
 def reported_failures(report: Any, delivered: set[str]) -> set[str]:

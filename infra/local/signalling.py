@@ -4,15 +4,17 @@ import mmap
 import os
 import select
 import signal
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 
 class Doorbell:
-    """Any process may ring, and one waits. A ring is kept until it is heard; several count as one."""
+    """Any process may ring, and one waiter hears it. A ring is kept until then; several count as one."""
 
     def __init__(self) -> None:
         self._heard, self._rung = os.pipe()
+        os.set_blocking(self._heard, False)
         os.set_blocking(self._rung, False)
 
     def ring(self) -> None:
@@ -21,8 +23,11 @@ class Doorbell:
 
     def wait(self, seconds: float) -> bool:
         """Whether it rang."""
-        ready, _, _ = select.select([self._heard], [], [], seconds)
-        return bool(ready and os.read(self._heard, 65536))
+        deadline = time.monotonic() + seconds
+        while select.select([self._heard], [], [], max(0, deadline - time.monotonic()))[0]:
+            with suppress(BlockingIOError):  # Another waiter was quicker.
+                return bool(os.read(self._heard, 65536))
+        return False
 
 
 class SharedNumber:

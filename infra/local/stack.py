@@ -2,7 +2,7 @@
 
     parent ─┬─ Redis, the AWS emulator                  stores.py
             ├─ HTTP workers, sharing the public port    http_gateway.py
-            ├─ a poller for each queue                  poller.py
+            ├─ pollers for each queue                   poller.py
             ├─ the scheduler                            scheduler.py
             └─ the WebSocket gateway                    socket_gateway.py
 

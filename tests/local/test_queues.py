@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from infra.local.functions import Function, FunctionFailed
-from infra.local.poller import reported_failures
+from infra.local.poller import IDLE_POLL_SECONDS, RETRY_SECONDS, reported_failures
 from tests.local.probe import ProbeStack, eventually
 
 
@@ -50,12 +50,19 @@ def test_a_long_task_holds_up_only_the_drain(stack):
         draining = background.submit(stack.drain)
         stack.send("scores", {"topic": "quick", "then": ["pushes"]})
         eventually(lambda: len(stack.notes("quick")) == 2)
-        time.sleep(2.5)  # The task's message is visible again by now, and must not run twice.
         finished_early = draining.done()
         stack.http.post("/gates/long")
         draining.result()
     assert not finished_early
-    assert len(stack.notes("long")) == 1
+
+
+def test_a_slow_message_is_kept_from_the_queues_other_poller(stack):
+    stack.send("scores", {"topic": "slow", "gate": "slow"})
+    eventually(lambda: stack.notes("slow"))
+    time.sleep(RETRY_SECONDS + IDLE_POLL_SECONDS + 0.5)
+    stack.http.post("/gates/slow")
+    stack.drain()
+    assert len(stack.notes("slow")) == 1
 
 
 def test_a_delayed_message_from_outside_the_stack_is_drained_too(stack):

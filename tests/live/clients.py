@@ -1,0 +1,80 @@
+"""A client that does what docs/live.md says, on a real socket or on none."""
+
+import json
+from decimal import Decimal
+
+from websockets.sync.client import connect
+
+LISTS = ("snapshot", "rank_update", "SCORE_UPDATE")
+
+
+class Follower:
+    """`messages` are whole and in order. `latest` is the last that had a list."""
+
+    def __init__(self):
+        self.messages = []
+        self.frame_sizes = []
+        self.latest = None
+        self._parts = []
+        self._versions = {}
+
+    def receive(self, frame):
+        self.frame_sizes.append(len(frame.encode() if isinstance(frame, str) else frame))
+        message = json.loads(frame, parse_float=Decimal)
+        if "parts" in message:
+            self._parts = [part for part in self._parts if part["version"] == message["version"]] + [message]
+            if len(self._parts) < message["parts"]:
+                return
+            message, self._parts = _joined(self._parts), []
+        if "version" in message:
+            assert message["version"] >= self._versions.get(message["subscription"], 0)
+            self._versions[message["subscription"]] = message["version"]
+        self.messages.append(message)
+        if message["type"] in LISTS:
+            self.latest = message
+
+    def take(self):
+        taken, self.messages = self.messages, []
+        return taken
+
+    def types(self):
+        return [message["type"] for message in self.take()]
+
+    def one(self):
+        [message] = self.take()
+        return message
+
+
+class RealSocket(Follower):
+    def __init__(self, url):
+        super().__init__()
+        self._opening = connect(url, proxy=None, open_timeout=60)
+
+    def __enter__(self):
+        self._socket = self._opening.__enter__()
+        return self
+
+    def __exit__(self, *failure):
+        self._opening.__exit__(*failure)
+
+    def send(self, **message):
+        self._socket.send(json.dumps(message))
+
+    def until(self, done):
+        while not done():
+            self.receive(self._socket.recv(timeout=60))
+
+    def next_message(self):
+        self.until(lambda: self.messages)
+        return self.messages.pop(0)
+
+
+def _joined(parts):
+    first, *rest = sorted(parts, key=lambda part: part["part"])
+    for part in rest:
+        for name, value in part.items():
+            if isinstance(value, list):
+                first[name] += value
+            elif name != "part":
+                assert first[name] == value
+    return first

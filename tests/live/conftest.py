@@ -1,0 +1,105 @@
+"""The socket handlers of `app.py` in process. The management API is answered here, in place of the network."""
+
+import json
+from itertools import count
+from types import SimpleNamespace
+
+import pytest
+
+import app
+from chalicelib.messages import Queue
+from infra.local.functions import socket_handlers
+from tests.live.clients import Follower
+from tests.support.leaderboard import Leaderboard
+from tests.support.service import lambda_context
+
+MANAGEMENT_URL = "http://127.0.0.1:1"
+
+
+class Socket(Follower):
+    def __init__(self, gateway, connection_id):
+        super().__init__()
+        self.gateway = gateway
+        self.id = connection_id
+        # The name of the error that a post to it gets, and how many posts were tried.
+        self.fault = None
+        self.posts = 0
+
+    def send_text(self, text):
+        self.gateway.invoke("$default", self.id, body=text)
+
+    def send(self, **message):
+        self.send_text(json.dumps(message))
+
+    def subscribe(self, **fields):
+        """Returns the answer."""
+        self.send(action="subscribe", **fields)
+        self.gateway.push()
+        return self.one()
+
+    def close(self):
+        self.fault = "GoneException"
+        self.gateway.invoke("$disconnect", self.id)
+
+
+class Gateway:
+    def __init__(self, service):
+        self.service = service
+        self.sockets = {}
+        self.during_post = lambda: None
+        self._numbers = count()
+        service.restart(socket_management_url=MANAGEMENT_URL)
+        events = service.services.aws.client("apigatewaymanagementapi", MANAGEMENT_URL).meta.events
+        events.register("before-parameter-build.*.PostToConnection", self._remember)
+        events.register("before-call.*.PostToConnection", self._post)
+
+    def open(self, **query):
+        socket = Socket(self, f"connection-{next(self._numbers)}=")
+        self.sockets[socket.id] = socket
+        socket.status = self.invoke("$connect", socket.id, queryStringParameters=query or None)["statusCode"]
+        return socket
+
+    def following(self, **fields):
+        """A socket that has taken its snapshot."""
+        socket = self.open()
+        assert socket.subscribe(**fields)["type"] == "snapshot"
+        return socket
+
+    def invoke(self, route, connection_id, **fields):
+        context = {"connectionId": connection_id, "domainName": "-", "stage": "api", "apiId": "test"}
+        return socket_handlers(app.app)[route]({"requestContext": context, **fields}, lambda_context())
+
+    def push(self):
+        self.service.clock.wait(1)  # So that no round has to wait for its turn.
+        self.service.drain(Queue.PUSHES)
+
+    def settle(self):
+        self.service.drain(Queue.SCORES, Queue.FEED, Queue.TASKS)
+        self.push()
+
+    def next_minute(self):
+        self.service.clock.wait(60)
+        self.service.run_schedules()
+        self.settle()
+
+    def _remember(self, params, context, **_):
+        context["post"] = params
+
+    def _post(self, context, **_):
+        socket = self.sockets[context["post"]["ConnectionId"]]
+        socket.posts += 1
+        self.during_post()
+        if socket.fault:
+            return SimpleNamespace(status_code=400), {"Error": {"Code": socket.fault}}
+        socket.receive(context["post"]["Data"])
+        return SimpleNamespace(status_code=200), {}
+
+
+@pytest.fixture
+def gateway(service):
+    return Gateway(service)
+
+
+@pytest.fixture
+def board(gateway):
+    return Leaderboard(gateway.service)

@@ -1,0 +1,111 @@
+"""Outbound events, as a queue that subscribes to the topic gets them."""
+
+import json
+from decimal import Decimal
+
+import pytest
+
+from chalicelib.errors import Unavailable
+from chalicelib.messages import Queue
+from chalicelib.stores.live.topic import Topic
+from tests.fantasy.game import Game, prizes, stat
+from tests.support.leaderboard import Leaderboard
+
+
+@pytest.fixture
+def heard(service):
+    """Returns the events of a type that have come since it was last called."""
+    sqs, sns = (service.services.aws.client(name) for name in ("sqs", "sns"))
+    url = sqs.create_queue(QueueName="consumer")["QueueUrl"]
+    arn = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
+    topic = service.services.settings.events_topic_arn
+    sns.subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn, Attributes={"RawMessageDelivery": "true"})
+
+    def take(kind):
+        events = []
+        request = {"QueueUrl": url, "MaxNumberOfMessages": 10, "MessageAttributeNames": ["type"]}
+        while messages := sqs.receive_message(**request).get("Messages"):
+            for message in messages:
+                assert len(message["Body"].encode()) < 256 * 1024
+                if message["MessageAttributes"]["type"]["StringValue"] == kind:
+                    events.append(json.loads(message["Body"], parse_float=Decimal))
+        assert all(event.keys() == {"id", "type", "version", "time", "data"} for event in events)
+        return events
+
+    return take
+
+
+def test_scores_come_batched_and_a_redelivery_has_the_same_id(service, heard):
+    board = Leaderboard(service, decimals=2)
+    board.submit("A", "10.25", submissionId="one", region="eu", achievedAt="2026-03-20T11:00:00Z")
+    board.submit("B\uffff", 20)
+    bodies = service.take(Queue.SCORES)
+    for _ in range(2):
+        assert service.deliver(Queue.SCORES, bodies) == []
+    first, again = heard("scores.updated")
+    assert first["id"] == again["id"]
+    assert [score["playerId"] for score in first["data"]["scores"]] == ["A", "B\uffff"]
+    assert first["data"]["scores"][0] == {
+        "playerId": "A",
+        "submissionId": "one",
+        "score": Decimal("10.25"),
+        "achievedAt": "2026-03-20T11:00:00Z",
+        "region": "EU",
+    }
+
+
+def test_a_large_batch_is_split_within_the_topics_limit(service, heard):
+    scores = [{"playerId": f"{n:03}" + '"' * 125, "score": n, "submissionId": '"' * 128} for n in range(500)]
+    assert Leaderboard(service).batch(scores).ok["accepted"] == 500
+    service.drain()
+    events = heard("scores.updated")
+    assert len({event["id"] for event in events}) == len(events) > 2
+    assert sorted(score["score"] for event in events for score in event["data"]["scores"]) == list(range(500))
+
+
+def test_a_ban_and_its_lifting_are_distinct_events(service, heard):
+    Leaderboard(service).play("A10")
+    service.drain()
+    heard("scores.updated")
+    ids = []
+    for method in ("PUT", "DELETE"):
+        assert service.request(method, "/api/v1/players/A/ban").status < 300
+        service.drain()
+        events = heard("scores.updated")
+        assert events and all(event["data"]["recomputedPlayers"] == ["A"] for event in events)
+        ids.append({event["id"] for event in events})
+    assert not ids[0] & ids[1]
+
+
+def test_an_outage_of_the_topic_delays_events_and_not_scores(service, heard, monkeypatch):
+    board, tries = Leaderboard(service), []
+
+    def refuse(*_):
+        tries.append(1)
+        raise Unavailable("SNS is not answering")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(Topic, "publish", refuse)
+        for scores in ("A10", "B20"):
+            board.play(scores)
+            service.drain()
+    assert (len(tries), len(board.top(period="daily"))) == (1, 2)
+    service.move_clock("2026-03-20T12:02:00Z")
+    assert sorted(event["data"]["scores"][0]["playerId"] for event in heard("scores.updated")) == ["A", "B"]
+
+
+def test_a_correction_and_a_settlement_are_announced(service, heard):
+    game = Game(service)
+    game.solo_contest(prizes=prizes(100))
+    game.play(stat("A", 5))
+    assert game.correct(playerId="A", adjustment="1.5").ok
+    [corrected] = heard("score.corrected")
+    assert corrected["data"]["players"] == [{"playerId": "A", "before": 5, "after": Decimal("6.5")}]
+    assert (corrected["data"]["correctionId"], corrected["data"]["affectedTeams"]) == ("fix", 1)
+
+    game.finish()
+    assert game.act("finalize").ok
+    service.drain()
+    [finalized] = heard("contest.finalized")
+    expected = {"contestId": "c", "settlement": 1, "teams": 3, "prizesPaid": 100}
+    assert finalized["data"] == expected | {"standingsVersion": game.page().ok["version"]}

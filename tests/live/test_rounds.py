@@ -1,0 +1,137 @@
+"""Coalescing, lanes, pruning, and what survives a fault."""
+
+import pytest
+
+from chalicelib.errors import Unavailable
+from chalicelib.live.subscriptions import Lane
+from chalicelib.messages import Queue
+from chalicelib.stores.live import lanes
+from chalicelib.stores.live.connections import Connections
+from chalicelib.wiring.listeners import Listeners
+from chalicelib.wiring.live import Live
+from tests.support.leaderboard import rows
+
+LANE = Lane("board:game", 0)
+
+
+def fan_out(board, scores):
+    board.play(scores)
+    board.service.drain(Queue.SCORES)
+
+
+def stored(gateway, socket):
+    return Connections(gateway.service.services.data_table).get(socket.id)
+
+
+def test_a_board_that_nobody_follows_queues_nothing(gateway, board):
+    gateway.following(board="default")
+    gateway.following(board="game").close()
+    fan_out(board, "A10")
+    assert gateway.service.take(Queue.PUSHES) == []
+
+
+def test_a_burst_is_one_round_with_the_last_state(gateway, board):
+    socket = gateway.following(board="game")
+    for score in range(5):
+        fan_out(board, f"A{score}")
+    bodies = gateway.service.take(Queue.PUSHES)
+    assert len(bodies) == 1
+    gateway.service.deliver(Queue.PUSHES, bodies)
+    assert rows(socket.one()) == [(1, "A", 4)]
+
+
+def test_a_change_during_a_round_gets_another(gateway, board):
+    socket, pending = gateway.following(board="game"), ["B20"]
+    fan_out(board, "A10")
+    gateway.during_post = lambda: pending and fan_out(board, pending.pop())
+    gateway.push()
+    assert [rows(update) for update in socket.take()] == [[(1, "A", 10)], [(1, "B", 20), (2, "A", 10)]]
+
+
+def test_a_round_that_died_holds_the_lane_for_a_while_and_is_followed_by_a_snapshot(gateway, board):
+    socket = gateway.following(board="game")
+    assert gateway.service.services.area(Listeners).lanes.begin_round(LANE) is not None
+    fan_out(board, "A10")
+    gateway.push()
+    assert socket.take() == []
+    gateway.next_minute()
+    assert (socket.types(), rows(socket.latest)) == (["snapshot"], [(1, "A", 10)])
+
+
+def test_a_large_audience_is_split_between_functions(gateway, board, monkeypatch):
+    monkeypatch.setattr(lanes, "LANE_CAPACITY", 2)
+    sockets = [gateway.following(board="game") for _ in range(5)]
+    fan_out(board, "A10")
+    bodies = gateway.service.take(Queue.PUSHES)
+    assert len(bodies) == 3
+    gateway.service.deliver(Queue.PUSHES, bodies)
+    assert [rows(socket.one()) for socket in sockets] == [[(1, "A", 10)]] * 5
+
+
+def test_a_gone_socket_is_pruned_and_harms_no_other(gateway, board):
+    gone, other = gateway.following(board="game"), gateway.following(board="game")
+    gone.fault, gone.posts = "GoneException", 0
+    for scores in ("A10", "B20"):
+        board.play(scores)
+        gateway.settle()
+    assert (gone.posts, stored(gateway, gone)) == (1, None)
+    assert other.types() == ["rank_update"] * 2
+
+
+@pytest.mark.parametrize("fault", ["GoneException", "LimitExceededException"])
+def test_a_snapshot_that_comes_too_early_or_is_throttled_is_sent_again(gateway, board, fault):
+    socket = gateway.open(board="game")
+    gateway.during_post = lambda: setattr(socket, "fault", fault if socket.posts == 1 else None)
+    gateway.push()
+    assert (socket.posts, socket.types()) == (2, ["snapshot"])
+
+
+def test_a_socket_that_never_said_goodbye_is_forgotten(gateway, board):
+    socket = gateway.following(board="game")
+    gateway.service.clock.wait(2 * 3600)
+    gateway.next_minute()
+    assert stored(gateway, socket) is None
+    fan_out(board, "A10")
+    assert gateway.service.take(Queue.PUSHES) == []
+
+
+def test_subscriptions_survive_an_emptied_redis(gateway, board, redis_server):
+    fan_out(board, "A10")
+    socket = gateway.following(board="game")
+    redis_server.client.flushall()
+    gateway.next_minute()
+    assert (socket.types(), rows(socket.latest)) == (["snapshot"], [(1, "A", 10)])
+    board.play("B20")
+    gateway.settle()
+    assert rows(socket.one()) == [(1, "B", 20), (2, "A", 10)]
+
+
+def test_the_minutes_check_does_not_bring_back_a_subscription_that_just_ended(gateway, board, monkeypatch):
+    socket = gateway.following(board="game")
+    seats = gateway.service.services.area(Listeners).lanes
+    seat = seats.seat
+
+    def after_the_client_has_left(subscriptions):
+        gateway.service.services.area(Live).subscribing.unsubscribe(socket.id, None)
+        return seat(subscriptions)
+
+    monkeypatch.setattr(seats, "seat", after_the_client_has_left)
+    gateway.next_minute()
+    board.play("A10")
+    gateway.settle()
+    assert socket.take() == []
+
+
+def test_ranking_goes_on_when_pushes_cannot_be_queued(gateway, board, monkeypatch):
+    socket, queues = gateway.following(board="game", period="daily"), gateway.service.services.queues
+    board.play("A10")
+
+    def refuse(*_):
+        raise Unavailable("SQS is not answering")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(queues, "send", refuse)
+        gateway.service.drain(Queue.SCORES)
+    assert board.top(period="daily") == [(1, "A", 10)]
+    gateway.next_minute()
+    assert rows(socket.one()) == [(1, "A", 10)]

@@ -1,14 +1,18 @@
 """Wiring only. Event handlers are declared here: on a blueprint, Chalice would deploy them without this file."""
 
-from chalice.app import Chalice, CloudWatchEvent, Rate, SQSEvent
+from typing import Any
 
+from chalice.app import Chalice, CloudWatchEvent, Rate, SQSEvent, WebsocketEvent
+
+from chalicelib.api import sockets
 from chalicelib.api.routes import all_resources
 from chalicelib.api.routing import mount
-from chalicelib.jobs import fantasy, schedule, scores, tasks
+from chalicelib.jobs import fantasy, live, schedule, scores, tasks
 from chalicelib.jobs.consuming import BatchReport
 from chalicelib.messages import Queue
 
 app = Chalice(app_name="rankline", configure_logs=False)
+app.experimental_feature_flags.add("WEBSOCKETS")
 mount(app, all_resources())
 
 
@@ -27,6 +31,26 @@ def run_tasks(event: SQSEvent) -> BatchReport:
     return tasks.run_tasks(event)
 
 
+@app.on_sqs_message(queue=Queue.PUSHES.value, batch_size=1)
+def push(event: SQSEvent) -> BatchReport:
+    return live.push(event)
+
+
 @app.schedule(Rate(1, Rate.MINUTES))
 def every_minute(event: CloudWatchEvent) -> None:
     schedule.run_schedule(event)
+
+
+@app.on_ws_connect()
+def socket_opened(event: WebsocketEvent) -> dict[str, Any]:
+    return sockets.on_connect(event)
+
+
+@app.on_ws_message()
+def socket_spoke(event: WebsocketEvent) -> None:
+    sockets.on_message(event)
+
+
+@app.on_ws_disconnect()
+def socket_closed(event: WebsocketEvent) -> None:
+    sockets.on_disconnect(event)

@@ -34,10 +34,9 @@ _decode_seen = msgspec.json.Decoder(FirstSeen).decode
 
 
 class Ledger:
-    partitions = PARTITIONS
-
     def __init__(self, table: Table) -> None:
         self._table = table
+        self.partitions = PARTITIONS
 
     def append(self, board: Board, submissions: Sequence[Submission]) -> None:
         self._table.put_many(_item(board, s.player_id, _submission_sk(s), s) for s in submissions)

@@ -32,6 +32,7 @@ from chalicelib.stores.rate_meter import RateMeter
 from chalicelib.stores.rebuild_progress import RebuildProgress
 from chalicelib.stores.shards import Shards
 from chalicelib.stores.witnesses import Witnesses
+from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.services import Services
 
 
@@ -110,4 +111,9 @@ class Boards:
 
     @cached_property
     def _listeners(self) -> list[Listener]:
-        return []
+        return [self._send_waiting_scores, *self._services.area(Listeners).of_rankings]
+
+    def _send_waiting_scores(self, change: RankingChange) -> None:
+        """Scores that could not be screened without their board need not wait for the next schedule."""
+        if change.rebuilt:
+            self.chores.send_due()

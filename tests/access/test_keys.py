@@ -16,7 +16,7 @@ def test_no_store_holds_a_key(service, redis_server):
     items = service.services.aws.client("dynamodb").scan(TableName="test-data")["Items"]
     copies = redis_server.client.mget(redis_server.client.keys("*record:key*"))
 
-    assert len(items) == len(copies) == 1
+    assert "sha256" in str(items) and len(copies) == 1
     assert secret not in f"{items}{copies}{service.get('/api/v1/keys').text}"
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from chalicelib.wiring.boards import Boards
 from tests.support.redis_server import RedisServer
 from tests.support.service import running_service
 
@@ -26,7 +27,16 @@ def own_redis(tmp_path):
 
 
 @pytest.fixture
-def service(redis_server):
+def service(redis_server, monkeypatch):
     """The whole app in process, on a real Redis and moto."""
+    # Each partition costs moto a query, even when empty. The tests on the local stack use the real numbers.
+    monkeypatch.setattr("chalicelib.stores.ledger.PARTITIONS", 8)
+    monkeypatch.setattr("chalicelib.stores.players.PARTITIONS", 4)
     with running_service(redis_server.url) as running:
         yield running
+
+
+@pytest.fixture
+def boards(service):
+    """The objects behind the routes, for staging races. A `restart` replaces them."""
+    return service.services.area(Boards)

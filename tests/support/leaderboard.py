@@ -41,6 +41,29 @@ class Leaderboard:
     def around(self, player, **query):
         return rows(self.get(f"around/{segment(player)}", **query).ok)
 
+    def trail(self, player):
+        """Oldest first."""
+        trail = self.service.get(f"{self.path}/players/{segment(player)}/submissions").ok["submissions"]
+        return [(entry["score"], entry["status"], entry.get("reason")) for entry in reversed(trail)]
+
+    def retract(self, player, submission_id):
+        return self.service.delete(
+            f"{self.path}/players/{segment(player)}/submissions/{segment(submission_id)}"
+        )
+
+    def rebuild(self):
+        assert self.service.post(f"{self.path}/rebuild").status == 202
+        self.service.drain()
+        assert not self.service.get(f"{self.path}/state").ok["rebuilding"]
+
+    def differences(self):
+        found, cursor = [], None
+        while True:
+            page = self.service.post(f"{self.path}/verify", {"cursor": cursor}).ok
+            found, cursor = found + page["differences"], page["nextCursor"]
+            if cursor is None:
+                return found
+
     def everywhere(self, region):
         """The top of all eight current rankings of a region's scores."""
         periods = ("alltime", "daily", "weekly", "monthly")

@@ -4,15 +4,17 @@ Metrics are gathered in memory and written when the invocation ends, in the Embe
 they cost no call to AWS. `POWERTOOLS_METRICS_DISABLED=true` turns them off.
 """
 
+import json
 import logging
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 
 from aws_lambda_powertools import Logger
-from aws_lambda_powertools.metrics import MetricUnit
 from aws_lambda_powertools.metrics.functions import is_metrics_disabled
 from aws_lambda_powertools.metrics.provider.cloudwatch_emf.cloudwatch import AmazonCloudWatchEMFProvider
 
@@ -21,6 +23,8 @@ NAMESPACE = "Rankline"
 # On AWS this is the stack's name, which keeps the stages of one account apart.
 _SERVICE = os.environ.get("POWERTOOLS_SERVICE_NAME") or "rankline"
 _FUNCTION = os.environ.get("AWS_LAMBDA_FUNCTION_NAME") or "local"
+_COUNT = "Count"
+_VALUES_PER_LINE = 100  # CloudWatch drops a line with more.
 
 _Dimensions = tuple[tuple[str, str], ...]
 
@@ -28,23 +32,29 @@ _Dimensions = tuple[tuple[str, str], ...]
 class _Invocation:
     def __init__(self, **fields: str) -> None:
         self.fields = fields
-        self.metrics: dict[_Dimensions, dict[str, tuple[MetricUnit, list[float]]]] = {}
+        self.metrics: dict[tuple[str, str, _Dimensions], list[float]] = {}
 
     def flush(self) -> None:
-        """A line gives each dimension one value, so there is a line for each combination of values."""
         if not self.metrics or is_metrics_disabled():
             return
-        for dimensions, metrics in self.metrics.items():
-            line = AmazonCloudWatchEMFProvider(
-                namespace=NAMESPACE, service=_SERVICE, metadata_set=dict(self.fields)
-            )
-            for name, value in dimensions:
-                line.add_dimensions(service=_SERVICE, **{name: value})
-            for name, (unit, values) in metrics.items():
-                for sample in [sum(values)] if unit is MetricUnit.Count else values:
-                    line.add_metric(name, unit, sample)
-            if line.metric_set:  # Powertools has already written every full hundred of values.
-                line.flush_metrics()
+        now = time.time_ns() // 1_000_000
+        for (name, unit, dimensions), values in self.metrics.items():
+            header = {"Timestamp": now, "CloudWatchMetrics": _declaration(name, unit, dimensions)}
+            line = {**self.fields, "_aws": header, "service": _SERVICE, **dict(dimensions)}
+            samples = [sum(values)] if unit == _COUNT else values
+            for start in range(0, len(samples), _VALUES_PER_LINE):
+                line[name] = samples[start : start + _VALUES_PER_LINE]
+                sys.stdout.write(json.dumps(line) + "\n")
+
+
+@lru_cache(maxsize=1024)
+def _declaration(name: str, unit: str, dimensions: _Dimensions) -> object:
+    """Powertools checks and declares a metric once. At every flush, that would be a large part of a read's CPU."""
+    provider = AmazonCloudWatchEMFProvider(namespace=NAMESPACE, service=_SERVICE)
+    for dimension, value in dimensions:
+        provider.add_dimensions(service=_SERVICE, **{dimension: value})
+    provider.add_metric(name, unit, 0)
+    return provider.serialize_metric_set()["_aws"]["CloudWatchMetrics"]
 
 
 _current: ContextVar[_Invocation | None] = ContextVar("invocation", default=None)
@@ -66,16 +76,16 @@ logger.addFilter(_InvocationFields())
 
 def count(name: str, value: int = 1, **dimensions: str) -> None:
     """Add to a metric. Each dimension value is billed, so ids go in `note`, never here."""
-    _record(name, MetricUnit.Count, value, dimensions)
+    _record(name, _COUNT, value, dimensions)
 
 
 def milliseconds(name: str, value: float, **dimensions: str) -> None:
     """Durations are also kept by function: a task's and a live score's have nothing in common."""
-    _record(name, MetricUnit.Milliseconds, round(value, 3), {**dimensions, "function": _FUNCTION})
+    _record(name, "Milliseconds", round(value, 3), {**dimensions, "function": _FUNCTION})
 
 
 def percent(name: str, value: float) -> None:
-    _record(name, MetricUnit.Percent, value, {})
+    _record(name, "Percent", value, {})
 
 
 def note(**fields: str) -> None:
@@ -105,9 +115,9 @@ def invocation(request_id: str) -> Iterator[None]:
         current.flush()
 
 
-def _record(name: str, unit: MetricUnit, value: float, dimensions: dict[str, str]) -> None:
+def _record(name: str, unit: str, value: float, dimensions: dict[str, str]) -> None:
     current = _current.get()
     target = current or _Invocation()
-    target.metrics.setdefault(tuple(dimensions.items()), {}).setdefault(name, (unit, []))[1].append(value)
+    target.metrics.setdefault((name, unit, tuple(dimensions.items())), []).append(value)
     if current is None:  # No invocation will end and write it.
         target.flush()

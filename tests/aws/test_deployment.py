@@ -87,9 +87,11 @@ def test_a_poison_message_is_dead_lettered_alone_and_can_be_redriven(deployment)
     letters = eventually(lambda: deployment.http.get(dead_letters).json()["deadLetters"])
     assert [letter["body"] for letter in letters] == ["poison"]
     eventually(lambda: ranked_in(deployment, "as") == ["first", "before", "after"])
-    assert ([3], [1]) in [
-        (line.get("Messages"), line.get("FailedMessages")) for line in deployment.logs("scores")
-    ]
+    logs = deployment.logs("scores")
+    batches_of_three = {line["request_id"] for line in logs if line.get("Messages") == [3]}
+    assert any(
+        line.get("FailedMessages") == [1] for line in logs if line.get("request_id") in batches_of_three
+    )
 
     code, table = operate(deployment, "status")
     assert (code, table.splitlines()[1].split()) == (1, ["scores", "0", "0", "0", "1"])

@@ -1,0 +1,83 @@
+"""`rankline grpc`: fantasy scoring over gRPC, which API Gateway can't carry."""
+
+import asyncio
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from infra.cli.output import Failure
+
+if TYPE_CHECKING:
+    from chalicelib.clock import Clock
+
+commands = typer.Typer()
+
+
+@commands.command()
+def grpc(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 50051,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    directory: Annotated[
+        Path | None,
+        typer.Option(
+            "--dir",
+            help="The local stack to serve. Without it: the deployment that RANKLINE_RESOURCE_PREFIX and the "
+            "functions' other variables name, or else the stack in .rankline.",
+        ),
+    ] = None,
+    threads: Annotated[int, typer.Option(min=1, max=64, help="Calls that are worked on at once.")] = 4,
+    tls_key: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="A private key, in PEM.")
+    ] = None,
+    tls_cert: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="Its certificate chain.")
+    ] = None,
+) -> None:
+    """Serve fantasy scoring over gRPC, until Ctrl-C."""
+    from chalicelib.settings import load_settings
+    from chalicelib.wiring.services import Services
+
+    try:
+        from infra.grpc.server import CannotListen, ServerOptions, serve
+    except ModuleNotFoundError as missing:
+        raise Failure(f"{missing.name} is missing. Install the extra: pip install 'rankline[grpc]'") from None
+
+    if (tls_key is None) != (tls_cert is None):
+        raise Failure("--tls-key and --tls-cert go together.")
+    tls = (tls_key.read_bytes(), tls_cert.read_bytes()) if tls_key and tls_cert else None
+    clock = _join(directory)
+    try:
+        settings = load_settings()
+    except ValueError as error:
+        raise Failure(str(error)) from None
+    try:
+        asyncio.run(
+            serve(ServerOptions(host, port, threads, tls), lambda: Services(settings, clock), _announce)
+        )
+    except CannotListen as error:
+        raise Failure(str(error)) from None
+
+
+def _join(directory: Path | None) -> "Clock":
+    """Points this process at the service's stores, and returns the service's clock."""
+    from chalicelib.clock import Clock
+    from infra.local.environment import leave_real_aws
+    from infra.local.failure import StackFailure
+    from infra.local.shared_clock import SharedClock
+    from infra.local.state_directory import StateDirectory
+
+    if directory is None and os.environ.get("RANKLINE_RESOURCE_PREFIX"):
+        return Clock()
+    state = StateDirectory(directory or Path(".rankline"))
+    leave_real_aws()
+    try:
+        os.environ.update(state.environment())
+    except StackFailure as failure:
+        raise Failure(str(failure)) from None
+    return SharedClock(state.clock)
+
+
+def _announce(address: str) -> None:
+    typer.echo(f"gRPC is served at {address}. Ctrl-C stops it.")

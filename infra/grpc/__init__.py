@@ -1,0 +1,1 @@
+"""`ScoringService` over gRPC. docs/grpc.md says how the `scoring_pb2*` files are made from `scoring.proto`."""

@@ -12,7 +12,7 @@ from chalicelib.api.failures import describe_failure
 from chalicelib.api.selecting import RankingQuery, Scope
 from chalicelib.boards.periods import Period
 from chalicelib.boards.reading import Selection
-from chalicelib.errors import InvalidInput, Refusal, TooLarge
+from chalicelib.errors import InvalidInput, TooLarge
 from chalicelib.live.frames import Failure, Pong, Push, Unsubscribed, frames_of
 from chalicelib.live.subscriptions import ContestSubject, Interest, RankingSubject, Subject
 from chalicelib.text import Choice, checked_id, checked_text
@@ -102,9 +102,7 @@ def _answer(connection_id: str, body: str) -> Push | None:
         subscription_id = interest.id
         subscribing.subscribe(connection_id, interest, request.token)
     except Exception as error:  # noqa: BLE001 - the outermost edge: logged, and answered in our format
-        problem = describe_failure(error)[0].error
-        shown = error if isinstance(error, Refusal) else Refusal(problem.message, code=problem.code)
-        return Failure.of(subscription_id, shown)
+        return Failure.of(subscription_id, error)
     return None
 
 

@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 import msgspec
 
+from chalicelib import telemetry
 from chalicelib.errors import Refusal, TryLater
 
 # API Gateway's frames hold 32 KB, and each started 32 KB is billed as a message.
@@ -38,11 +39,16 @@ class Failure(Push, tag="error"):
     retry_after: int | None = None
 
     @classmethod
-    def of(cls, subscription: str | None, refusal: Refusal) -> "Failure":
-        error = {"code": refusal.code, "message": refusal.message}
-        if refusal.field:
-            error["field"] = refusal.field
-        return cls(subscription, error, refusal.retry_after if isinstance(refusal, TryLater) else None)
+    def of(cls, subscription: str | None, cause: Exception) -> "Failure":
+        """What was not foreseen is logged and never shown."""
+        if not isinstance(cause, Refusal):
+            telemetry.logger.error("A subscription failed", exc_info=cause)
+            telemetry.count("Errors")
+            cause = Refusal("Something went wrong on our side", code="internal_error")
+        error = {"code": cause.code, "message": cause.message}
+        if cause.field:
+            error["field"] = cause.field
+        return cls(subscription, error, cause.retry_after if isinstance(cause, TryLater) else None)
 
 
 def frames_of(push: Push) -> list[bytes]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from chalicelib import telemetry
 from chalicelib.clock import SECOND, Clock
-from chalicelib.errors import Refusal, TryLater
+from chalicelib.errors import TryLater, Unavailable
 from chalicelib.live.frames import Delivery, Failure, Push, frames_of
 from chalicelib.live.memory import Memory, Sent
 from chalicelib.live.newsroom import Newsroom
@@ -51,6 +51,13 @@ class Pushing:
         self._clock = clock
 
     def run_round(self, task: PushRound) -> None:
+        """An outage fails no message: by the time it came again, the schedule would have run a later round."""
+        try:
+            self._take_turn(task)
+        except Unavailable as outage:
+            telemetry.logger.warning("Pushes wait for the schedule", extra={"cause": outage.message})
+
+    def _take_turn(self, task: PushRound) -> None:
         since_last = self._lanes.seconds_since_round(task.lane)
         time.sleep(max(0, ROUND_INTERVAL_SECONDS - max(0, since_last)))
         turn = self._lanes.begin_round(task.lane)
@@ -80,8 +87,8 @@ class Pushing:
                 pushes, sent = news_of(subscription)
             except TryLater:
                 read_all = False
-            except Refusal as refusal:
-                outbox.append((subscription, [Failure.of(subscription.interest.id, refusal)], None))
+            except Exception as error:  # noqa: BLE001 - one subscription must not stop its whole lane
+                outbox.append((subscription, [Failure.of(subscription.interest.id, error)], None))
             else:
                 if pushes:
                     outbox.append((subscription, pushes, sent))

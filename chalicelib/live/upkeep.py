@@ -43,8 +43,8 @@ class Upkeep:
         self._clock = clock
 
     def hand_out(self) -> None:
+        self._lanes.forget_unwatched()  # First, so that no tasks pile up while Redis is down.
         self._queues.send(Queue.TASKS, map(CheckSockets, self._connections.partitions_in_use()))
-        self._lanes.forget_unwatched()
 
     def check(self, task: CheckSockets) -> None:
         connections, sources = self._connections.all_in(task.partition), set()

@@ -7,6 +7,7 @@ import pytest
 
 from infra.aws.alarms import all_alarms
 from infra.aws.stacks import DeploymentFailed, Stack
+from tests.live.journey import follow_a_board_to_its_end
 from tests.support.deployment import STACK, eventually
 
 LEADERBOARD = "/api/v1/leaderboard"
@@ -168,3 +169,7 @@ def test_a_failed_deployment_names_its_cause_and_the_way_out(deployment, tmp_pat
         list(stack.apply(stack.plan(template, tmp_path / "code.zip", {}, None)))
     with pytest.raises(DeploymentFailed, match="delete-stack --stack-name rankline-broken"):
         stack.plan(template, tmp_path / "code.zip", {}, None)
+
+
+def test_sockets_that_apply_the_pushes_end_equal_to_top(deployment):
+    follow_a_board_to_its_end(deployment.http, batches=2)

@@ -5,6 +5,7 @@ import pytest
 from chalicelib.errors import Unavailable
 from chalicelib.live.subscriptions import Lane
 from chalicelib.messages import Queue
+from chalicelib.stores.friends import FriendStore
 from chalicelib.stores.live import lanes
 from chalicelib.stores.live.connections import Connections
 from chalicelib.wiring.listeners import Listeners
@@ -135,3 +136,13 @@ def test_ranking_goes_on_when_pushes_cannot_be_queued(gateway, board, monkeypatc
     assert board.top(period="daily") == [(1, "A", 10)]
     gateway.next_minute()
     assert rows(socket.one()) == [(1, "A", 10)]
+
+
+def test_a_fault_in_one_subscription_ends_that_one_alone(gateway, board, monkeypatch):
+    player = gateway.following(board="game", token=gateway.service.token("M"))
+    other = gateway.following(board="game")
+    monkeypatch.setattr(FriendStore, "friends", lambda *_: 1 / 0)
+    board.play("A10")
+    gateway.settle()
+    assert player.one()["error"] == {"code": "internal_error", "message": "Something went wrong on our side"}
+    assert other.types() == ["rank_update"]

@@ -8,6 +8,7 @@ import msgspec
 
 from chalicelib.access.callers import Caller
 from chalicelib.boards.ordering import Ordering
+from chalicelib.boards.seasons import Seasons
 from chalicelib.boards.settings import BoardSettings
 from chalicelib.errors import Unavailable
 from chalicelib.players.player import player_digest, spread
@@ -41,15 +42,20 @@ class ShardState(StrEnum):
         return [state for state in cls if state is not cls.MISSING]
 
 
-class Layout(msgspec.Struct, frozen=True):
+class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
     """One copy of a board's rankings in Redis. No generation is ever used twice, so old keys can't confuse."""
 
     generation: str
     shards: int
+    # If set, Redis holds only about this many entries of each ranking, and DynamoDB the rest.
+    hot_limit: int | None = None
 
     @classmethod
-    def new(cls, shards: int) -> "Layout":
-        return cls(secrets.token_hex(6), shards)
+    def new(cls, settings: BoardSettings) -> "Layout":
+        return cls(secrets.token_hex(6), settings.shards, settings.hot_limit)
+
+    def follows(self, settings: BoardSettings) -> bool:
+        return (self.shards, self.hot_limit) == (settings.shards, settings.hot_limit)
 
     def shard_of(self, player_id: str) -> int:
         return 0 if self.shards == 1 else spread(player_digest(player_id), self.shards)
@@ -70,8 +76,11 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     # Rankings that end by `sealed_until` take no more writes; those that end by `archived_until` have left Redis.
     sealed_until: int = 0
     archived_until: int = 0
+    # When `sealed_until` last moved.
+    sealed_at: int = 0
     # Until this instant, batches may have been queued that `InFlight` does not know of.
     untracked_until: int = 0
+    seasons: Seasons | None = None
 
     @cached_property
     def ordering(self) -> Ordering:

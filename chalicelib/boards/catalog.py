@@ -12,6 +12,7 @@ import msgspec
 from chalicelib.boards.board import DEFAULT_BOARD, Board, Layout, ShardState, StaleBoard
 from chalicelib.boards.cleanup import DropLayout, PurgeBoard
 from chalicelib.boards.settings import MAX_REGIONS, BoardSettings, checked_settings, reordering_change
+from chalicelib.boards.timetable import require_movable_end, seasons_under
 from chalicelib.clock import MINUTE, Clock
 from chalicelib.errors import Conflict, NotFound, RedisUnavailable, Refusal, quoted
 from chalicelib.expiring import ExpiringCache
@@ -96,20 +97,27 @@ class Catalog:
 
         def edited(board: Board | None) -> Board:
             settings = checked_settings(edit(board.settings if board else None))
+            now = self._clock.now()
+            seasons = seasons_under(settings, board, now)
             if board is None:
-                opened.append(self._open_layout(settings.shards))
-                now = self._clock.now()
+                opened.append(self._open_layout(settings))
                 return Board(
-                    name=name, uid=secrets.token_hex(8), created_at=now, settings=settings, live=opened[-1]
+                    name=name,
+                    uid=secrets.token_hex(8),
+                    created_at=now,
+                    settings=settings,
+                    live=opened[-1],
+                    seasons=seasons,
                 )
             field = reordering_change(board.settings, settings, board.regions_in_use)
             if field and board.has_scores:
                 message = f"Changing {field} would reorder the board's scores. Create another board instead."
                 raise Conflict(message, field=field)
-            if board.has_scores or settings.shards == board.live.shards:
-                return _revised(board, settings=settings)
-            opened.extend([*board.layouts, self._open_layout(settings.shards)])
-            return _revised(board, settings=settings, live=opened[-1], building=None)
+            require_movable_end(board, settings, now)
+            if board.has_scores or board.live.follows(settings):
+                return _revised(board, settings=settings, seasons=seasons)
+            opened.extend([*board.layouts, self._open_layout(settings)])
+            return _revised(board, settings=settings, seasons=seasons, live=opened[-1], building=None)
 
         board = self._records.change(name, edited)
         assert board is not None
@@ -191,8 +199,8 @@ class Catalog:
         self._recent.put(name, board, read_at)
         return board
 
-    def _open_layout(self, shards: int) -> Layout:
-        layout = Layout.new(shards)
+    def _open_layout(self, settings: BoardSettings) -> Layout:
+        layout = Layout.new(settings)
         with suppress(RedisUnavailable):  # The layout then counts as lost, and a schedule rebuilds it.
             self._shards.move(layout, 1, [ShardState.MISSING], ShardState.READY)
         return layout

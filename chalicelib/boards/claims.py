@@ -11,7 +11,7 @@ from chalicelib.boards.ordering import PLACE_BITS, Operator
 from chalicelib.boards.settings import Writers
 from chalicelib.boards.submission import GENERATED_ID_PREFIX, Submission, fingerprint_of
 from chalicelib.boards.tickets import ticket_submission_id
-from chalicelib.clock import MINUTE
+from chalicelib.clock import MINUTE, SECOND
 from chalicelib.errors import Forbidden, InvalidInput, RuleViolation, quoted
 
 MOST_AHEAD = 5 * MINUTE
@@ -39,6 +39,7 @@ class Drafter:
         self._now = now
         self._id_prefix = f"{GENERATED_ID_PREFIX}{secrets.token_hex(8)}-"
         self._regions = None if settings.regions is None else {region.code for region in settings.regions}
+        self._is_tournament = bool(settings.starts_at or settings.ends_at)
         self._needs_ticket = bool(settings.anti_cheat and settings.anti_cheat.tickets)
 
     def allows(self, region: str) -> bool:
@@ -50,6 +51,8 @@ class Drafter:
         values = self._values(claim)
         if claim.achieved_at is not None and not 0 <= claim.achieved_at <= self._now + MOST_AHEAD:
             raise InvalidInput("achievedAt must be from 1970 to 5 minutes from now", field="achievedAt")
+        if self._is_tournament:
+            self._check_in_time(claim)
         if claim.region is not None and not self.allows(claim.region):
             message = f"The board has no region {quoted(claim.region)}"
             raise RuleViolation(message, field="region", code="region_not_allowed")
@@ -74,6 +77,17 @@ class Drafter:
         for field, value in (("region", claim.region), ("achievedAt", claim.achieved_at)):
             if value is not None:
                 raise Forbidden(f"Only an API key may set {field}", field=field)
+
+    def _check_in_time(self, claim: Claim) -> None:
+        """A score achieved before the end may still arrive during the grace time."""
+        settings = self._settings
+        achieved_at = self._now if claim.achieved_at is None else claim.achieved_at
+        if min(achieved_at, self._now) < settings.start:
+            message = f"The board takes scores from {settings.starts_at:%Y-%m-%dT%H:%M:%SZ}"
+            raise RuleViolation(message, field="board", code="board_not_started")
+        if max(achieved_at, self._now - settings.grace_seconds * SECOND) >= settings.end:
+            message = f"The board takes no scores after {settings.ends_at:%Y-%m-%dT%H:%M:%SZ}"
+            raise RuleViolation(message, field="board", code="board_ended")
 
     def _values(self, claim: Claim) -> tuple[int, ...]:
         decimals, expected = self._settings.decimals, self._settings.subscores

@@ -10,12 +10,16 @@ from chalicelib.clock import to_datetime, to_instant
 from chalicelib.errors import InvalidInput, quoted
 from chalicelib.text import Choice
 
+# Later than any instant, and still exact as a score in Redis.
+NEVER = 2**53
+
 
 class Period(Choice):
     ALLTIME = "alltime"
     DAILY = "daily"
     WEEKLY = "weekly"
     MONTHLY = "monthly"
+    SEASON = "season"
 
 
 class Weekday(Choice):

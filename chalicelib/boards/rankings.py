@@ -3,18 +3,20 @@
 import msgspec
 
 from chalicelib.boards.board import Board
+from chalicelib.boards.periods import NEVER as NEVER
 from chalicelib.boards.periods import Period, Span, span_at, span_of_key
+from chalicelib.boards.seasons import season_number
 from chalicelib.clock import SECOND
-from chalicelib.errors import InvalidInput, quoted
+from chalicelib.errors import InvalidInput, NotFound, quoted
 
 ALLTIME_KEY = "alltime"
-NEVER = 2**53
 
 
 class Ranking(msgspec.Struct, frozen=True, array_like=True):
     period: Period
     key: str
     region: str | None
+    # By the calendar, and so `NEVER` for a season, whose end can move. `end_of` has the last word.
     ends_at: int
 
     @property
@@ -35,6 +37,29 @@ class Ranking(msgspec.Struct, frozen=True, array_like=True):
 GLOBAL_ALLTIME = Ranking.alltime()
 
 
+def end_of(board: Board, ranking: Ranking) -> int:
+    """When the ranking ends, as the board now stands. All of a tournament's rankings end with it."""
+    if ranking.period is Period.SEASON and board.seasons:
+        return min(board.seasons.end_of(int(ranking.key)), board.settings.end)
+    return min(ranking.ends_at, board.settings.end)
+
+
+def is_sealed(board: Board, ranking: Ranking) -> bool:
+    return end_of(board, ranking) <= board.sealed_until
+
+
+def is_archived(board: Board, ranking: Ranking) -> bool:
+    return board.archived_until > 0 and end_of(board, ranking) <= board.archived_until
+
+
+def resets_at(board: Board, ranking: Ranking) -> int | None:
+    """For readers: `None` without an end, and for a season so old that only its archive knows its end."""
+    if ranking.period is Period.SEASON and board.seasons and int(ranking.key) < board.seasons.first:
+        return None
+    ends_at = end_of(board, ranking)
+    return None if ends_at == NEVER else ends_at
+
+
 def ranking_to_read(board: Board, period: Period, key: str | None, region: str | None, now: int) -> Ranking:
     settings = board.settings
     listed = settings.regions is None or any(region == allowed.code for allowed in settings.regions)
@@ -44,12 +69,14 @@ def ranking_to_read(board: Board, period: Period, key: str | None, region: str |
         if key is not None and key.lower() != ALLTIME_KEY:
             raise InvalidInput("periodKey needs a period other than alltime", field="periodKey")
         return Ranking.alltime(region)
-    if key is not None:  # A past period stays readable after the board stops keeping new ones.
-        span = span_of_key(period, key, settings.timezone_of(region), settings.week_start)
-    elif period in settings.periods:
+    if key is None and period not in settings.periods:  # Past ones stay readable by their keys.
+        raise InvalidInput(f"The board keeps no {period} ranking", field="period")
+    if period is Period.SEASON:
+        return _season_to_read(board, key, region, now)
+    if key is None:
         span = _span_at(board, period, region, now)
     else:
-        raise InvalidInput(f"The board keeps no {period} ranking", field="period")
+        span = span_of_key(period, key, settings.timezone_of(region), settings.week_start)
     return Ranking(period, span.key, region, span.ends_at)
 
 
@@ -61,10 +88,38 @@ def rankings_of_score(
     for scope in (None, region) if region else (None,):
         rankings.append(Ranking.alltime(scope))
         for period in board.settings.periods:
-            span = _span_at(board, period, scope, achieved_at)
-            if accepted_at < span.ends_at + board.settings.grace_seconds * SECOND:
-                rankings.append(Ranking(period, span.key, scope, span.ends_at))
+            if period is Period.SEASON:
+                span = board.seasons.at(achieved_at) if board.seasons else None
+            else:
+                span = _span_at(board, period, scope, achieved_at)
+            if span and _was_open(board, span, accepted_at):
+                ends_at = NEVER if period is Period.SEASON else span.ends_at
+                rankings.append(Ranking(period, span.key, scope, ends_at))
     return tuple(rankings)
+
+
+def current_season(board: Board, now: int) -> Span:
+    """After a tournament's end, its last season."""
+    seasons = board.seasons
+    # Another function's clock may be a little ahead of this one's.
+    span = seasons and seasons.at(max(min(now, board.settings.end - 1), seasons.bounds[0]))
+    if span is None:
+        raise InvalidInput("The board keeps no season ranking", field="period")
+    return span
+
+
+def _was_open(board: Board, span: Span, accepted_at: int) -> bool:
+    """A longer grace time does not open again what has been sealed."""
+    sealed = span.ends_at <= board.sealed_until and board.sealed_at <= accepted_at
+    return not sealed and accepted_at < span.ends_at + board.settings.grace_seconds * SECOND
+
+
+def _season_to_read(board: Board, key: str | None, region: str | None, now: int) -> Ranking:
+    current = current_season(board, now).key
+    if key is not None and season_number(key) > int(current):
+        message = f"Season {key} has not begun; this is season {current}"
+        raise NotFound(message, field="periodKey", code="unknown_season")
+    return Ranking(Period.SEASON, key or current, region, NEVER)
 
 
 def _span_at(board: Board, period: Period, region: str | None, instant: int) -> Span:

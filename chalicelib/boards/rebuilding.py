@@ -69,7 +69,7 @@ class Rebuilding:
 
     def start(self, board: Board) -> Board:
         """Replaces the rebuild that `board` shows, if any. If another has been started since, that one stands."""
-        layout = Layout.new(board.settings.shards)
+        layout = Layout.new(board.settings)
         self._shards.move(layout, board.revision, [ShardState.MISSING], ShardState.BUILDING)
 
         def registered(current: Board) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from chalicelib import telemetry
-from chalicelib.jobs import fantasy, live, operations, repair
+from chalicelib.jobs import closing, fantasy, live, operations, repair
 from chalicelib.wiring.services import current_services
 
-_STEPS = [*repair.SCHEDULED, *fantasy.SCHEDULED, *live.SCHEDULED, *operations.SCHEDULED]
+_STEPS = [*repair.SCHEDULED, *closing.SCHEDULED, *fantasy.SCHEDULED, *live.SCHEDULED, *operations.SCHEDULED]
 
 
 def run_schedule(event: Any) -> None:

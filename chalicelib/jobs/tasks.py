@@ -2,10 +2,17 @@
 
 from typing import Any
 
-from chalicelib.jobs import fantasy, live, moderation, repair
+from chalicelib.jobs import closing, fantasy, friends, live, moderation, repair
 from chalicelib.jobs.consuming import BatchReport, consume_each
 
-_HANDLERS = {**repair.TASKS, **moderation.TASKS, **fantasy.TASKS, **live.TASKS}
+_HANDLERS = {
+    **repair.TASKS,
+    **closing.TASKS,
+    **friends.TASKS,
+    **moderation.TASKS,
+    **fantasy.TASKS,
+    **live.TASKS,
+}
 
 
 def run_tasks(event: Any) -> BatchReport:

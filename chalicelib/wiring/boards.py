@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from chalicelib.boards.admission import Admission
 from chalicelib.boards.board import Board
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.cleanup import BoardCleanup, LayoutCleanup, PurgeBoard
+from chalicelib.boards.closing.messages import PurgeArchives
 from chalicelib.boards.entries import EntryMaker
 from chalicelib.boards.fan_out import FanOut
 from chalicelib.boards.integrity import Integrity
-from chalicelib.boards.rankings import Ranking
+from chalicelib.boards.rankings import Ranking, is_archived
 from chalicelib.boards.reading import Reading
 from chalicelib.boards.rebuilding import Rebuilding
 from chalicelib.boards.recomputing import Recomputing
@@ -21,6 +23,7 @@ from chalicelib.boards.tickets import Tickets
 from chalicelib.boards.views import RankingView
 from chalicelib.boards.watchdog import Watchdog
 from chalicelib.boards.writes import Listener, RankingChange
+from chalicelib.messages import Queue
 from chalicelib.players.directory import Directory
 from chalicelib.stores.chores import Chores
 from chalicelib.stores.in_flight import InFlight
@@ -34,6 +37,9 @@ from chalicelib.stores.shards import Shards
 from chalicelib.stores.witnesses import Witnesses
 from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.services import Services
+
+if TYPE_CHECKING:
+    from chalicelib.wiring.closing import Periods
 
 
 class Boards:
@@ -94,7 +100,9 @@ class Boards:
         )
         self.watchdog = Watchdog(self.catalog, self.integrity, self.rebuilding)
         self.layout_cleanup = LayoutCleanup(self.records, self.shards, self.progress)
-        purgers: list[Callable[[PurgeBoard], None]] = []
+        purgers: list[Callable[[PurgeBoard], None]] = [
+            lambda task: queues.send(Queue.TASKS, [PurgeArchives(task.uid)])
+        ]
         self.board_cleanup = BoardCleanup(
             self.records, self.ledger, self.in_flight, self.chores, clock, purgers
         )
@@ -103,7 +111,17 @@ class Boards:
         return ShardedRanking(self._services.redis, board, ranking)
 
     def view(self, board: Board, ranking: Ranking) -> RankingView:
+        if is_archived(board, ranking):
+            return self._periods.history.view(board, ranking)
         return self.live_view(board, ranking)
+
+    @cached_property
+    def _periods(self) -> "Periods":
+        from chalicelib.wiring.closing import (
+            Periods,  # It is built on this area, and most requests never need it.
+        )
+
+        return self._services.area(Periods)
 
     def _tell_listeners(self, change: RankingChange) -> None:
         for listener in self._listeners:
@@ -111,7 +129,11 @@ class Boards:
 
     @cached_property
     def _listeners(self) -> list[Listener]:
-        return [self._send_waiting_scores, *self._services.area(Listeners).of_rankings]
+        return [
+            self._send_waiting_scores,
+            *self._services.area(Listeners).of_rankings,
+            self._periods.on_ranking_change,
+        ]
 
     def _send_waiting_scores(self, change: RankingChange) -> None:
         """Scores that could not be screened without their board need not wait for the next schedule."""

@@ -4,7 +4,9 @@ from chalicelib.boards.moderation.reviewing import Reviewing
 from chalicelib.boards.moderation.sanctions import Sanctions
 from chalicelib.boards.verifying import Verifying
 from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.closing import Periods
 from chalicelib.wiring.fantasy import Fantasy
+from chalicelib.wiring.friends import Friendships
 from chalicelib.wiring.services import Services
 
 
@@ -30,6 +32,11 @@ class Moderation:
             boards.chores,
             services.queues,
             clock,
-            erasers=[services.area(Fantasy).user_data.erase, services.admin_actions.forget_player],
+            erasers=[
+                services.area(Friendships).friends.erase,
+                services.area(Periods).rewards.erase,
+                services.area(Fantasy).user_data.erase,
+                services.admin_actions.forget_player,
+            ],
         )
         self.verifying = Verifying(boards.ledger, boards.players, boards.shards, boards.live_view, clock)

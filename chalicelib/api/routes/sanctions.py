@@ -4,10 +4,13 @@ from typing import Any
 
 from chalicelib.api import wire
 from chalicelib.api.routes.players import ProfileResult, profile_result
+from chalicelib.api.routes.rewards import RewardResult, reward_result
 from chalicelib.api.routes.submissions import ReasonBody, SubmissionResult, submission_result
 from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.closing import Periods
 from chalicelib.wiring.fantasy import Fantasy
+from chalicelib.wiring.friends import Friendships
 from chalicelib.wiring.moderation import Moderation
 
 resource = Resource("Moderation")
@@ -40,6 +43,9 @@ class PlayerExport(wire.Result):
     profile: ProfileResult | None
     boards: list[BoardExport]
     teams: list[Any]
+    rewards: list[RewardResult]
+    friends: list[str]
+    listed_by: list[str]
 
 
 @resource.route("GET", "/api/v1/players/{player_id}/ban", Access.SERVER)
@@ -88,12 +94,16 @@ def export_player(call: Call, player_id: str) -> PlayerExport:
             )
             room = max(0, room - len(trail))
     teams = call.services.area(Fantasy).user_data.export(player_id)
+    friends = call.services.area(Friendships).friends
     return PlayerExport(
         player_id,
         player.banned,
         profile_result(player_id, player.profile) if player.profile else None,
         exports,
         [{"contestId": contest_id, "team": team} for contest_id, own in teams.items() for team in own],
+        [reward_result(held) for held in call.services.area(Periods).rewards.of(player_id)],
+        friends.of(player_id),
+        list(friends.followers(player_id)),
     )
 
 

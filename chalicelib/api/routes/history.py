@@ -1,0 +1,183 @@
+"""Past periods, seasons, and the amendments to closed rankings."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta
+
+from chalicelib.api import wire
+from chalicelib.api.paging import page_of
+from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.api.selecting import MAX_PAGE, Limit, Offset, RankingQuery
+from chalicelib.boards.board import Board
+from chalicelib.boards.closing.amendment import Amendment
+from chalicelib.boards.entries import Entry
+from chalicelib.boards.periods import Period
+from chalicelib.boards.rankings import current_season, ranking_to_read, resets_at
+from chalicelib.boards.reading import Selection
+from chalicelib.clock import to_datetime
+from chalicelib.errors import InvalidInput, quoted
+from chalicelib.text import checked_id
+from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.closing import Periods
+
+resource = Resource("History")
+
+_BEYOND_ANY_RANKING = 10**12
+
+
+class HistoryQuery(RankingQuery, frozen=True, kw_only=True):
+    period: Annotated[str, Meta(description="A period or, with type, a period's key")] | None = None  # type: ignore[assignment]
+    type: Period | None = None
+    limit: Limit = 100
+    offset: Offset = 0
+
+    def selection(self) -> Selection:
+        """`type=daily&period=2026-03-19` is another way to write `period=daily&periodKey=2026-03-19`."""
+        named = next((period for period in Period if period == (self.period or "").lower()), None)
+        key = self.period_key
+        if self.period is not None and named is None:
+            if self.type is None or key not in (None, self.period):
+                message = (
+                    f"period {quoted(self.period)} must be one of {', '.join(Period)} or, with type, a key"
+                )
+                raise InvalidInput(message, field="period")
+            key = self.period
+        elif named and self.type not in (None, named):
+            raise InvalidInput("type and period name different periods", field="type")
+        return super().selection()._replace(period=self.type or named or Period.ALLTIME, period_key=key)
+
+
+class PeriodsQuery(RankingQuery, frozen=True, kw_only=True):
+    period: Period = Period.DAILY
+    limit: Limit = 100
+    cursor: str | None = None
+
+
+class AmendmentsQuery(wire.Query, frozen=True):
+    limit: Limit = MAX_PAGE
+    cursor: str | None = None
+
+
+class PastPeriod(wire.Result):
+    period: Period
+    period_key: str
+    ends_at: datetime | None
+    closed_at: datetime | None
+    total: int
+    archived: Annotated[
+        int, Meta(description="How many entries the archive keeps; 0 until the period closes")
+    ]
+
+
+class HistoryPage(PastPeriod):
+    entries: list[Entry]
+
+
+class PeriodList(wire.Result):
+    periods: list[PastPeriod]
+    next_cursor: str | None
+
+
+class SeasonResult(wire.Result):
+    board: str
+    period_key: str
+    starts_at: datetime
+    ends_at: datetime | None
+
+
+class AmendmentResult(wire.Result):
+    period: Period
+    period_key: str
+    region: str | None
+    player_id: str | None
+    was_ranked: bool
+    previous_score: wire.Number
+    score: wire.Number
+    amended_at: datetime
+    winners_differ: bool | None
+
+
+class AmendmentList(wire.Result):
+    amendments: list[AmendmentResult]
+    next_cursor: str | None
+
+
+@resource.route("GET", "/api/v1/leaderboard/history", Access.PUBLIC)
+def get_history(call: Call, query: HistoryQuery) -> HistoryPage:
+    """Read a page of a past period. `total` is the true count, also where the archive keeps fewer."""
+    offset = min(query.offset, _BEYOND_ANY_RANKING)
+    page = call.services.area(Boards).reading.top(call.caller, query.selection(), query.limit, offset)
+    archive = call.services.area(Periods).history.archive(page.board, page.ranking)
+    ends_at = archive.ends_at if archive else resets_at(page.board, page.ranking)
+    closed_at, kept = (archive.closed_at, archive.kept) if archive else (None, 0)
+    return HistoryPage(
+        page.ranking.period,
+        page.ranking.key,
+        _moment(ends_at),
+        _moment(closed_at),
+        page.total,
+        kept,
+        page.entries,
+    )
+
+
+@resource.route("GET", "/api/v1/leaderboard/periods", Access.PUBLIC)
+def list_periods(call: Call, query: PeriodsQuery) -> PeriodList:
+    """List the closed periods that had entries, latest first."""
+    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    archives = call.services.area(Periods).history.periods(call.caller, query.selection(), after)
+    page, cursor = page_of(((archive.ranking.key, archive) for archive in archives), query.limit)
+    periods = [
+        PastPeriod(a.ranking.period, a.ranking.key, _moment(a.ends_at), _moment(a.closed_at), a.total, a.kept)
+        for a in page
+    ]
+    return PeriodList(periods, cursor)
+
+
+@resource.route("GET", "/api/v1/boards/{board}/season", Access.PUBLIC)
+def get_season(call: Call, board: str) -> SeasonResult:
+    """Read the current season's number, start and end."""
+    found = call.services.area(Boards).catalog.get(board)
+    found.require_reader(call.caller)
+    return _season(call, found)
+
+
+@resource.route("POST", "/api/v1/boards/{board}/seasons/{period_key}/end", Access.ADMIN)
+def end_season(call: Call, board: str, period_key: str) -> SeasonResult:
+    """End a season now, and read the one that follows. Naming the season makes a retry safe."""
+    return _season(call, call.services.area(Periods).season_ending.end(board, period_key))
+
+
+@resource.route("GET", "/api/v1/boards/{board}/amendments", Access.ADMIN)
+def list_amendments(call: Call, board: str, query: AmendmentsQuery) -> AmendmentList:
+    """List the changes to closed rankings, latest period first, and whether they would change the winners."""
+    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    uid = call.services.area(Boards).catalog.get(board).uid
+    page, cursor = page_of(call.services.area(Periods).amendments.of_board(uid, after), query.limit)
+    return AmendmentList([_amendment(found) for found in page], cursor)
+
+
+def _season(call: Call, board: Board) -> SeasonResult:
+    now = call.services.clock.now()
+    ends_at = resets_at(board, ranking_to_read(board, Period.SEASON, None, None, now))
+    season = current_season(board, now)
+    return SeasonResult(board.name, season.key, to_datetime(season.starts_at), _moment(ends_at))
+
+
+def _amendment(found: Amendment) -> AmendmentResult:
+    return AmendmentResult(
+        found.ranking.period,
+        found.ranking.key,
+        found.ranking.region,
+        found.player_id,
+        found.was_ranked,
+        found.previous_score,
+        found.score,
+        to_datetime(found.amended_at),
+        found.winners_differ,
+    )
+
+
+def _moment(instant: int | None) -> datetime | None:
+    return None if instant is None else to_datetime(instant)

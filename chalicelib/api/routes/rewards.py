@@ -1,0 +1,111 @@
+"""Rewards: a player's own, and a closed ranking's winners."""
+
+from datetime import datetime
+from typing import Any
+
+from chalicelib.amounts import text_if_beyond_double
+from chalicelib.api import wire
+from chalicelib.api.paging import page_of
+from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.api.selecting import MAX_PAGE, Limit, RankingQuery
+from chalicelib.boards.periods import Period
+from chalicelib.boards.rewards.reward import HeldReward
+from chalicelib.boards.rewards.rules import RewardType
+from chalicelib.clock import to_datetime
+from chalicelib.text import checked_id
+from chalicelib.wiring.closing import Periods
+
+resource = Resource("Rewards")
+
+
+class RewardsQuery(wire.Query, frozen=True):
+    claimed: bool | None = None
+    limit: Limit = MAX_PAGE
+    cursor: str | None = None
+
+
+class WinnersQuery(RankingQuery, frozen=True, kw_only=True):
+    limit: Limit = MAX_PAGE
+    cursor: str | None = None
+
+
+class ClaimBody(wire.Body):
+    claim_id: wire.Id | None = None
+
+
+class RewardResult(wire.Result, kw_only=True):
+    reward_id: str
+    player_id: str
+    board: str
+    period: Period
+    period_key: str
+    region: str | None = None
+    rank: int
+    score: wire.Number
+    score_text: str | None = None
+    type: RewardType
+    value: Any
+    granted_at: datetime
+    claimed: bool
+    claimed_at: datetime | None = None
+    claim_id: str | None = None
+
+
+class RewardList(wire.Result):
+    rewards: list[RewardResult]
+    next_cursor: str | None
+
+
+class WinnerList(wire.Result):
+    winners: list[RewardResult]
+    period_key: str
+    next_cursor: str | None
+
+
+@resource.route("GET", "/api/v1/players/{player_id}/rewards", Access.TOKEN)
+def list_rewards(call: Call, player_id: str, query: RewardsQuery) -> RewardList:
+    """List a player's rewards, latest period first. A player reads only their own."""
+    call.caller.require_key_or_player(player_id)
+    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    held = call.services.area(Periods).rewards.of(player_id, after)
+    wanted = (found for found in held if query.claimed in (None, found.claim is not None))
+    page, cursor = page_of(((found.reward.reward_id, found) for found in wanted), query.limit)
+    return RewardList([reward_result(found) for found in page], cursor)
+
+
+@resource.route("POST", "/api/v1/players/{player_id}/rewards/{reward_id}/claim", Access.TOKEN)
+def claim_reward(call: Call, player_id: str, reward_id: str, body: ClaimBody) -> RewardResult:
+    """Claim a reward. A second claim is a 409, unless it repeats the first's claimId."""
+    call.caller.require_key_or_player(player_id)
+    claim_id = None if body.claim_id is None else checked_id(body.claim_id, "claimId")
+    return reward_result(call.services.area(Periods).rewards.claim(player_id, reward_id, claim_id))
+
+
+@resource.route("GET", "/api/v1/leaderboard/winners", Access.SERVER)
+def list_winners(call: Call, query: WinnersQuery) -> WinnerList:
+    """List the rewards that a closed ranking granted, best first. One that has not closed is a 409."""
+    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    ranking, winners = call.services.area(Periods).history.winners(query.selection(), after)
+    page, cursor = page_of(winners, query.limit)
+    return WinnerList([reward_result(found) for found in page], ranking.key, cursor)
+
+
+def reward_result(held: HeldReward) -> RewardResult:
+    reward, claim = held
+    return RewardResult(
+        reward_id=reward.reward_id,
+        player_id=reward.player_id,
+        board=reward.board,
+        period=reward.ranking.period,
+        period_key=reward.ranking.key,
+        region=reward.ranking.region,
+        rank=reward.rank,
+        score=reward.score,
+        score_text=text_if_beyond_double(reward.score),
+        type=reward.type,
+        value=reward.value,
+        granted_at=to_datetime(reward.granted_at),
+        claimed=claim is not None,
+        claimed_at=to_datetime(claim.claimed_at) if claim else None,
+        claim_id=claim.claim_id if claim else None,
+    )

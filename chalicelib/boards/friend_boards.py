@@ -1,0 +1,39 @@
+"""A ranking cut down to a player and their friends. It is worked out on each read: one lookup and a sort."""
+
+from chalicelib.access.callers import Caller
+from chalicelib.boards.entries import EntryMaker, rank_from, ranks_of
+from chalicelib.boards.reading import Opened, Page, Reading, Selection
+from chalicelib.players.friends import Friends
+
+
+class FriendBoards:
+    def __init__(self, reading: Reading, friends: Friends, entries: EntryMaker) -> None:
+        self._reading = reading
+        self._friends = friends
+        self._entries = entries
+
+    def page(self, caller: Caller, selection: Selection, player_id: str, limit: int, offset: int = 0) -> Page:
+        """Ranks and the total are among friends. An entry's `global_rank` is its rank in the whole ranking."""
+        caller.require_key_or_player(player_id)
+        circle = [player_id, *self._friends.of(player_id)]
+
+        def page(opened: Opened) -> Page:
+            ordering = opened.board.ordering
+            keys = sorted([ordering.key(*found) for found in opened.view.standings(circle).items()])
+            shown = keys[offset : offset + limit]
+            player_ids = [ordering.player(key) for key in shown]
+            _, places = opened.view.places(player_ids)
+            entries = self._entries.entries(
+                opened.board,
+                shown,
+                ranks_of(ordering, keys[: offset + limit])[offset:],
+                [places[p].standing if p in places else b"" for p in player_ids]
+                if opened.with_metadata
+                else (),
+            )
+            for entry in entries:
+                if place := places.get(entry.player_id):  # Absent if banned between the two reads.
+                    entry.global_rank = rank_from(ordering, place.ahead, place.distinct_ahead)
+            return Page(opened.board, opened.ranking, entries, len(keys))
+
+        return self._reading.read(caller, selection, page)

@@ -1,0 +1,1 @@
+"""Rewards: the rules that a board sets, and what players are granted and claim."""

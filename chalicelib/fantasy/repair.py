@@ -77,6 +77,9 @@ class Repair:
             (damaged if is_damaged else sound).append(due)
         self._publisher.publish(damaged, card, force=True)
         self._publisher.publish(sound, card, quiet=True)
+        # Or a page of standings could cost a hundred reads of DynamoDB, and a correction thousands.
+        sheets = [column for due in dues for column in due.follower.sheet.columns]
+        self._columns.restore(self._columns.keep(sheets))
 
     def rebuild(self, contest_id: str) -> None:
         """Writes everything of one contest to Redis afresh. Readers are served throughout."""
@@ -84,8 +87,7 @@ class Repair:
         contest = self._contests.refresh(contest_id)
         for match_id in contest.match_ids:
             self._scores.replace_copy(match_id)
-        for column in contest.durable_columns:
-            self._columns.restore(column)
+        self._columns.restore(contest.durable_columns)
         if contest.state is State.LIVE:
             self._publisher.publish(self._publisher.due([contest.follower()]), force=True)
 

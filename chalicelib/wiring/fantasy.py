@@ -39,6 +39,7 @@ from chalicelib.stores.fantasy.scorecards import ScorecardCopies
 from chalicelib.stores.fantasy.snapshots import SnapshotStore
 from chalicelib.stores.fantasy.teams import TeamStore
 from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.services import Services
 
 
@@ -119,7 +120,7 @@ class Fantasy:
 
     @cached_property
     def listeners(self) -> list[Listener]:
-        return []
+        return [*self._services.area(Listeners).of_fantasy]
 
     @property
     def _boards(self) -> Boards:

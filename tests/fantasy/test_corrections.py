@@ -54,6 +54,6 @@ def test_listeners_hear_of_standings_corrections_and_settlement(game):
     assert game.correct(playerId="B", adjustment=9).ok
     assert game.act("finalize").ok
     published = StandingsPublished
-    assert [type(one) for one in heard] == [published, published, ScoreCorrected, published, ContestFinalized]
+    assert [type(one) for one in heard] == [published, published, ScoreCorrected, ContestFinalized, published]
     assert heard[1].play.correction_id == heard[2].corrected.correction.correction_id == "fix"
-    assert heard[4] == ContestFinalized("c", game.page().ok["version"], 1, 3, 0)
+    assert heard[3] == ContestFinalized("c", game.page().ok["version"], 1, 3, 0)

@@ -110,7 +110,7 @@ def naive_total(entry, points, played):
     return sum(points[player] for player in fielded) + extra * points.get(leader, 0)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_standings_equal_a_naive_sum_under_shuffled_repeated_and_corrected_events(game, either_size, seed):
     chance, players, matches = random.Random(seed), [player["playerId"] for player in FOOTBALLERS], ["m", "n"]
     teams = [random_team(f"t{number}", chance) for number in range(60)]

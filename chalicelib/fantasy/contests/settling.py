@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from chalicelib.fantasy.contests.contest import Contest, Settlement, State
 from chalicelib.fantasy.contests.prizes import payouts
-from chalicelib.fantasy.notices import ContestFinalized, Listener, StandingsPublished
+from chalicelib.fantasy.notices import ContestFinalized, Listener
 from chalicelib.fantasy.standings.columns import Column, new_token
 from chalicelib.fantasy.standings.rankings import RankedInColumns, Ranking
 from chalicelib.fantasy.standings.sheets import Sheet, Sheets
@@ -60,7 +60,9 @@ class Settling:
         tally = tally_of(cards, rules, play_is_over=True)
         order, levels = self._orderer.write(contest.sheet, rules, tally, durable=True)
         prizes = () if contest.state is State.VOID else contest.terms.prizes
-        teams = self._claimants(contest.sheet, RankedInColumns(order, levels, self._columns))
+        teams = self._claimants(
+            contest.sheet, RankedInColumns(order, levels, self._columns, self._columns.span)
+        )
         amounts = list(payouts(prizes, teams))
         snapshot = Snapshot(
             sum(card.version for card in cards),
@@ -86,7 +88,6 @@ class Settling:
         assert contest.sheet is not None and settlement is not None
         refused = self._seasons.feed(contest, self._contests.rules(contest))
         version = settlement.snapshot.version
-        self._tell(StandingsPublished({contest.contest_id: version}))
         if contest.state is not State.VOID:
             paid = settlement.prizes_paid
             self._tell(
@@ -113,5 +114,5 @@ class Settling:
 
     def _stored(self, content: bytes, width: int) -> Column:
         column = Column(new_token(), len(content) // width, width, durable=True)
-        self._columns.write(column, content)
+        self._columns.write({column: content})
         return column

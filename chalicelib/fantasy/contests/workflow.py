@@ -75,7 +75,7 @@ class Workflow:
                 self._queues.send(Queue.TASKS, [AdvanceContest(contest_id)])
                 return contest
             contest = step(contest)
-        self._watchlist.contest_is_done(contest_id, stamp)
+        self._finish(contest, stamp)
         return contest
 
     def advance(self, contest_id: str) -> None:
@@ -87,7 +87,11 @@ class Workflow:
             ):
                 raise Unavailable("Teams are still being entered")
             contest = step(contest)
-        self._watchlist.contest_is_done(contest_id, stamp)
+        self._finish(contest, stamp)
+
+    def _finish(self, contest: Contest, stamp: int) -> None:
+        self._publisher.tell_of_state(contest)
+        self._watchlist.contest_is_done(contest.contest_id, stamp)
 
     def _next_step(self, contest: Contest) -> Step | None:
         if contest.rules is None:  # Never locked.

@@ -100,20 +100,23 @@ class Overs:
         if ball.super_over:
             return []
         spells = self._spells.setdefault((ball.innings, ball.over), {})
-        before = _maiden_bowler(spells)
         delivery, bowler = ball.delivery, str(ball.delivery.bowler)
         faults = delivery.extras.wides + delivery.extras.noballs
-        sent, legal, conceded = spells.pop(bowler, (0, 0, 0))
-        if sent + sign:
-            spells[bowler] = (
-                sent + sign,
-                legal + sign * (not faults),
-                conceded + sign * (delivery.runs.batter + faults),
-            )
-        after = _maiden_bowler(spells)
-        if before == after:
+        sent, legal, conceded = spells.get(bowler, (0, 0, 0))
+        spell = (
+            sent + sign,
+            legal if faults else legal + sign,
+            conceded + sign * (delivery.runs.batter + faults),
+        )
+        if conceded and spell[2]:  # Most balls: no maiden before, and none now.
+            spells[bowler] = spell
             return []
-        return [(who, "maidens", change) for who, change in ((before, -STAT_UNIT), (after, STAT_UNIT)) if who]
+        before = _maiden_bowler(spells)
+        spells[bowler] = spell
+        if not spell[0]:
+            del spells[bowler]
+        changes = (before, -STAT_UNIT), (_maiden_bowler(spells), STAT_UNIT)
+        return [(athlete, "maidens", change) for athlete, change in changes if athlete]
 
 
 def credits_of(ball: Ball) -> list[Credit]:

@@ -98,8 +98,14 @@ class Feed:
 
 def _item_sized(values: Sequence[T]) -> Iterator[list[T]]:
     """The values in order, in groups that each fit a DynamoDB item."""
-    if len(values) > 1 and len(msgspec.json.encode(values)) > MAX_ITEM_BYTES:
-        yield from _item_sized(values[: len(values) // 2])
-        yield from _item_sized(values[len(values) // 2 :])
-    elif values:
-        yield list(values)
+    group: list[T] = []
+    room = MAX_ITEM_BYTES
+    for value in values:
+        size = len(msgspec.json.encode(value)) + 1
+        if group and size > room:
+            yield group
+            group, room = [], MAX_ITEM_BYTES
+        group.append(value)
+        room -= size
+    if group:
+        yield group

@@ -7,7 +7,7 @@ import msgspec
 from chalicelib.errors import Unavailable
 
 
-class Column(msgspec.Struct, frozen=True, array_like=True):
+class Column(msgspec.Struct, frozen=True, array_like=True, cache_hash=True):
     name: str
     length: int
     width: int = 1

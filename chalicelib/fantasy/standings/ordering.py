@@ -36,8 +36,7 @@ class Orderer:
         token, (order, levels) = new_token(), self.compute(sheet, rules, tally)
         order_column = Column(f"{token}.order", len(order) // 4, 4, durable)
         levels_column = Column(f"{token}.levels", len(levels) // 16, 16, durable)
-        self._columns.write(order_column, order)
-        self._columns.write(levels_column, levels)
+        self._columns.write({order_column: order, levels_column: levels})
         return order_column, levels_column
 
     def forget(self) -> None:

@@ -13,7 +13,14 @@ from numpy.typing import NDArray
 
 from chalicelib.fantasy.contests.lineups import Team
 from chalicelib.fantasy.standings.columns import new_token
-from chalicelib.fantasy.standings.sheets import ROWS_PER_READ, TRAILING_CELLS, Pool, Sheet
+from chalicelib.fantasy.standings.sheets import (
+    ROWS_PER_READ,
+    TRAILING_CELLS,
+    Pool,
+    Sheet,
+    id_hash,
+    index_homes,
+)
 
 if TYPE_CHECKING:
     from chalicelib.stores.fantasy.columns import ColumnStore
@@ -105,28 +112,35 @@ def read_rows(sheet: Sheet, pool: Pool, columns: ColumnStore) -> Rows:
 def write_sheet(rows: Rows, columns: ColumnStore) -> Sheet:
     teams, slots = len(rows.ids), rows.lineups.shape[1] - TRAILING_CELLS
     pool = msgspec.json.encode(Pool(rows.athletes, rows.chips, dict(rows.roles), _picks(rows, slots)))
+    token = new_token()
+    index, reach = _index(token, rows.ids)
+    bench = slots - rows.starters
     sheet = Sheet(
-        new_token(),
-        teams,
-        rows.starters,
-        slots - rows.starters,
-        rows.ids.itemsize,
-        rows.users.itemsize,
-        len(pool),
+        token, teams, rows.starters, bench, rows.ids.itemsize, rows.users.itemsize, len(pool), reach
     )
-    buckets = np.fromiter(map(sheet.bucket_of, rows.ids), np.uint32, teams)
-    sizes = np.bincount(buckets, minlength=sheet.bucket_count)
-    columns.write(sheet.ids, as_bytes(rows.ids))
-    columns.write(sheet.users, as_bytes(rows.users))
-    columns.write(sheet.lineups, as_bytes(rows.lineups))
-    columns.write(sheet.members, as_bytes(np.argsort(buckets).astype("<u4")))
-    columns.write(sheet.buckets, as_bytes(np.concatenate([[0], sizes.cumsum()]).astype("<u4")))
-    columns.write(sheet.pool, pool)
+    arrays = {sheet.ids: rows.ids, sheet.users: rows.users, sheet.lineups: rows.lineups, sheet.index: index}
+    columns.write({sheet.pool: pool, **{column: as_bytes(array) for column, array in arrays.items()}})
     return sheet
 
 
 def as_bytes(array: Array) -> memoryview:
     return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+
+
+def _index(token: str, ids: Array) -> tuple[Array, int]:
+    """The cells of the hash table, and its reach."""
+    hashes = (
+        np.fromiter((id_hash(token, team_id) for team_id in ids), "V8", len(ids)).view("<u4").reshape(-1, 2)
+    )
+    homes = (hashes[:, 0] % index_homes(len(ids))).astype(np.int32)
+    rows = np.argsort(homes).astype(np.int32)
+    homes, counted = homes[rows], np.arange(len(ids), dtype=np.int32)
+    # In order of home, each team takes its home or else the cell after the team before it.
+    places = np.maximum.accumulate(homes - counted) + counted
+    reach = int((places - homes).max(initial=0))
+    cells = np.zeros((index_homes(len(ids)) + reach, 2), "<u4")
+    cells[places, 0], cells[places, 1] = hashes[rows, 1], rows + 1
+    return cells, reach
 
 
 def _picks(rows: Rows, slots: int) -> list[tuple[int, int, int]]:

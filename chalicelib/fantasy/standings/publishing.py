@@ -8,9 +8,12 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from chalicelib import telemetry
+from chalicelib.errors import RedisUnavailable
+from chalicelib.fantasy.contests.contest import Contest
 from chalicelib.fantasy.matches.changes import Follower
 from chalicelib.fantasy.matches.scorecards import Scorecard
 from chalicelib.fantasy.notices import Listener, StandingsPublished
@@ -91,8 +94,8 @@ class Publisher:
         They also hear of a version that was there already, since whoever published it may have died before
         telling them. `quiet` leaves those out.
         """
-        for column, tally in {due.tally_column: due.tally for due in dues}.items():
-            self._columns.write(column, tally.encoded())
+        tallies = {due.tally_column: due.tally for due in dues}
+        self._columns.write({column: tally.encoded() for column, tally in tallies.items()})
         small = [due for due in dues if due.follower.sheet.teams <= RANKED_ON_READ]
         large = [due for due in dues if due.follower.sheet.teams > RANKED_ON_READ]
         receipts = self._snapshots.offer([due.offer(due.snapshot()) for due in small], force=force)
@@ -100,6 +103,13 @@ class Publisher:
         for due in sorted(large, key=lambda due: due.follower.sheet.teams):
             telemetry.note(contest_id=due.follower.contest_id)
             self._announce([due], [self._publish_large(due, force)], cause, quiet)
+
+    def tell_of_state(self, contest: Contest) -> None:
+        """Standings are shown with their contest's state, so a new state is news even at the same version."""
+        recent = [contest.settlement.snapshot] if contest.settlement else []
+        with suppress(RedisUnavailable):
+            recent = recent or self._snapshots.newest([contest.contest_id])[0]
+            self._tell(StandingsPublished({contest.contest_id: recent[0].version if recent else 0}))
 
     def _publish_large(self, due: Due, force: bool) -> Receipt:
         (receipt,) = self._snapshots.offer([due.offer()], force=force)

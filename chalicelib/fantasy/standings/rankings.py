@@ -14,7 +14,7 @@ from chalicelib.fantasy.contests.lineups import Lineup
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings import team_scores
 from chalicelib.fantasy.standings.columns import Column
-from chalicelib.fantasy.standings.sheets import Sheet, Sheets, row_numbers
+from chalicelib.fantasy.standings.sheets import Sheet, Sheets
 from chalicelib.fantasy.standings.snapshots import Snapshot
 from chalicelib.fantasy.standings.tallies import Tally
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _LEVEL = struct.Struct("<qq")
 _ROW = struct.Struct("<I")
 # A search reads this many cells at once, and narrows a longer stretch with at most so many probes a trip.
-_WINDOW = 4096
+_WINDOW = 8192
 _PROBES = 64
 
 
@@ -59,17 +59,20 @@ class RankedOnRead:
 class RankedInColumns:
     """Reads a few cells of the order and of the levels, however many teams there are."""
 
-    def __init__(self, order: Column, levels: Column, columns: ColumnStore) -> None:
+    def __init__(
+        self, order: Column, levels: Column, columns: ColumnStore, whole: Callable[[Column], bytes]
+    ) -> None:
+        self._whole = whole
         self._order = order
         self._levels = levels
         self._columns = columns
 
     def places(self, start: int, stop: int) -> list[Placed]:
-        rows = row_numbers(self._columns.span(self._order, start, stop))
+        rows = [row for (row,) in _ROW.iter_unpack(self._span(self._order, start, stop))]
         if not rows:
             return []
         first = self._count(self._levels, _LEVEL, lambda level: level[1] > start) - 1 if start else 0
-        levels = list(_LEVEL.iter_unpack(self._columns.span(self._levels, first, first + len(rows))))
+        levels = list(_LEVEL.iter_unpack(self._span(self._levels, first, first + len(rows))))
         starts = [ahead for _, ahead in levels]
         found = (levels[bisect_right(starts, place) - 1] for place in range(start, start + len(rows)))
         return [Placed(row, ahead + 1, score) for row, (score, ahead) in zip(rows, found, strict=True)]
@@ -83,9 +86,7 @@ class RankedInColumns:
     def _tie(self, score: int) -> tuple[int, int]:
         """The places that teams with this score take."""
         index = self._count(self._levels, _LEVEL, lambda level: level[0] <= score)
-        starts = [
-            ahead for _, ahead in _LEVEL.iter_unpack(self._columns.span(self._levels, index, index + 2))
-        ]
+        starts = [ahead for _, ahead in _LEVEL.iter_unpack(self._span(self._levels, index, index + 2))]
         return starts[0], starts[1] if len(starts) > 1 else self._order.length
 
     def _count(
@@ -105,9 +106,15 @@ class RankedInColumns:
                 self._columns.cells(column, probes), True, key=lambda c: reached(shape.unpack(c))
             )
             low, high = low + passed * step, min(high, low + (passed + 1) * step)
-        window = self._columns.span(column, low, high)
+        window = self._span(column, low, high)
         offsets = range(0, len(window), shape.size)
         return low + bisect_left(offsets, True, key=lambda at: reached(shape.unpack_from(window, at)))
+
+    def _span(self, column: Column, start: int, stop: int) -> bytes:
+        """Even a million teams share a few thousand totals, so the levels are usually read once and kept."""
+        if column is self._levels and column.length <= _WINDOW:
+            return self._whole(column)[start * column.width : stop * column.width]
+        return self._columns.span(column, start, stop)
 
 
 class Rankings:
@@ -117,11 +124,12 @@ class Rankings:
         self._columns = columns
         self._sheets = sheets
         self.tally = lru_cache(maxsize=128)(self._read_tally)
+        self._whole = lru_cache(maxsize=64)(columns.span)
         self._small = lru_cache(maxsize=256)(self._rank_small)
 
     def of(self, snapshot: Snapshot, sheet: Sheet, rules: Rules) -> Ranking:
         if snapshot.order and snapshot.levels:
-            return RankedInColumns(snapshot.order, snapshot.levels, self._columns)
+            return RankedInColumns(snapshot.order, snapshot.levels, self._columns, self._whole)
         return self._small(snapshot.tally, sheet, rules)
 
     def total(self, lineup: Lineup, snapshot: Snapshot, sheet: Sheet, rules: Rules) -> int:

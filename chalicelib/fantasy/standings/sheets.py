@@ -6,7 +6,7 @@ import hashlib
 import struct
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from chalicelib.stores.fantasy.columns import ColumnStore
 
 ROWS_PER_READ = 250_000
-TEAMS_PER_BUCKET = 4
+# A cell of the index: 32 bits of the hash of a team's id, and its row plus one. An unused cell is zeros.
+_INDEX_CELL = struct.Struct("<II")
 # A lineup's row ends with its captain, vice and chip.
 TRAILING_CELLS = 3
 
@@ -40,6 +41,7 @@ class Sheet(msgspec.Struct, frozen=True, array_like=True):
     id_width: int
     user_width: int
     pool_bytes: int
+    index_reach: int  # The furthest that a team's cell lies from where its id hashes to.
 
     @property
     def ids(self) -> Column:
@@ -54,14 +56,9 @@ class Sheet(msgspec.Struct, frozen=True, array_like=True):
         return self._column("lineups", self.teams, 2 * (self.starters + self.bench + TRAILING_CELLS))
 
     @property
-    def members(self) -> Column:
-        """Rows, grouped by the bucket that their team's id hashes to."""
-        return self._column("members", self.teams, 4)
-
-    @property
-    def buckets(self) -> Column:
-        """Where each bucket starts in `members`, and where the last one ends."""
-        return self._column("buckets", self.bucket_count + 1, 4)
+    def index(self) -> Column:
+        """A hash table from team id to row, with linear probing."""
+        return self._column("index", index_homes(self.teams) + self.index_reach, _INDEX_CELL.size)
 
     @property
     def pool(self) -> Column:
@@ -69,19 +66,16 @@ class Sheet(msgspec.Struct, frozen=True, array_like=True):
 
     @property
     def columns(self) -> list[Column]:
-        return [self.ids, self.users, self.lineups, self.members, self.buckets, self.pool]
-
-    @property
-    def bucket_count(self) -> int:
-        return self.teams // TEAMS_PER_BUCKET + 1
-
-    def bucket_of(self, team_id: bytes) -> int:
-        # Salted, since users choose the ids and could otherwise crowd one bucket.
-        digest = hashlib.blake2s(self.token.encode() + team_id, digest_size=8).digest()
-        return int.from_bytes(digest) % self.bucket_count
+        return [self.ids, self.users, self.lineups, self.index, self.pool]
 
     def _column(self, name: str, length: int, width: int) -> Column:
         return Column(f"{self.token}.{name}", length, width, True)
+
+
+class LockedTeam(NamedTuple):
+    row: int
+    user_id: str
+    lineup: Lineup
 
 
 class Sheets:
@@ -91,11 +85,16 @@ class Sheets:
         self._columns = columns
         self.pool = lru_cache(maxsize=256)(self._read_pool)
 
-    def row_of(self, sheet: Sheet, team_id: str) -> int | None:
-        bucket = sheet.bucket_of(team_id.encode())
-        start, stop = struct.unpack("<II", self._columns.span(sheet.buckets, bucket, bucket + 2))
-        rows = row_numbers(self._columns.span(sheet.members, start, stop))
-        return dict(zip(self.team_ids(sheet, rows), rows, strict=True)).get(team_id)
+    def find(self, sheet: Sheet, team_id: str) -> LockedTeam | None:
+        wanted = team_id.encode()
+        spot, check = _INDEX_CELL.unpack(id_hash(sheet.token, wanted))
+        home = spot % index_homes(sheet.teams)
+        cells = self._columns.span(sheet.index, home, home + sheet.index_reach + 1)
+        for row in [row - 1 for hashed, row in _INDEX_CELL.iter_unpack(cells) if row and hashed == check]:
+            found, user, lineup = self._columns.row([sheet.ids, sheet.users, sheet.lineups], row)
+            if found.rstrip(b"\0") == wanted:
+                return LockedTeam(row, user.rstrip(b"\0").decode(), next(self._unpack(sheet, lineup)))
+        return None
 
     def team_ids(self, sheet: Sheet, rows: Sequence[int]) -> list[str]:
         return self._texts(sheet.ids, rows)
@@ -105,14 +104,7 @@ class Sheets:
         return self._texts(sheet.users, rows)
 
     def lineups(self, sheet: Sheet, start: int, stop: int) -> Iterator[Lineup]:
-        pool = self.pool(sheet)
-        athletes: list[str | None] = [None, *pool.athletes]
-        chips: list[str | None] = [None, *pool.chips]
-        packed = self._columns.span(sheet.lineups, start, stop)
-        for *slots, captain, vice, chip in struct.iter_unpack(f"<{sheet.lineups.width // 2}H", packed):
-            starters = tuple([pool.athletes[number - 1] for number in slots[: sheet.starters] if number])
-            bench = tuple([pool.athletes[number - 1] for number in slots[sheet.starters :] if number])
-            yield Lineup(starters, bench, athletes[captain], athletes[vice], chips[chip])
+        return self._unpack(sheet, self._columns.span(sheet.lineups, start, stop))
 
     def count_holders(self, sheet: Sheet, athlete_ids: frozenset[str]) -> int:
         """The teams that hold any of these athletes."""
@@ -130,6 +122,17 @@ class Sheets:
             )
         )
 
+    def _unpack(self, sheet: Sheet, packed: bytes) -> Iterator[Lineup]:
+        pool = self.pool(sheet)
+        for *slots, captain, vice, chip in struct.iter_unpack(f"<{sheet.lineups.width // 2}H", packed):
+            yield Lineup(
+                tuple([pool.athletes[number - 1] for number in slots[: sheet.starters] if number]),
+                tuple([pool.athletes[number - 1] for number in slots[sheet.starters :] if number]),
+                pool.athletes[captain - 1] if captain else None,
+                pool.athletes[vice - 1] if vice else None,
+                pool.chips[chip - 1] if chip else None,
+            )
+
     def _read_pool(self, sheet: Sheet) -> Pool:
         return msgspec.json.decode(self._columns.span(sheet.pool), type=Pool)
 
@@ -138,5 +141,10 @@ class Sheets:
         return [cell.rstrip(b"\0").decode() for cell in self._columns.cells(column, rows)]
 
 
-def row_numbers(packed: bytes) -> tuple[int, ...]:
-    return struct.unpack(f"<{len(packed) // 4}I", packed)
+def id_hash(token: str, team_id: bytes) -> bytes:
+    """Salted with the sheet's token, since users choose the ids and could otherwise crowd the index."""
+    return hashlib.blake2s(token.encode() + team_id, digest_size=_INDEX_CELL.size).digest()
+
+
+def index_homes(teams: int) -> int:
+    return teams * 4 // 3 + 1

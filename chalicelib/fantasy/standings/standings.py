@@ -13,7 +13,7 @@ from chalicelib.fantasy.contests.lineups import Lineup
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings import team_scores
 from chalicelib.fantasy.standings.columns import ColumnLost
-from chalicelib.fantasy.standings.sheets import Sheet, Sheets
+from chalicelib.fantasy.standings.sheets import LockedTeam, Sheet, Sheets
 from chalicelib.fantasy.standings.snapshots import Snapshot
 from chalicelib.fantasy.standings.tallies import Tally, tally_of
 from chalicelib.fantasy.standings.views import View, Views
@@ -104,7 +104,7 @@ class Standings:
         with self._views.reading(contest, version) as view:
             contest, rules, sheet, snapshot, _ = view
             if around is not None:
-                row, lineup = self._find(view, around)
+                row, _, lineup = self._find(view, around)
                 score = self._rankings.total(lineup, snapshot, sheet, rules)
                 place = self._rankings.of(snapshot, sheet, rules).place_of(row, score)
                 offset = max(0, min(place - limit // 2, sheet.teams - limit))
@@ -144,8 +144,7 @@ class Standings:
         if contest.rules is None:
             return self._unlocked_team(owner, contest, team_id)
         with self._views.reading(contest) as view:
-            row, lineup = self._find(view, team_id)
-            (user_id,) = self._sheets.user_ids(view.sheet, [row])
+            row, user_id, lineup = self._find(view, team_id)
             if owner is not None:
                 owner.require_key_or_player(user_id)
             tally = self._rankings.tally(view.snapshot.tally)
@@ -182,11 +181,11 @@ class Standings:
             snapshot.version, ranking.rank_of(score), previous_rank, sheet.teams, sum(prizes) or None
         )
 
-    def _find(self, view: View, team_id: str) -> tuple[int, Lineup]:
-        row = self._sheets.row_of(view.sheet, team_id)
-        if row is None:
+    def _find(self, view: View, team_id: str) -> LockedTeam:
+        team = self._sheets.find(view.sheet, team_id)
+        if team is None:
             raise _no_team(view.contest, team_id)
-        return row, next(self._sheets.lineups(view.sheet, row, row + 1))
+        return team
 
     def _read_entries(
         self, snapshot: Snapshot, sheet: Sheet, rules: Rules, start: int, stop: int

@@ -5,12 +5,12 @@ in Redis alone, and reading a lost page of it raises `ColumnLost`.
 """
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 
 from chalicelib.errors import RedisUnavailable
 from chalicelib.fantasy.standings.columns import Column, ColumnLost
-from chalicelib.stores.dynamo import Key, Table, chunks
+from chalicelib.stores.dynamo import Item, Key, Table, chunks
 from chalicelib.stores.redis_link import KEY_PREFIX, RedisLink, Script
 from chalicelib.text import SEPARATOR
 
@@ -19,7 +19,12 @@ PAGE_BYTES = 256 * 1024 - 128
 LIFE_SECONDS = 3600
 
 _PAGES_PER_TRIP = 24
+_RENEWALS_PER_TRIP = 2000
 _READ_CELLS = Script("fantasy/read_cells")
+
+_Page = tuple[Column, int]
+# A page, and the first byte wanted of it and the one after the last.
+_Cut = tuple[_Page, int, int]
 
 
 class ColumnStore:
@@ -27,114 +32,127 @@ class ColumnStore:
         self._table = table
         self._redis = redis
 
-    def write(self, column: Column, content: bytes | memoryview) -> None:
-        view, size = memoryview(content), _page_size(column)
-        for numbers in chunks(_pages(column), _PAGES_PER_TRIP):
-            pages = {number: view[number * size : (number + 1) * size] for number in numbers}
-            if column.durable:
-                self._table.put_many(
-                    {"pk": pk, "sk": sk, "page": zlib.compress(page, 1)}
-                    for number, page in pages.items()
-                    for pk, sk in [_item_key(column, number)]
-                )
-            self._copy(column, pages)
+    def write(self, contents: Mapping[Column, bytes | memoryview]) -> None:
+        pages = [
+            ((column, number), memoryview(content)[number * size : (number + 1) * size])
+            for column, content in contents.items()
+            for size in [_page_size(column)]
+            for _, number in _pages(column)
+        ]
+        for some in chunks(pages, _PAGES_PER_TRIP):
+            self._table.put_many(_item(page, content) for page, content in some if page[0].durable)
+            self._copy(dict(some))
 
     def span(self, column: Column, start: int = 0, stop: int | None = None) -> bytes:
         """The cells from `start` up to `stop`, joined."""
-        size = _page_size(column)
-        first = start * column.width
+        size, first = _page_size(column), start * column.width
         end = (column.length if stop is None else min(stop, column.length)) * column.width
-        if first >= end:
-            return b""
-        parts: list[bytes] = []
-        for numbers in chunks(range(first // size, (end - 1) // size + 1), _PAGES_PER_TRIP):
-            cuts = [(n, max(first - n * size, 0), min(end - n * size, size)) for n in numbers]
-            found = [b""] * len(cuts)
-            with self._outage_allowed(column):
-                found = self._redis.call_all([("GETRANGE", _key(column, n), a, b - 1) for n, a, b in cuts])
-            absent = self._load(
-                column, [n for (n, a, b), part in zip(cuts, found, strict=True) if len(part) < b - a]
-            )
-            parts += [
-                absent[n][a:b] if n in absent else part for (n, a, b), part in zip(cuts, found, strict=True)
-            ]
-        return b"".join(parts)
+        numbers = range(first // size, (end - 1) // size + 1) if first < end else ()
+        cuts = [((column, n), max(first - n * size, 0), min(end - n * size, size)) for n in numbers]
+        return b"".join([part for some in chunks(cuts, _PAGES_PER_TRIP) for part in self._cut(some)])
+
+    def row(self, columns: Sequence[Column], index: int) -> list[bytes]:
+        """One cell of each column, in one round trip."""
+        places = [(column, *divmod(index * column.width, _page_size(column))) for column in columns]
+        return self._cut([((column, number), at, at + column.width) for column, number, at in places])
 
     def cells(self, column: Column, indexes: Sequence[int]) -> list[bytes]:
         """Up to about a thousand scattered cells, in one round trip."""
         if not indexes:
             return []
-        width, size, prefix = column.width, _page_size(column), _key(column, "")
+        width, size, prefix = column.width, _page_size(column), _key_prefix(column)
         places = [divmod(index * width, size) for index in indexes]
         found: list[bytes] = [b""] * len(places)
-        with self._outage_allowed(column):
-            keys = [f"{prefix}{number}" for number, _ in places]
-            found = self._redis.run(_READ_CELLS, keys, [width, " ".join([str(at) for _, at in places])])
+        with _outage_allowed([column]):
+            keys = [b"%b%d" % (prefix, number) for number, _ in places]
+            found = list(self._redis.run(_READ_CELLS, keys, [width, " ".join([str(at) for _, at in places])]))
         if all(found):
             return found
-        absent = self._load(column, {n for (n, _), cell in zip(places, found, strict=True) if not cell})
-        return [cell or absent[n][at : at + width] for (n, at), cell in zip(places, found, strict=True)]
+        return self._filled([((column, number), at, at + width) for number, at in places], found)
 
     def keep(self, columns: Iterable[Column], seconds: int = LIFE_SECONDS) -> set[Column]:
         """Sets how long the pages stay in Redis, and returns the columns of which any is not there."""
-        pages = [(column, number) for column in columns for number in _pages(column)]
-        kept = self._redis.call_all([("EXPIRE", _key(*page), seconds) for page in pages]) if pages else []
+        pages = [page for column in columns for page in _pages(column)]
+        kept = [
+            there
+            for some in chunks(pages, _RENEWALS_PER_TRIP)
+            for there in self._redis.call_all([("EXPIRE", _key(page), seconds) for page in some])
+        ]
         return {column for (column, _), there in zip(pages, kept, strict=True) if not there}
 
-    def restore(self, column: Column) -> None:
-        """Copies a durable column to Redis afresh."""
-        for numbers in chunks(_pages(column), _PAGES_PER_TRIP):
-            self._load(column, numbers)
+    def restore(self, columns: Iterable[Column]) -> None:
+        """Copies durable columns to Redis afresh."""
+        for some in chunks([page for column in columns for page in _pages(column)], _PAGES_PER_TRIP):
+            self._copy(self._read(some))
 
     def differs_from_copy(self, column: Column) -> bool:
         """Whether Redis holds a page of a durable column that is not DynamoDB's. An absent page is no fault."""
-        for numbers in chunks(_pages(column), _PAGES_PER_TRIP):
-            truth = self._read(column, numbers)
-            copies = self._redis.get_all([_key(column, number) for number in numbers])
-            if any(copy not in (None, truth[number]) for number, copy in zip(numbers, copies, strict=True)):
+        for some in chunks(_pages(column), _PAGES_PER_TRIP):
+            truth, copies = self._read(some), self._redis.get_all([_key(page) for page in some])
+            if any(copy not in (None, truth[page]) for page, copy in zip(some, copies, strict=True)):
                 return True
         return False
 
     def delete(self, columns: Sequence[Column]) -> None:
-        self._table.delete_many(_item_key(c, number) for c in columns if c.durable for number in _pages(c))
+        self._table.delete_many(_item_key(page) for one in columns if one.durable for page in _pages(one))
         with suppress(RedisUnavailable):  # Copies expire by themselves.
             self.keep(columns, 0)
 
-    def _load(self, column: Column, numbers: Iterable[int]) -> dict[int, bytes]:
-        pages: dict[int, bytes] = {}
-        for some in chunks(list(numbers), _PAGES_PER_TRIP):
-            read = self._read(column, some)
-            self._copy(column, {number: memoryview(page) for number, page in read.items()})
-            pages |= read
-        return pages
+    def _cut(self, cuts: Sequence[_Cut]) -> list[bytes]:
+        found = [b""] * len(cuts)
+        with _outage_allowed(column for (column, _), _, _ in cuts):
+            found = self._redis.call_all([("GETRANGE", _key(page), a, b - 1) for page, a, b in cuts])
+        return found if all(found) else self._filled(cuts, found)
 
-    def _read(self, column: Column, numbers: Sequence[int]) -> dict[int, bytes]:
-        items = self._table.get_many(_item_key(column, n) for n in numbers) if column.durable else {}
-        if len(items) < len(numbers):
+    def _filled(self, cuts: Sequence[_Cut], found: list[bytes]) -> list[bytes]:
+        """`found`, with what Redis lacked taken from DynamoDB and copied."""
+        absent = list({page for (page, _, _), part in zip(cuts, found, strict=True) if not part})
+        for some in chunks(absent, _PAGES_PER_TRIP):
+            read = self._read(some)
+            self._copy(read)
+            found = [
+                read[page][a:b] if page in read else part
+                for (page, a, b), part in zip(cuts, found, strict=True)
+            ]
+        return found
+
+    def _read(self, pages: Sequence[_Page]) -> dict[_Page, bytes]:
+        items = self._table.get_many(_item_key(page) for page in pages if page[0].durable)
+        if len(items) < len(pages):
             raise ColumnLost
-        return {number: zlib.decompress(items[_item_key(column, number)]["page"]) for number in numbers}
+        return {page: zlib.decompress(items[_item_key(page)]["page"]) for page in pages}
 
-    def _copy(self, column: Column, pages: dict[int, memoryview]) -> None:
-        with self._outage_allowed(column):
+    def _copy(self, pages: Mapping[_Page, bytes | memoryview]) -> None:
+        with _outage_allowed(column for column, _ in pages):
             self._redis.call_all(
-                [("SET", _key(column, n), page, "EX", LIFE_SECONDS) for n, page in pages.items()]
+                [("SET", _key(page), data, "EX", LIFE_SECONDS) for page, data in pages.items()]
             )
 
-    def _outage_allowed(self, column: Column) -> AbstractContextManager[None]:
-        return suppress(RedisUnavailable) if column.durable else nullcontext()
+
+def _outage_allowed(columns: Iterable[Column]) -> AbstractContextManager[None]:
+    return suppress(RedisUnavailable) if all(column.durable for column in columns) else nullcontext()
 
 
 def _page_size(column: Column) -> int:
     return PAGE_BYTES - PAGE_BYTES % column.width
 
 
-def _pages(column: Column) -> range:
-    return range(-(-column.length * column.width // _page_size(column)))
+def _pages(column: Column) -> list[_Page]:
+    return [(column, number) for number in range(-(-column.length * column.width // _page_size(column)))]
 
 
-def _key(column: Column, page: int | str) -> str:
-    return f"{KEY_PREFIX}column:{{{column.name}}}:{page}"
+def _key_prefix(column: Column) -> bytes:
+    return f"{KEY_PREFIX}column:{{{column.name}}}:".encode()
 
 
-def _item_key(column: Column, page: int) -> Key:
-    return f"column{SEPARATOR}{column.name}{SEPARATOR}{page}", "page"
+def _key(page: _Page) -> bytes:
+    return b"%b%d" % (_key_prefix(page[0]), page[1])
+
+
+def _item_key(page: _Page) -> Key:
+    return f"column{SEPARATOR}{page[0].name}{SEPARATOR}{page[1]}", "page"
+
+
+def _item(page: _Page, content: memoryview) -> Item:
+    pk, sk = _item_key(page)
+    return {"pk": pk, "sk": sk, "page": zlib.compress(content, 1)}

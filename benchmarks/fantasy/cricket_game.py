@@ -1,0 +1,97 @@
+"""A generated cricket match, and contests on it whose lineups differ."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from chalicelib.api import wire
+from chalicelib.api.fantasy.events import EventBody, event_from
+from chalicelib.fantasy.contests.contest import Act, Action, Contest, State, Terms
+from chalicelib.fantasy.matches.changes import Fed
+from chalicelib.fantasy.matches.rosters import Athlete
+from chalicelib.fantasy.messages import ScoreMatch
+from chalicelib.fantasy.rules.definition import RulesRef
+from chalicelib.fantasy.standings import packing
+from chalicelib.fantasy.standings.sheets import Sheet
+from chalicelib.wiring.fantasy import Fantasy
+from chalicelib.wiring.services import Services
+
+RULES = RulesRef("cricket-t20-2021", 1)
+ATHLETES = [f"athlete-{number}" for number in range(22)]
+
+_BLOCK = 500_000
+
+
+def team_id(number: int) -> str:
+    return f"team-{number:08d}"
+
+
+def balls(prefix: str) -> Iterator[dict[str, Any]]:
+    """Events as a feed sends them. Each one scores, so each one moves the standings."""
+    chance = random.Random(prefix)
+    for number in count():
+        runs, over = chance.choice([1, 1, 1, 2, 3, 4, 6]), number // 6
+        batter, other = chance.sample(ATHLETES[:11], 2)
+        delivery = {
+            "batter": batter,
+            "bowler": ATHLETES[11 + over % 11],
+            "non_striker": other,
+            "runs": {"batter": runs, "extras": 0, "total": runs},
+        }
+        if chance.random() < 0.05:
+            delivery["wickets"] = [
+                {"kind": "run out", "player_out": other, "fielders": [{"name": chance.choice(ATHLETES[11:])}]}
+            ]
+        yield {
+            "eventId": f"{prefix}-{number}",
+            "innings": 1 + over // 1000,
+            "over": over % 1000,
+            "delivery": delivery,
+        }
+
+
+class CricketGame:
+    def __init__(self, services: Services, match_id: str) -> None:
+        self._services = services
+        self.fantasy = services.area(Fantasy)
+        self.match_id = match_id
+        self.fantasy.matches.put(match_id, RULES.id, [Athlete(name, starting=True) for name in ATHLETES])
+        self._checker = self.fantasy.matches.checker(match_id)
+        self._balls = balls(match_id)
+        self._random = np.random.default_rng(1)
+
+    def message(self, events: int = 1) -> str:
+        """The body that a request with the next so many balls would have queued."""
+        sent = [wire.decode(wire.encode(next(self._balls)), EventBody) for _ in range(events)]
+        checked = [event_from(event, self._checker) for event in sent]
+        batch = Fed(checked[0].event_id, checked, at=self._services.clock.now())
+        return wire.encode(ScoreMatch(self.match_id, batch)).decode()
+
+    def sheet(self, teams: int) -> Sheet:
+        """Each team is 11 of the 22 at random, with a captain and a vice."""
+        lineups = np.zeros((teams, 14), "<u2")
+        for start in range(0, teams, _BLOCK):
+            block = lineups[start : start + _BLOCK]
+            block[:, :11] = self._random.random((len(block), 22), np.float32).argsort(axis=1)[:, :11] + 1
+        lineups[:, 11:13] = lineups[:, :2]
+        ids = np.fromiter((team_id(number).encode() for number in range(teams)), "S13", teams)
+        rows = packing.Rows(ids, ids, lineups, 11, ATHLETES, [], dict.fromkeys(ATHLETES))
+        return packing.write_sheet(rows, self.fantasy.columns)
+
+    def lock(self, sheets: Sequence[Sheet], recorded: int = 1) -> list[str]:
+        """Live contests, as locks would leave them. The first `recorded` get the record that readers need."""
+        terms, history = Terms((self.match_id,), RULES.id), (Act(Action.LOCK, 0, "benchmark"),)
+        contests = [
+            Contest(f"{self.match_id}-{number}", terms, 0, State.LIVE, history, RULES, sheet, 1, 1)
+            for number, sheet in enumerate(sheets)
+        ]
+        for contest in contests[:recorded]:
+            self._services.records("contest", Contest).change(contest.contest_id, lambda _, new=contest: new)
+        for start in range(0, len(contests), 1000):
+            followers = [contest.follower() for contest in contests[start : start + 1000]]
+            with self.fantasy.logs.extended(self.match_id, lambda _, entry=followers: entry):
+                pass
+        return [contest.contest_id for contest in contests[:recorded]]

@@ -1,0 +1,110 @@
+"""`rankline feed` and `rankline contest`, with their HTTP requests handed to the app in process."""
+
+import json
+from decimal import Decimal
+from functools import partial
+
+import httpx
+import pytest
+from typer.testing import CliRunner
+
+from chalicelib.fantasy.contests import workflow
+from infra.cli.commands import contest, feed
+from infra.cli.main import build_cli
+from tests.fantasy.game import V3, ball, prizes, stat
+from tests.support.service import ADMIN_KEY
+
+
+@pytest.fixture
+def rankline(game, monkeypatch):
+    def answer(request):
+        path = request.url.raw_path.decode().partition("?")[0]
+        reply = game.service.request(request.method, path, request.content or None, **request.url.params)
+        return httpx.Response(reply.status, text=reply.text)
+
+    def run(*arguments):
+        env = {"RANKLINE_URL": "http://127.0.0.1:8000", "RANKLINE_KEY": ADMIN_KEY}
+        result = CliRunner().invoke(build_cli(), list(map(str, arguments)), env=env, catch_exceptions=False)
+        game.score()
+        return result
+
+    monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=httpx.MockTransport(answer)))
+    return run
+
+
+@pytest.fixture
+def cricsheet(tmp_path):
+    swap = {"replacements": {"match": [{"in": "p2", "out": "p3"}]}}
+    overs = [{"over": 0, "deliveries": [ball(4)["delivery"], ball(1)["delivery"] | swap]}]
+    innings = [{"overs": overs}, {"overs": overs, "super_over": True}]
+    path = tmp_path / "match.json"
+    path.write_text(
+        json.dumps({"info": {"players": {"X": ["p0", "p2", "p3"], "Y": ["p1"]}}, "innings": innings})
+    )
+    return path
+
+
+def test_a_cricsheet_match_played_twice_counts_once(rankline, game, cricsheet):
+    assert [rankline("feed", cricsheet, "--match", "m").exit_code for _ in range(2)] == [0, 0]
+    assert {name: player["points"] for name, player in game.players().items()} == {
+        "p0": 10,
+        "p1": 4,
+        "p2": 0,
+        "p3": 4,
+    }
+    assert game.service.get(f"{V3}/matches/m").ok["finished"]
+
+
+def test_speed_paces_the_events(rankline, cricsheet, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(feed, "time", type("Stopped", (), {"monotonic": lambda: 0, "sleep": pauses.append}))
+    assert rankline("feed", cricsheet, "--match", "m", "--speed", 2).exit_code == 0
+    assert pauses == [0, 0.5, 1, 1.5]
+
+
+def test_a_stat_table_picks_its_rule_set_and_names_its_bad_lines(rankline, game, tmp_path):
+    path = tmp_path / "weeks.csv"
+    path.write_text(
+        "week,player,role,Rushing Yards,receptions,total\n1,A,RB,15,2,9\n2,A,RB,70,0,9\n1,B,WR,x,0,9\n1,C,WR,1.5,,9\n"
+    )
+    result = rankline("feed", path, "--match", "m", "--where", "week=1")
+    assert result.exit_code == 1
+    assert [line[:7] for line in result.stderr.splitlines() if line.startswith("Line")] == [
+        "Line 4:",
+        "Line 5:",
+    ]
+    assert game.points("A") == Decimal("1.5")
+    assert not game.service.get(f"{V3}/matches/m").ok["finished"]
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        ('{"info": {"players": 1}}', "not a Cricsheet match"),
+        ("player,tries\nA,1\n", "--rule-set"),
+        ("a,b\n1,2\n", "--player-column"),
+    ],
+)
+def test_a_file_that_cannot_be_played_creates_nothing(rankline, game, tmp_path, content, advice):
+    (tmp_path / "file").write_text(content)
+    result = rankline("feed", tmp_path / "file", "--match", "m")
+    assert (result.exit_code, advice in result.stderr) == (1, True)
+    assert game.service.get(f"{V3}/matches/m").status == 404
+
+
+def test_a_contest_is_locked_finalized_and_shown(rankline, game, monkeypatch):
+    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", 0)
+    monkeypatch.setattr(
+        contest, "time", type("Busy", (), {"monotonic": lambda: 0, "sleep": lambda _: game.score()})
+    )
+    game.solo_contest(lock=False, prizes=prizes(500))
+    assert "it is open" in rankline("contest", "finalize", "c").stderr
+    assert json.loads(rankline("contest", "lock", "c", "--json").stdout.splitlines()[0])["state"] == "live"
+    game.play(stat("B", Decimal("2.5")))
+    assert rankline("contest", "finalize", "c").exit_code == 0
+    assert ["1", "B", "2.5", "500"] in [
+        line.split() for line in rankline("contest", "show", "c").stdout.splitlines()
+    ]
+    assert ["c", "final", "3", "points", "m"] in [
+        line.split() for line in rankline("contest", "list").stdout.splitlines()
+    ]

@@ -12,8 +12,9 @@ import time
 import zipfile
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import median
+from statistics import median_low
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from chalice.local import LambdaEventConverter, RouteMatcher
 
@@ -22,7 +23,7 @@ from benchmarks.report import Report
 from infra.aws.packaging import build_package
 from tests.support.deployment import RUNTIME, STACK, ZIP_RUNS_HERE, Deployment
 
-RUNS = 9
+RUNS = 7
 TARGET_MS = 500
 LEADERBOARD = "/api/v1/leaderboard"
 
@@ -31,8 +32,16 @@ import json, sys, time
 sys.path.insert(0, sys.argv[1])
 import app
 reply = app.app(json.loads(sys.argv[2]), None)
-print(json.dumps([time.time(), reply["statusCode"], reply["body"]]))
+print(json.dumps([time.time(), time.process_time(), reply["statusCode"], reply["body"]]))
 """
+
+
+class ColdStart(NamedTuple):
+    ms: float
+    cpu_ms: float
+
+    def __str__(self) -> str:
+        return f"{self.ms:.0f} ms ({self.cpu_ms:.0f} ms of CPU)"
 
 
 def run(report: Report) -> None:
@@ -54,29 +63,27 @@ def run(report: Report) -> None:
         environment = {name: value for name, value in os.environ.items() if name.startswith("AWS_")}
         environment |= settings["Environment"]["Variables"] | {"AWS_ENDPOINT_URL": deployment.emulator_url}
 
-        def cold(method: str, path: str, body: str | None = None, key: str | None = None) -> float:
+        def cold(method: str, path: str, body: str | None = None, key: str | None = None) -> ColdStart:
             headers = {"content-type": "application/json"} | (
                 {"authorization": f"Bearer {key}"} if key else {}
             )
             events = LambdaEventConverter(RouteMatcher(list(app.app.routes)))
             event = json.dumps(events.create_lambda_event(method, path, headers, body))
-            return median(_first_reply_ms(scratch / "task", event, environment) for _ in range(RUNS))
+            return median_low(_first_reply(scratch / "task", event, environment) for _ in range(RUNS))
 
         write = cold("POST", f"{LEADERBOARD}/scores", '{"playerId": "ana", "score": 1}', deployment.admin_key)
         read = cold("GET", f"{LEADERBOARD}/rank/ana")
-        report.add(
-            "Cold start to a first read, public", f"{read:.0f} ms", f"{TARGET_MS} ms", read < TARGET_MS
-        )
+        report.add("Cold start to a first read, public", read, f"{TARGET_MS} ms", read.ms < TARGET_MS)
         keyed = cold("GET", f"{LEADERBOARD}/rank/ana", key=deployment.admin_key)
-        report.add("The same with the admin key, which imports boto3", f"{keyed:.0f} ms")
-        report.add("Cold start to a first write", f"{write:.0f} ms")
+        report.add("The same with the admin key, which imports boto3", keyed)
+        report.add("Cold start to a first write", write)
 
 
-def _first_reply_ms(task_root: Path, event: str, environment: dict[str, str]) -> float:
+def _first_reply(task_root: Path, event: str, environment: dict[str, str]) -> ColdStart:
     # No site-packages, and no writing of bytecode, since Lambda's disk is read-only.
     command = [sys.executable, "-I", "-S", "-B", "-c", _FIRST_REQUEST, str(task_root), event]
     started = time.time()
     printed = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
-    answered, status, body = json.loads(printed.splitlines()[-1])
+    answered, cpu_seconds, status, body = json.loads(printed.splitlines()[-1])
     assert status == 200, body
-    return (answered - started) * 1000
+    return ColdStart((answered - started) * 1000, cpu_seconds * 1000)

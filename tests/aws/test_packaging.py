@@ -1,10 +1,12 @@
+import subprocess
+import sys
 import zipfile
 
 import pytest
 from typer.testing import CliRunner
 
 from infra.aws.completeness import faults
-from infra.aws.packaging import PackagingFailed, install_dependencies, write_zip
+from infra.aws.packaging import SOURCE, PackagingFailed, install_dependencies, write_zip
 from infra.aws.runtime import Runtime
 from infra.cli.main import build_cli
 
@@ -99,3 +101,22 @@ def test_the_built_zip_holds_the_data_files_and_bytecode_that_needs_no_dates(pac
 def test_bad_options_are_refused_before_any_work(arguments, message):
     result = CliRunner().invoke(build_cli(), arguments.split())
     assert (result.exit_code, message in result.output) == (1, True), result.output
+
+
+def test_a_wheel_carries_all_that_packaging_needs(tmp_path):
+    wheel = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, SOURCE]
+    data = [path for path in (SOURCE / "chalicelib").rglob("*.*") if path.suffix not in (".py", ".pyc")]
+    subprocess.run(wheel, check=True)
+    site = tmp_path / "site"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as archive:
+        archive.extractall(site)
+    where = [sys.executable, "-c", "from infra.aws.packaging import PROJECT; print(PROJECT)"]
+    project = (
+        site / subprocess.run(where, cwd=site, capture_output=True, text=True, check=True).stdout.strip()
+    )
+    assert project.is_relative_to(site)
+    for name in ("requirements.txt", ".chalice/config.json"):
+        assert (project / name).read_bytes() == (SOURCE / name).read_bytes()
+    assert [
+        path for path in [SOURCE / "app.py", *data] if not (site / path.relative_to(SOURCE)).exists()
+    ] == []

@@ -9,6 +9,10 @@ from tests.support.local_stack import RunningStack
 EXAMPLES = os.environ.get("RANKLINE_FUZZ_EXAMPLES", "8")
 
 
+def logged_errors(stack):
+    return [line for line in stack.function_log.split("\n") if '"level":"ERROR"' in line]
+
+
 def test_no_generated_request_causes_a_server_error(tmp_path):
     with RunningStack(tmp_path) as stack:
         scores = [{"playerId": str(number), "score": number, "region": "eu"} for number in range(5)]
@@ -37,7 +41,7 @@ def test_no_generated_request_causes_a_server_error(tmp_path):
             cwd=tmp_path,
             env={**os.environ, "no_proxy": "127.0.0.1"},
         )
-        assert run.returncode == 0, run.stdout + run.stderr + stack.function_log[-5000:]
+        assert run.returncode == 0, run.stdout + run.stderr + "\n".join(logged_errors(stack))
         assert " generated" in run.stdout
         stack.drain()
-        assert '"level":"ERROR"' not in stack.function_log
+        assert logged_errors(stack) == []

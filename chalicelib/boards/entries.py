@@ -10,6 +10,7 @@ import msgspec
 from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.boards.board import Board
 from chalicelib.boards.ordering import Ordering, Ties
+from chalicelib.boards.views import Margin
 from chalicelib.players.player import Profile
 
 if TYPE_CHECKING:
@@ -32,6 +33,21 @@ class Entry(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
     subscores: list[_Number] | None = None
     metadata: Any = None
     global_rank: int | None = None
+    # Set where the rank in the whole ranking is an estimate: the best and the worst that it can be.
+    exact: bool = True
+    rank_bounds: tuple[int, int] | None = None
+    global_rank_bounds: tuple[int, int] | None = None
+
+
+def mark_estimate(entry: Entry, margin: Margin | None) -> None:
+    """On a friend board only `global_rank` is ever an estimate."""
+    if margin is None:
+        return
+    entry.exact = False
+    if entry.global_rank is None:
+        entry.rank_bounds = margin.around(entry.rank)
+    else:
+        entry.global_rank_bounds = margin.around(entry.global_rank)
 
 
 def rank_from(ordering: Ordering, ahead: int, distinct_ahead: int) -> int:

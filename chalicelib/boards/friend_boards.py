@@ -1,7 +1,7 @@
 """A ranking cut down to a player and their friends. It is worked out on each read: one lookup and a sort."""
 
 from chalicelib.access.callers import Caller
-from chalicelib.boards.entries import EntryMaker, rank_from, ranks_of
+from chalicelib.boards.entries import EntryMaker, mark_estimate, rank_from, ranks_of
 from chalicelib.boards.reading import Opened, Page, Reading, Selection
 from chalicelib.players.friends import Friends
 
@@ -34,6 +34,7 @@ class FriendBoards:
             for entry in entries:
                 if place := places.get(entry.player_id):  # Absent if banned between the two reads.
                     entry.global_rank = rank_from(ordering, place.ahead, place.distinct_ahead)
+                    mark_estimate(entry, place.margin)
             return Page(opened.board, opened.ranking, entries, len(keys))
 
         return self._reading.read(caller, selection, page)

@@ -10,7 +10,7 @@ from chalicelib.amounts import scale
 from chalicelib.boards.board import DEFAULT_BOARD, Board
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.cursors import Cursor, foreign_cursor
-from chalicelib.boards.entries import Entry, EntryMaker, rank_from, ranks_of
+from chalicelib.boards.entries import Entry, EntryMaker, mark_estimate, rank_from, ranks_of
 from chalicelib.boards.ordering import Ties
 from chalicelib.boards.periods import Period
 from chalicelib.boards.rankings import Ranking, ranking_to_read
@@ -131,6 +131,8 @@ class Reading:
                 [rank_from(ordering, place.ahead, place.distinct_ahead) for _, place in found],
                 [place.standing for _, place in found] if opened.with_metadata else (),
             )
+            for entry, (_, place) in zip(entries, found, strict=True):
+                mark_estimate(entry, place.margin)
             return Page(opened.board, opened.ranking, entries, total)
 
         return self.read(caller, selection, page)
@@ -149,12 +151,11 @@ class Reading:
             values = [scale(score, settings.decimals, "score")]
             tie = ordering.tie(values + [scale(value, settings.decimals, "subscores") for value in subscores])
             behind_equals = tie + b"\xff" * (ordering.head_width - ordering.tie_width + 1)
-            total, [ahead], [distinct] = opened.view.count_before(
+            total, [ahead], [distinct], margins = opened.view.count_before(
                 [behind_equals if ordering.ties is Ties.FIRST else tie]
             )
-            return Position(
-                opened, Place(tie, ahead, distinct), rank_from(ordering, ahead, distinct), total + 1
-            )
+            place = Place(tie, ahead, distinct, *margins)
+            return Position(opened, place, rank_from(ordering, ahead, distinct), total + 1)
 
         return self.read(caller, selection, position)
 
@@ -164,6 +165,12 @@ class Reading:
             ordering, window.keys, window.start, rank_from(ordering, window.ahead, window.distinct_ahead)
         )
         entries = self._entries.entries(opened.board, window.keys, ranks, window.standings)
+        if window.start_margin or window.ahead_margin:
+            first_tie = window.keys[0][: ordering.rank_width] if window.keys else b""
+            for entry, key in zip(entries, window.keys, strict=True):
+                mark_estimate(
+                    entry, window.ahead_margin if key.startswith(first_tie) else window.start_margin
+                )
         return Page(opened.board, opened.ranking, entries, window.total, window.updated_at)
 
     def _with_cursors(self, opened: Opened, window: Window | None) -> Page:

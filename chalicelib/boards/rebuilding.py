@@ -23,9 +23,9 @@ from chalicelib.messages import Message, Queue
 if TYPE_CHECKING:
     from chalicelib.stores.ledger import Ledger
     from chalicelib.stores.queues import Queues
-    from chalicelib.stores.ranking_writer import RankingWriter
     from chalicelib.stores.rebuild_progress import RebuildProgress
     from chalicelib.stores.shards import Shards
+    from chalicelib.stores.tail.writer import TieredWriter
 
 ITEMS_PER_STEP = 500
 
@@ -48,7 +48,7 @@ class Rebuilding:
         catalog: Catalog,
         ledger: Ledger,
         shards: Shards,
-        writer: RankingWriter,
+        writer: TieredWriter,
         recomputing: Recomputing,
         integrity: Integrity,
         progress: RebuildProgress,
@@ -143,6 +143,7 @@ class Rebuilding:
         def step(current: Board) -> tuple[Board, str | None]:
             if layout not in current.layouts:
                 raise IncompleteBoard
+            self._writer.catch_up()
             watch = self._writer.watch(current, layout)
             histories, following = self._ledger.scan(current, partition, after, ITEMS_PER_STEP)
             self._recomputing.in_layout(

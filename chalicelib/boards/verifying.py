@@ -17,12 +17,12 @@ import msgspec
 from chalicelib.boards.board import Board
 from chalicelib.boards.player_history import PlayerHistory
 from chalicelib.boards.rankings import Ranking
+from chalicelib.boards.views import LiveView
 from chalicelib.clock import SECOND, Clock
 
 if TYPE_CHECKING:
     from chalicelib.stores.ledger import Ledger
     from chalicelib.stores.players import PlayerStore
-    from chalicelib.stores.ranking_view import ShardedRanking
     from chalicelib.stores.shards import Shards
 
 MOST_DIFFERENCES = 500
@@ -66,7 +66,7 @@ class Verifying:
         ledger: Ledger,
         players: PlayerStore,
         shards: Shards,
-        views: Callable[[Board, Ranking], ShardedRanking],
+        views: Callable[[Board, Ranking], LiveView],
         clock: Clock,
     ) -> None:
         self._ledger = ledger

@@ -11,6 +11,16 @@ from chalicelib.boards.rankings import Ranking
 Point = int | bytes | str
 
 
+class Margin(NamedTuple):
+    """How far below and above an estimate the truth can be. Where a count is exact, its margin is `None`."""
+
+    below: int
+    above: int
+
+    def around(self, estimate: int) -> tuple[int, int]:
+        return estimate - self.below, estimate + self.above
+
+
 @dataclass(slots=True)
 class Window:
     total: int
@@ -23,18 +33,23 @@ class Window:
     distinct_ahead: int
     # One for each key, or none when no metadata is wanted or the board has none.
     standings: list[bytes]
+    start_margin: Margin | None = None
+    ahead_margin: Margin | None = None
 
 
 class Place(NamedTuple):
     standing: bytes
     ahead: int
     distinct_ahead: int
+    margin: Margin | None = None
 
 
 class Counts(NamedTuple):
     total: int
     before: list[int]
     distinct_before: list[int]
+    # One for each key, or none if the view never estimates.
+    margins: Sequence[Margin | None] = ()
 
 
 class RankingView(Protocol):
@@ -52,3 +67,10 @@ class RankingView(Protocol):
 
 
 Views = Callable[[Board, Ranking], RankingView]
+
+
+class LiveView(RankingView, Protocol):
+    """A ranking that has not been archived."""
+
+    def holds(self, keys: Sequence[bytes]) -> list[bool]:
+        """Whether each key is listed in order. It always should be, if its player has that standing."""

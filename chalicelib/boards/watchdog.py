@@ -23,8 +23,8 @@ class Watchdog:
                 self._tend(board, states[board.building or board.live])
 
     def follow_settings(self, board: Board) -> Board:
-        """Starts at once the rebuild that a new shard count calls for."""
-        if (board.building or board.live).shards == board.settings.shards:
+        """Starts at once the rebuild that a new `shards` or `hotLimit` calls for."""
+        if (board.building or board.live).follows(board.settings):
             return board
         return self._rebuilding.start(board)
 

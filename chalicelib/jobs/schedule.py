@@ -3,10 +3,17 @@
 from typing import Any
 
 from chalicelib import telemetry
-from chalicelib.jobs import closing, fantasy, live, operations, repair
+from chalicelib.jobs import closing, fantasy, live, operations, repair, tail
 from chalicelib.wiring.services import current_services
 
-_STEPS = [*repair.SCHEDULED, *closing.SCHEDULED, *fantasy.SCHEDULED, *live.SCHEDULED, *operations.SCHEDULED]
+_STEPS = [
+    *repair.SCHEDULED,
+    *closing.SCHEDULED,
+    *tail.SCHEDULED,
+    *fantasy.SCHEDULED,
+    *live.SCHEDULED,
+    *operations.SCHEDULED,
+]
 
 
 def run_schedule(event: Any) -> None:

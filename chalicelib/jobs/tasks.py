@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from chalicelib.jobs import closing, fantasy, friends, live, moderation, repair
+from chalicelib.jobs import closing, fantasy, friends, live, moderation, repair, tail
 from chalicelib.jobs.consuming import BatchReport, consume_each
 
 _HANDLERS = {
@@ -12,6 +12,7 @@ _HANDLERS = {
     **moderation.TASKS,
     **fantasy.TASKS,
     **live.TASKS,
+    **tail.TASKS,
 }
 
 

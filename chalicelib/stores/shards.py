@@ -3,10 +3,10 @@
 All keys of a shard share the hash tag `{generation:shard}`, so one script can change all of its rankings.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from chalicelib.boards.board import IncompleteBoard, Layout, ShardState, StaleBoard
 from chalicelib.boards.rankings import Ranking
@@ -27,15 +27,30 @@ class ShardStatus(IntEnum):
     INCOMPLETE = 2
 
 
+class TailKeys(NamedTuple):
+    """What a ranking has besides if its board has a `hotLimit`. `lua/tail/part.lua` describes them."""
+
+    state: str
+    histogram: str
+    stored: str
+    shadows: str
+    claimed: str
+    pins: str
+
+
 class Shard:
     def __init__(self, generation: str, index: int) -> None:
         self._prefix = f"{KEY_PREFIX}{{{generation}:{index}}}:"
         self.bookkeeping = [self._prefix + name for name in _BOOKKEEPING]
         self.state, *_, self.log, self.registry = self.bookkeeping
+        self.untended = self._prefix + "untended"
 
     def ranking_keys(self, name: str) -> tuple[str, str, str]:
         """The sort keys, the standings by player, and the distinct ties."""
         return f"{self._prefix}keys:{name}", f"{self._prefix}standings:{name}", f"{self._prefix}ties:{name}"
+
+    def tail_keys(self, name: str) -> TailKeys:
+        return TailKeys._make(f"{self._prefix}tail-{kind}:{name}" for kind in TailKeys._fields)
 
 
 @lru_cache(maxsize=1024)
@@ -53,8 +68,10 @@ def payload(reply: list[Any]) -> list[Any]:
 
 
 class Shards:
-    def __init__(self, redis: RedisLink) -> None:
+    def __init__(self, redis: RedisLink, forget_tail: Callable[[Layout, str | None], None]) -> None:
+        """`forget_tail` sees to what DynamoDB holds of one ranking or, without a name, of the whole layout."""
         self._redis = redis
+        self._forget_tail = forget_tail
 
     def announce(self, layout: Layout, revision: int) -> None:
         """From now on, scripts refuse callers who read the board before this revision."""
@@ -94,14 +111,23 @@ class Shards:
 
     def free(self, layout: Layout, rankings: Iterable[Ranking]) -> None:
         for ranking in rankings:
-            commands: list[tuple[str, ...]] = []
-            for shard in shards_of(layout):
-                commands.append(("UNLINK", *shard.ranking_keys(ranking.name)))
-                commands.append(("HDEL", shard.state, f"updated:{ranking.name}"))
-            self._redis.call_all(commands)
+            self._unlink(layout, ranking.name)
+            if layout.hot_limit:
+                self._forget_tail(layout, ranking.name)
             self._redis.call_all([("ZREM", shard.registry, ranking.name) for shard in shards_of(layout)])
 
     def drop(self, layout: Layout) -> None:
         self.move(layout, 0, ShardState.existing(), ShardState.RETIRED)
-        self.free(layout, self.rankings(layout))
-        self._redis.call_all([("UNLINK", *shard.bookkeeping) for shard in shards_of(layout)])
+        for ranking in self.rankings(layout):
+            self._unlink(layout, ranking.name)
+        if layout.hot_limit:
+            self._forget_tail(layout, None)
+        self._redis.call_all([("UNLINK", *shard.bookkeeping, shard.untended) for shard in shards_of(layout)])
+
+    def _unlink(self, layout: Layout, name: str) -> None:
+        commands: list[tuple[str, ...]] = []
+        for shard in shards_of(layout):
+            commands.append(("UNLINK", *shard.ranking_keys(name), *shard.tail_keys(name)))
+            commands.append(("HDEL", shard.state, f"updated:{name}"))
+            commands.append(("HDEL", shard.untended, name))
+        self._redis.call_all(commands)

@@ -12,7 +12,7 @@ from chalicelib.boards.closing.messages import PurgeArchives
 from chalicelib.boards.entries import EntryMaker
 from chalicelib.boards.fan_out import FanOut
 from chalicelib.boards.integrity import Integrity
-from chalicelib.boards.rankings import Ranking, is_archived
+from chalicelib.boards.rankings import Ranking, is_archived, is_sealed
 from chalicelib.boards.reading import Reading
 from chalicelib.boards.rebuilding import Rebuilding
 from chalicelib.boards.recomputing import Recomputing
@@ -20,7 +20,7 @@ from chalicelib.boards.recording import Recording
 from chalicelib.boards.screening import Screening
 from chalicelib.boards.submitting import Submitting
 from chalicelib.boards.tickets import Tickets
-from chalicelib.boards.views import RankingView
+from chalicelib.boards.views import LiveView, RankingView
 from chalicelib.boards.watchdog import Watchdog
 from chalicelib.boards.writes import Listener, RankingChange
 from chalicelib.messages import Queue
@@ -30,13 +30,13 @@ from chalicelib.stores.in_flight import InFlight
 from chalicelib.stores.ledger import Ledger
 from chalicelib.stores.players import PlayerStore
 from chalicelib.stores.ranking_view import ShardedRanking
-from chalicelib.stores.ranking_writer import RankingWriter
 from chalicelib.stores.rate_meter import RateMeter
 from chalicelib.stores.rebuild_progress import RebuildProgress
 from chalicelib.stores.shards import Shards
 from chalicelib.stores.witnesses import Witnesses
 from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.services import Services
+from chalicelib.wiring.tail import Tail
 
 if TYPE_CHECKING:
     from chalicelib.wiring.closing import Periods
@@ -53,8 +53,9 @@ class Boards:
         self.ledger = Ledger(services.ledger_table)
         self.players = PlayerStore(table, redis)
         self.chores = Chores(table, queues, clock)
-        self.shards = Shards(redis)
-        self.writer = RankingWriter(redis, clock)
+        self._tail = services.area(Tail)
+        self.shards = Shards(redis, self._tail.purging.forget)
+        self.writer = self._tail.writer
         self.witnesses = Witnesses(table, clock)
         self.in_flight = InFlight(redis, clock)
         self.progress = RebuildProgress(table)
@@ -107,13 +108,17 @@ class Boards:
             self.records, self.ledger, self.in_flight, self.chores, clock, purgers
         )
 
-    def live_view(self, board: Board, ranking: Ranking) -> ShardedRanking:
-        return ShardedRanking(self._services.redis, board, ranking)
+    def live_view(self, board: Board, ranking: Ranking, *, for_readers: bool = False) -> LiveView:
+        """A sealed ranking is counted exactly at any depth, which is too slow `for_readers` of a long tail."""
+        in_redis = ShardedRanking(self._services.redis, board, ranking)
+        if not board.live.hot_limit:
+            return in_redis
+        return self._tail.view(board, ranking, in_redis, exact=is_sealed(board, ranking) and not for_readers)
 
     def view(self, board: Board, ranking: Ranking) -> RankingView:
         if is_archived(board, ranking):
             return self._periods.history.view(board, ranking)
-        return self.live_view(board, ranking)
+        return self.live_view(board, ranking, for_readers=True)
 
     @cached_property
     def _periods(self) -> "Periods":

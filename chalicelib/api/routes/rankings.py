@@ -58,12 +58,15 @@ class TopPage(Entries):
 
 
 class ScoreRank(wire.Result, kw_only=True):
+    """Unless it is `exact`, the rank is an estimate, and the true one is within `rankBounds`."""
+
     rank: int
     score: wire.Number
     total_players: int
     percentile: wire.Number
     exact: bool
     period_key: str
+    rank_bounds: tuple[int, int] | None = None
     score_text: str | None = None
     subscores: list[wire.Number] | None = None
 
@@ -141,7 +144,7 @@ def top_page(page: Page) -> TopPage:
 
 
 def _rank_fields(position: Position) -> dict[str, Any]:
-    board = position.opened.board
+    board, margin = position.opened.board, position.place.margin
     score, *subscores = (
         unscale(v, board.settings.decimals) for v in board.ordering.values(position.place.standing)
     )
@@ -150,7 +153,8 @@ def _rank_fields(position: Position) -> dict[str, Any]:
         "score": score,
         "total_players": position.total,
         "percentile": percentile(position.place.ahead, position.total),
-        "exact": True,
+        "exact": margin is None,
+        "rank_bounds": margin and margin.around(position.rank),
         "period_key": position.opened.ranking.key,
         "score_text": text_if_beyond_double(score),
         "subscores": subscores or None,

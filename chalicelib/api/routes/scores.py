@@ -55,7 +55,7 @@ class TicketBody(OnBoard, kw_only=True):
 
 
 class Standing(wire.Result):
-    """The player's global all-time standing."""
+    """The player's global all-time standing. Unless it is `exact`, the true rank is within `rankBounds`."""
 
     player_id: str
     score: wire.Number
@@ -63,6 +63,8 @@ class Standing(wire.Result):
     previous_rank: int | None
     is_new_high_score: bool
     submission_id: str
+    exact: bool = True
+    rank_bounds: tuple[int, int] | None = None
     score_text: str | None = None
     subscores: list[wire.Number] | None = None
 
@@ -147,13 +149,16 @@ def _standing(outcome: Outcome) -> Standing:
     before, after = outcome.before, outcome.after
     assert after is not None
     score, *subscores = (unscale(value, decimals) for value in ordering.values(after.standing))
+    rank = rank_from(ordering, after.ahead, after.distinct_ahead)
     return Standing(
         outcome.submission.player_id,
         score,
-        rank_from(ordering, after.ahead, after.distinct_ahead),
+        rank,
         None if before is None else rank_from(ordering, before.ahead, before.distinct_ahead),
         before is None or after.standing[: ordering.tie_width] < before.standing[: ordering.tie_width],
         outcome.submission.submission_id,
+        after.margin is None,
+        after.margin and after.margin.around(rank),
         text_if_beyond_double(score),
         subscores or None,
     )

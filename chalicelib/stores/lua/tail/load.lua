@@ -1,0 +1,14 @@
+-- Makes pinned players resident. One who is still not resident has not been since the pin, so no keeper has
+-- touched the item that the caller read.
+--
+-- ARGV from 5: the writer's token; pairs of player and standing
+-- Returns {status, whether the pin still held}
+
+local status = shard_status(true)
+if status ~= OK then return {status} end
+
+local pin = redis.call('HGET', PINS, ARGV[5])
+if not pin then return {OK, 0} end
+load_players(6)
+redis.call('HSET', PINS, ARGV[5], '+' .. string.sub(pin, 2))
+return {OK, 1}

@@ -1,0 +1,87 @@
+"""Holds a write's players in Redis, so that the write need not know of the tail."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+
+from chalicelib.boards.tail.moves import PLAYERS_PER_CLAIM
+from chalicelib.boards.tail.part import Part
+from chalicelib.clock import SECOND, Clock
+from chalicelib.errors import RedisUnavailable
+from chalicelib.stores.redis_link import Argument, RedisLink, Script
+from chalicelib.stores.shards import payload, shards_of
+from chalicelib.stores.tail.items import TailItems
+from chalicelib.stores.tail.scripts import ANY_REVISION, call_on, tail_script
+
+# Longer than any function runs.
+_PIN_SECONDS = 16 * 60
+
+_PIN = tail_script("pin")
+_LOAD = tail_script("load")
+_WRITTEN = tail_script("written")
+
+
+class Backlog(NamedTuple):
+    part: Part
+    players: int
+    needs_keeper: bool
+
+
+class Pins:
+    """Those of one write: `load`, write, `written`, `release`."""
+
+    def __init__(
+        self, redis: RedisLink, items: TailItems, clock: Clock, players: Mapping[Part, Collection[str]]
+    ) -> None:
+        self._redis = redis
+        self._items = items
+        self._clock = clock
+        self._players = players
+        self._token = secrets.token_hex(8)
+        self._loaded: set[Part] = set()
+
+    def load(self, revision: int) -> None:
+        pinned = self._run(_PIN, revision, {p: [_PIN_SECONDS, *ids] for p, ids in self._players.items()})
+        by_ranking: dict[str, dict[Part, list[str]]] = defaultdict(dict)
+        for part, [absent] in pinned.items():
+            by_ranking[part.ranking][part] = [player_id.decode() for player_id in absent]
+        pairs: dict[Part, list[Argument]] = defaultdict(list)
+        for absent_by_part in by_ranking.values():
+            standings = self._items.get(absent_by_part)
+            for part, player_ids in absent_by_part.items():
+                for player_id in standings.keys() & player_ids:
+                    pairs[part] += (player_id, standings[player_id])
+        if not all(held for [held] in self._run(_LOAD, revision, pairs).values()):
+            raise RedisUnavailable("Redis has failed over; try again")
+        self._loaded = set(pairs)
+
+    def written(self, urgent: bool) -> list[Backlog]:
+        """Unless it is `urgent`, a keeper is called only for a batch's worth of work."""
+        arguments: dict[Part, list[Argument]] = {
+            part: [
+                "+" if part in self._loaded else "-",
+                part.fewest_hot,
+                part.most_hot,
+                1 if urgent else min(part.buffer // 2, PLAYERS_PER_CLAIM),
+            ]
+            for part in self._players
+        }
+        replies = self._run(_WRITTEN, ANY_REVISION, arguments)
+        return [Backlog(part, players, bool(ask)) for part, (players, ask) in replies.items()]
+
+    def release(self) -> None:
+        """Apart from `written`, which a cluster may resend, and which would then miss its pin."""
+        self._redis.call_all(
+            [
+                ("HDEL", shards_of(part.layout)[part.shard].tail_keys(part.ranking).pins, self._token)
+                for part in self._players
+            ]
+        )
+
+    def _run(
+        self, script: Script, revision: int, arguments: Mapping[Part, list[Argument]]
+    ) -> dict[Part, list[Any]]:
+        seconds = self._clock.wall() // SECOND
+        calls = [call_on(p, script, revision, seconds, self._token, *own) for p, own in arguments.items()]
+        return dict(zip(arguments, map(payload, self._redis.run_all(calls)), strict=True))

@@ -30,6 +30,7 @@ def dashboard(function_names: list[str]) -> Json:
         "Dead letters": [_line(metrics.dead_letters(queue), queue) for queue in Queue],
         "Errors": [_line(own(name)) for name in ("Errors", "FailedMessages", "RedisDown")],
         "Needs a look": [_line(own(name)) for name in ("OverduePeriods", "LateScores", "Repairs")],
+        "Pushes": [_line(own(name)) for name in ("Pushes", "FailedPushes")],
         "Fullest Redis shard (%)": [_line(own("RedisMemory", "Maximum"))],
         "Function concurrency": by_function("ConcurrentExecutions", "Maximum"),
         "Function crashes": by_function("Errors"),

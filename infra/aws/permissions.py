@@ -18,6 +18,8 @@ EVERY_KIND = (API, SCHEDULE, SOCKETS, *Queue)
 _DATA = [arn("dynamodb", f"table/{PREFIX}data")]
 _LEDGER = [arn("dynamodb", f"table/{PREFIX}ledger")]
 _LEDGER_INDEX = [arn("dynamodb", f"table/{PREFIX}ledger/index/by_player")]
+_TAIL = [arn("dynamodb", f"table/{PREFIX}tail")]
+_TAIL_INDEX = [arn("dynamodb", f"table/{PREFIX}tail/index/in_order")]
 _QUEUE = {queue: arn("sqs", PREFIX + queue) for queue in Queue}
 _DEAD_LETTERS = [arn("sqs", PREFIX + queue + DEAD_LETTER_SUFFIX) for queue in Queue]
 _TOPIC = [arn("sns", PREFIX + TOPIC)]
@@ -38,6 +40,8 @@ GRANTS = (
     Grant(EVERY_KIND, "dynamodb", _ITEMS, _DATA),
     Grant((API, SCORES, TASKS, SCHEDULE), "dynamodb", _ITEMS, _LEDGER),
     Grant((API, SCORES, TASKS, SCHEDULE), "dynamodb", "Query", _LEDGER_INDEX),
+    Grant(EVERY_KIND, "dynamodb", "BatchGetItem Query", _TAIL + _TAIL_INDEX),
+    Grant((SCORES, TASKS), "dynamodb", "PutItem BatchWriteItem", _TAIL),
     Grant(EVERY_KIND, "sqs", "SendMessage GetQueueAttributes", list(_QUEUE.values())),
     *(Grant((queue,), "sqs", "ReceiveMessage DeleteMessage", [_QUEUE[queue]]) for queue in Queue),
     Grant((API, TASKS, SCHEDULE), "sqs", "GetQueueAttributes", _DEAD_LETTERS),

@@ -18,24 +18,21 @@ class TableSpec:
     name: str
     # Index name to the attribute that partitions it. An index holds keys only.
     indexes: tuple[tuple[str, str], ...] = ()
+    # The same for indexes that keep the table's partitions and sort them by the attribute.
+    local_indexes: tuple[tuple[str, str], ...] = ()
 
     def properties(self) -> dict[str, Any]:
         """In the spelling that CreateTable and CloudFormation share."""
-        attributes = ["pk", "sk", *(attribute for _, attribute in self.indexes)]
+        attributes = ["pk", "sk", *(attribute for _, attribute in (*self.indexes, *self.local_indexes))]
         properties: dict[str, Any] = {
             "BillingMode": "PAY_PER_REQUEST",
             "AttributeDefinitions": [{"AttributeName": name, "AttributeType": "S"} for name in attributes],
             "KeySchema": _key_schema("pk", "sk"),
         }
         if self.indexes:
-            properties["GlobalSecondaryIndexes"] = [
-                {
-                    "IndexName": name,
-                    "KeySchema": _key_schema(attribute, "pk"),
-                    "Projection": {"ProjectionType": "KEYS_ONLY"},
-                }
-                for name, attribute in self.indexes
-            ]
+            properties["GlobalSecondaryIndexes"] = [_index(name, by, "pk") for name, by in self.indexes]
+        if self.local_indexes:
+            properties["LocalSecondaryIndexes"] = [_index(name, "pk", by) for name, by in self.local_indexes]
         return properties
 
 
@@ -50,7 +47,11 @@ class QueueSpec:
         return 6 * self.function_timeout
 
 
-TABLES = (TableSpec("ledger", indexes=(("by_player", "player"),)), TableSpec("data"))
+TABLES = (
+    TableSpec("ledger", indexes=(("by_player", "player"),)),
+    TableSpec("data"),
+    TableSpec("tail", local_indexes=(("in_order", "sort_key"),)),
+)
 QUEUES = (
     QueueSpec(Queue.SCORES, function_timeout=60),
     QueueSpec(Queue.FEED, function_timeout=60),
@@ -85,6 +86,11 @@ def _create_queue(sqs: Any, name: str, queue: QueueSpec) -> str:
     redrive = {"deadLetterTargetArn": dead["QueueArn"], "maxReceiveCount": queue.max_receives}
     attributes = {"VisibilityTimeout": str(queue.visibility_timeout), "RedrivePolicy": json.dumps(redrive)}
     return str(sqs.create_queue(QueueName=name, Attributes=retention | attributes)["QueueUrl"])
+
+
+def _index(name: str, partition: str, sort: str) -> dict[str, Any]:
+    keys_only = {"ProjectionType": "KEYS_ONLY"}
+    return {"IndexName": name, "KeySchema": _key_schema(partition, sort), "Projection": keys_only}
 
 
 def _key_schema(partition: str, sort: str) -> list[dict[str, str]]:

@@ -13,6 +13,7 @@ from chalicelib.messages import Queue
 from chalicelib.settings import Settings
 from infra.aws.alarms import all_alarms
 from infra.aws.emulator import Emulator
+from infra.aws.resources import TABLES
 from infra.aws.template import function_properties
 from tests.support.deployment import policies_by_function
 
@@ -64,7 +65,7 @@ def test_tables_outlive_the_stack_and_can_be_restored(template):
     tables = of_type(template, "DynamoDB::Table")
     assert [(table["DeletionPolicy"], table["UpdateReplacePolicy"]) for table in tables] == [
         ("Retain",) * 2
-    ] * 2
+    ] * len(TABLES)
     assert all(
         t["Properties"]["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"] for t in tables
     )

@@ -1,12 +1,15 @@
 import pytest
 
 from chalicelib.fantasy.standings import publishing, rankings
-from chalicelib.stores.fantasy import columns
+from chalicelib.stores.fantasy import columns, logs, teams
 from tests.fantasy.game import Game
 
 
 @pytest.fixture
-def game(service):
+def game(service, monkeypatch):
+    # Each partition of teams costs moto a query, and no test's log would fill a partition of its real size.
+    monkeypatch.setattr(teams, "PARTITIONS", 2)
+    monkeypatch.setattr(logs, "ENTRIES_PER_PARTITION", 5)
     return Game(service)
 
 

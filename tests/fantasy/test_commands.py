@@ -93,13 +93,15 @@ def test_a_file_that_cannot_be_played_creates_nothing(rankline, game, tmp_path, 
 
 
 def test_a_contest_is_locked_finalized_and_shown(rankline, game, monkeypatch):
-    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", 0)
+    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", -1)
     monkeypatch.setattr(
         contest, "time", type("Busy", (), {"monotonic": lambda: 0, "sleep": lambda _: game.score()})
     )
     game.solo_contest(lock=False, prizes=prizes(500))
     assert "it is open" in rankline("contest", "finalize", "c").stderr
-    assert json.loads(rankline("contest", "lock", "c", "--json").stdout.splitlines()[0])["state"] == "live"
+    assert ["State", "live"] in [
+        line.split() for line in rankline("contest", "lock", "c").stdout.splitlines()
+    ]
     game.play(stat("B", Decimal("2.5")))
     assert rankline("contest", "finalize", "c").exit_code == 0
     assert ["1", "B", "2.5", "500"] in [

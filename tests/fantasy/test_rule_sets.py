@@ -163,6 +163,13 @@ def test_a_built_in_set_can_be_copied_but_not_changed(service):
     assert [one["ruleSetId"] for one in service.get(f"{V3}/rulesets").ok["ruleSets"]] == [*built_in(), "mine"]
 
 
+def test_versions_count_on_across_partitions_of_their_log(game):
+    stored = [game.service.put(f"{V3}/rulesets/mine", goals_rules(per(points))).ok for points in range(11)]
+    assert [one["version"] for one in stored] == list(range(1, 12))
+    game.service.restart()
+    assert game.service.get(f"{V3}/rulesets/mine", version=5).ok == stored[4]
+
+
 def test_a_contest_keeps_the_version_that_it_locked_with(game):
     assert game.service.put(f"{V3}/rulesets/hockey", goals_rules(per(1))).ok["version"] == 1
     game.match("hockey")

@@ -89,7 +89,7 @@ def test_a_banned_user_wins_nothing_and_those_behind_move_up(game):
 
 
 def test_a_large_contest_is_locked_and_settled_by_tasks_that_may_run_twice(game, monkeypatch):
-    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", 2)
+    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", -1)
     game.solo_contest(prizes=prizes(90), lock=False)
     assert game.act("lock").ok["state"] == "locking"
     game.service.drain(Queue.TASKS, mangle=lambda bodies: bodies * 2)

@@ -51,7 +51,7 @@ def test_an_erased_user_is_nowhere_even_after_queued_work_and_a_rebuild(game, re
 
 
 def test_an_erasure_during_a_lock_is_not_lost(game, monkeypatch):
-    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", 0)
+    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", -1)
     game.solo_contest()
     game.fantasy.user_data.erase("user-A")
     game.score()

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -116,7 +115,7 @@ class Workflow:
             return only_seals or contest.sheet.teams <= TEAMS_IN_A_REQUEST
         if not self._entries.wait_for_writers(contest.contest_id, _WAIT_IN_A_REQUEST):
             return False
-        return not any(islice(self._teams.all(contest.contest_id), TEAMS_IN_A_REQUEST, None))
+        return not self._teams.seem_more_than(contest.contest_id, TEAMS_IN_A_REQUEST)
 
     def _announce(self, contest: Contest) -> Contest:
         """Tells the matches' logs, which is what makes them score the contest or refuse corrections."""

@@ -100,11 +100,11 @@ def rankings_of_score(
 
 def current_season(board: Board, now: int) -> Span:
     """After a tournament's end, its last season."""
-    seasons = board.seasons
-    # Another function's clock may be a little ahead of this one's.
-    span = seasons and seasons.at(max(min(now, board.settings.end - 1), seasons.bounds[0]))
-    if span is None:
+    if board.seasons is None:
         raise InvalidInput("The board keeps no season ranking", field="period")
+    # The function that began the first season may have a clock a little ahead of this one's.
+    span = board.seasons.at(max(min(now, board.settings.end - 1), board.seasons.bounds[0]))
+    assert span is not None
     return span
 
 

@@ -40,7 +40,7 @@ class _Invocation:
         now = time.time_ns() // 1_000_000
         for (name, unit, dimensions), values in self.metrics.items():
             header = {"Timestamp": now, "CloudWatchMetrics": _declaration(name, unit, dimensions)}
-            line = {**self.fields, "_aws": header, "service": _SERVICE, **dict(dimensions)}
+            line: dict[str, object] = {**self.fields, "_aws": header, "service": _SERVICE, **dict(dimensions)}
             samples = [sum(values)] if unit == _COUNT else values
             for start in range(0, len(samples), _VALUES_PER_LINE):
                 line[name] = samples[start : start + _VALUES_PER_LINE]

@@ -100,7 +100,7 @@ class Reading:
         def page(opened: Opened) -> Page:
             window = opened.view.window(player_id, count, count + 1, opened.with_metadata)
             if window is None:
-                raise _not_ranked(player_id)
+                raise _not_ranked(opened, player_id)
             return self._page(opened, window)
 
         return self.read(caller, selection, page)
@@ -109,7 +109,7 @@ class Reading:
         def position(opened: Opened) -> Position:
             total, places = opened.view.places([player_id])
             if player_id not in places:
-                raise _not_ranked(player_id)
+                raise _not_ranked(opened, player_id)
             place = places[player_id]
             rank = rank_from(opened.board.ordering, place.ahead, place.distinct_ahead)
             return Position(opened, place, rank, max(total, 1))
@@ -176,12 +176,15 @@ class Reading:
     def _with_cursors(self, opened: Opened, window: Window | None) -> Page:
         assert window is not None  # Only a player can be absent.
         page, keys = self._page(opened, window), window.keys
-        if keys and window.start + len(keys) < window.total:
+        if keys and window.start + len(keys) < (window.kept or window.total):
             page.next_cursor = Cursor.of(opened.board, opened.ranking, keys[-1], forward=True).text()
         if keys and window.start > 0:
             page.previous_cursor = Cursor.of(opened.board, opened.ranking, keys[0], forward=False).text()
         return page
 
 
-def _not_ranked(player_id: str) -> NotFound:
+def _not_ranked(opened: Opened, player_id: str) -> NotFound:
+    if opened.view.left_out(player_id):
+        message = f"Player {quoted(player_id)} was ranked below the depth that this period's archive keeps"
+        return NotFound(message, field="playerId", code="below_archive_depth")
     return NotFound(f"Player {quoted(player_id)} is not in this ranking", field="playerId", code="not_ranked")

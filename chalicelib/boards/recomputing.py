@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from chalicelib.boards.board import Board, IncompleteBoard, Layout
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.player_history import Outcome, PlayerHistory
+from chalicelib.boards.rankings import end_of
 from chalicelib.boards.writes import Listener, PlayerState, RankingChange
 from chalicelib.clock import HOUR, Clock
 from chalicelib.errors import Unavailable
@@ -107,7 +108,11 @@ class Recomputing:
         return PlayerState(
             history.player_id,
             player,
-            {ranking: standing for ranking, standing in standings.items() if ranking.ends_at > frozen_until},
+            {
+                ranking: standing
+                for ranking, standing in standings.items()
+                if end_of(board, ranking) > frozen_until
+            },
             {name: firsts[name].first_seen() if name in firsts else None for name in marked},
             {name: bool(d and d.outcome is Outcome.RETRACTED) for name, d in decisions.items()},
         )

@@ -116,7 +116,7 @@ class Submitting:
         for admitted in parts:
             own = list(self._in_messages(admitted))
             batches += own
-            if own and admitted.board.settings.periods:
+            if own and (admitted.board.settings.periods or admitted.board.settings.ends_at):
                 try:
                     self._in_flight.add(own)
                 except RedisUnavailable:

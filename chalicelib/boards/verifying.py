@@ -16,7 +16,7 @@ import msgspec
 
 from chalicelib.boards.board import Board
 from chalicelib.boards.player_history import PlayerHistory
-from chalicelib.boards.rankings import Ranking
+from chalicelib.boards.rankings import Ranking, is_sealed
 from chalicelib.boards.views import LiveView
 from chalicelib.clock import SECOND, Clock
 
@@ -91,7 +91,7 @@ class Verifying:
             at.partition, at.after = at.partition + (after is None), after
             yield
         for ranking in sorted(self._shards.rankings(board.live), key=lambda ranking: ranking.name):
-            if ranking.name < at.ranking or ranking.ends_at <= board.sealed_until:
+            if ranking.name < at.ranking or is_sealed(board, ranking):
                 continue
             if ranking.name != at.ranking:
                 at.ranking, at.key = ranking.name, b""
@@ -112,7 +112,7 @@ class Verifying:
         expected: dict[Ranking, dict[str, bytes | None]] = defaultdict(dict)
         for history in histories:
             for ranking, standing in history.standings(board.ordering, players[history.player_id]).items():
-                if ranking.ends_at > board.sealed_until:
+                if not is_sealed(board, ranking):
                     expected[ranking][history.player_id] = standing
         for ranking, wanted in expected.items():
             view = self._views(board, ranking)

@@ -35,6 +35,8 @@ class Window:
     standings: list[bytes]
     start_margin: Margin | None = None
     ahead_margin: Margin | None = None
+    # How many entries can be read, if that may be fewer than `total`.
+    kept: int | None = None
 
 
 class Place(NamedTuple):
@@ -64,6 +66,9 @@ class RankingView(Protocol):
 
     def count_before(self, keys: Sequence[bytes]) -> Counts:
         """A key may be cut short, to count what is strictly ahead of a tie."""
+
+    def left_out(self, player_id: str) -> bool:
+        """Whether the player is ranked, but below the depth that an archive keeps."""
 
 
 Views = Callable[[Board, Ranking], RankingView]

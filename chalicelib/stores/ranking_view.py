@@ -82,6 +82,9 @@ class ShardedRanking:
         before = [sum(counts) for counts in zip(*(reply[1] for reply in replies), strict=True)]
         return Counts(sum(reply[0] for reply in replies), before, replies[0][2])
 
+    def left_out(self, player_id: str) -> bool:
+        return False
+
     def holds(self, keys: Sequence[bytes]) -> list[bool]:
         """Whether the sorted set has each key. It always should, if the hash has the standing."""
         shards = (self._board.live.shard_of(self._ordering.player(key)) for key in keys)

@@ -8,7 +8,7 @@ import msgspec
 
 from chalicelib.boards.board import Board, Layout
 from chalicelib.boards.ordering import PLACE_BITS, Ties
-from chalicelib.boards.rankings import GLOBAL_ALLTIME, Ranking
+from chalicelib.boards.rankings import GLOBAL_ALLTIME, Ranking, is_sealed
 from chalicelib.boards.submission import FirstSeen, Submission, Verdict, submission_mark
 from chalicelib.boards.writes import Applied, PlayerState, Replaced, Writes
 from chalicelib.clock import SECOND, Clock
@@ -139,7 +139,7 @@ class RankingWriter:
             rankings = () if not counted else _ONLY_ALLTIME if handler else submission.rankings
             group = group_of.get(id(rankings))
             if group is None:
-                still_open = [ranking for ranking in rankings if ranking.ends_at > board.sealed_until]
+                still_open = [ranking for ranking in rankings if not is_sealed(board, ranking)]
                 groups.append(
                     b"".join(numbers.setdefault(r, len(numbers) + 1).to_bytes(2) for r in still_open)
                 )

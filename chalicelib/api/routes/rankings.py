@@ -13,7 +13,7 @@ from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.api.selecting import MAX_PAGE, Limit, Offset, RankingQuery
 from chalicelib.boards.cursors import Cursor
 from chalicelib.boards.entries import Entry
-from chalicelib.boards.rankings import NEVER
+from chalicelib.boards.rankings import resets_at
 from chalicelib.boards.reading import Page, Position
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput
@@ -132,12 +132,13 @@ def get_rank_for_score(call: Call, query: ScoreQuery) -> ScoreRank:
 
 
 def top_page(page: Page) -> TopPage:
+    ends_at = resets_at(page.board, page.ranking)
     return TopPage(
         page.entries,
         page.total,
         page.ranking.key,
         None if page.updated_at is None else to_datetime(page.updated_at),
-        None if page.ranking.ends_at == NEVER else to_datetime(page.ranking.ends_at),
+        None if ends_at is None else to_datetime(ends_at),
         page.next_cursor,
         page.previous_cursor,
     )

@@ -1,0 +1,101 @@
+"""The console's files, from `chalicelib/web`.
+
+A page is checked with the service on every visit. It names its scripts and styles under a digest of them all, so
+browsers keep those for good. Every address is relative, which holds under a stage and a custom domain alike.
+"""
+
+import base64
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from chalicelib.api.routing import Access, Call, Reply, Resource
+from chalicelib.errors import NotFound, quoted
+
+resource = Resource("Console")
+
+_WEB = Path(__file__).parents[2] / "web"
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_INLINE_SCRIPT = re.compile(r"<script>(.*?)</script>", re.DOTALL)
+_FOR_GOOD = "public, max-age=31536000, immutable"
+
+
+@resource.route("GET", "/", Access.PUBLIC, media_type="text/html")
+def get_console(call: Call) -> Reply[str]:
+    """The web console."""
+    return _page(call, "console.html", framed_by="'none'")
+
+
+@resource.route("GET", "/embed", Access.PUBLIC, media_type="text/html")
+def get_embedded_board(call: Call) -> Reply[str]:
+    """One live ranking, for an iframe on any site.
+
+    The page reads `board`, `period`, `periodKey`, `region`, `limit`, `title` and `theme` from its address.
+    """
+    return _page(call, "embed.html", framed_by="*")
+
+
+@resource.route("GET", "/console/{version}/{folder}/{name}", Access.PUBLIC, media_type="text/*")
+def get_console_file(call: Call, version: str, folder: str, name: str) -> Reply[str]:
+    """A script, style sheet or image of the console."""
+    # Looked up among the known files: nothing of the request ever becomes a path on disk.
+    text = _files().get((folder, name))
+    if text is None:
+        raise NotFound(f"The console has no file {quoted(f'{folder}/{name}')}")
+    # Around a deployment, a page may ask for another release's file. It gets this one's, but must not keep it.
+    caching = _FOR_GOOD if version == _version() else "no-cache"
+    return _tagged(
+        call, text, _MEDIA_TYPES[Path(name).suffix], caching, "default-src 'none'; frame-ancestors 'none'"
+    )
+
+
+def _page(call: Call, name: str, framed_by: str) -> Reply[str]:
+    html = (_WEB / "pages" / name).read_text(encoding="utf-8").replace("{version}", _version())
+    inline = [
+        f"'sha256-{base64.b64encode(_digest(script)).decode()}'" for script in _INLINE_SCRIPT.findall(html)
+    ]
+    socket = urlsplit(call.services.settings.socket_url or "")
+    policy = {
+        "default-src": ["'none'"],
+        "script-src": ["'self'", *inline],
+        "style-src": ["'self'"],
+        "img-src": ["'self'", "https:"],  # Avatars.
+        "connect-src": ["'self'", f"{socket.scheme}://{socket.netloc}"] if socket.netloc else ["'self'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'none'"],
+        "frame-ancestors": [framed_by],
+        "require-trusted-types-for": ["'script'"],  # The browser itself refuses `innerHTML` and its like.
+    }
+    directives = "; ".join(f"{directive} {' '.join(sources)}" for directive, sources in policy.items())
+    return _tagged(call, html, "text/html", "no-cache", directives)
+
+
+def _tagged(call: Call, text: str, media_type: str, caching: str, policy: str) -> Reply[str]:
+    tag = f'"{_digest(text + policy).hex()[:20]}"'
+    headers = {
+        "Content-Type": f"{media_type}; charset=utf-8",
+        "Cache-Control": caching,
+        "Content-Security-Policy": policy,
+        "Referrer-Policy": "no-referrer",
+        # Weak, because API Gateway may compress the body.
+        "ETag": f"W/{tag}",
+    }
+    unchanged = tag in call.request.headers.get("if-none-match", "")
+    return Reply("", 304, headers) if unchanged else Reply(text, 200, headers)
+
+
+@cache
+def _files() -> dict[tuple[str, str], str]:
+    paths = (path for path in sorted(_WEB.glob("*/*")) if path.suffix in _MEDIA_TYPES)
+    return {(path.parent.name, path.name): path.read_text(encoding="utf-8") for path in paths}
+
+
+@cache
+def _version() -> str:
+    return _digest(repr(_files())).hex()[:12]
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode()).digest()

@@ -1,0 +1,21 @@
+// The dialog that gives the HTML for showing a ranking on another site.
+
+import { given, ROOT } from "../core/api.js";
+import { actionButton, dialog } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+
+export function offerEmbedding(board, selection) {
+  const url = new URL("embed", ROOT);
+  url.search = new URLSearchParams(given({ ...selection, limit: 10 }));
+  const html = `<iframe src="${url.href.replaceAll("&", "&amp;")}" title="Leaderboard" width="420" height="590" style="border: 0"></iframe>`;
+  const code = h("textarea", { readOnly: true, rows: 4, value: html, ariaLabel: "HTML", onfocus: () => code.select() });
+  const copy = actionButton("Copy", async () => {
+    await navigator.clipboard.writeText(html);
+    copy.textContent = "Copied";
+  });
+  const advice = board.private
+    ? "This board is private, so an embedded view of it stays empty until it is made public."
+    : "Paste this into any page. It stays live, and follows the visitor's light or dark setting.";
+  const preview = h("a.button", { href: url.href, target: "_blank", rel: "noopener" }, "Preview");
+  dialog("Embed this ranking", h("div.stack", h("p", advice), code, h("div.actions", preview, copy)));
+}

@@ -1,0 +1,38 @@
+// The latest climbs in the list on show, worked out by comparing each version of it with the one before.
+
+import { number, plural } from "../core/format.js";
+import { avatar } from "../ui/avatar.js";
+import { card, empty } from "../ui/cards.js";
+import { animate, fill, h } from "../ui/dom.js";
+
+const KEPT = 6;
+
+export function latestMoves() {
+  const list = h("ol.moves");
+  const quiet = empty("No moves yet", "Players who climb appear here.");
+  let previous = { series: null };
+
+  function show(rows, series) {
+    if (series !== previous.series) fill(list);
+    else rows.toReversed().forEach((row) => note(row, previous.rows.get(row.id)));
+    previous = { series, rows: new Map(rows.map((row) => [row.id, row])) };
+    while (list.children.length > KEPT) list.lastChild.remove();
+    quiet.hidden = list.children.length > 0;
+  }
+
+  function note(row, old) {
+    // One who rises with the same score has only been left a place by someone else.
+    if (old && (old.rank <= row.rank || old.score === row.score)) return;
+    const how = old ? `Up ${plural(old.rank - row.rank, "place")}` : "New in this list";
+    const item = h(
+      "li.who",
+      avatar(row.id, row.name, row.avatarUrl),
+      h("span.name", h("bdi", row.name), h("small", `${how} with ${row.score}`)),
+      h("span.reached", `#${number(row.rank)}`),
+    );
+    list.prepend(item);
+    animate(item, { opacity: [0, 1], transform: ["translateY(-8px)", "none"] }, 500);
+  }
+
+  return { element: card("Latest moves", null, list, quiet), show };
+}

@@ -1,0 +1,37 @@
+// Where a ranking's entries come from: the socket, the top route, or the archive of a closed period.
+
+import { api } from "../core/api.js";
+import { Feed } from "../core/feed.js";
+import { number, score } from "../core/format.js";
+import { shareOfBest } from "../ui/rank-table.js";
+
+/** The socket carries the top of a current ranking. Deeper pages and earlier periods are polled. */
+export function followRanking(selection, { limit, offset = 0 }, signal, listeners) {
+  const query = { ...selection, limit, offset };
+  if (!selection.periodKey) {
+    const top = () => api.get("api/v1/leaderboard/top", query);
+    return new Feed({ subscription: offset ? null : { ...selection, limit }, poll: top, signal, ...listeners });
+  }
+  let page = null;
+  async function poll() {
+    if (page?.closed) return page;
+    const { endsAt, closedAt, ...found } = await api.get("api/v1/leaderboard/history", query);
+    return (page = { ...found, resetsAt: endsAt, closed: closedAt !== null });
+  }
+  return new Feed({ subscription: null, poll, signal, ...listeners });
+}
+
+export function playerRow(entry, board, best = null) {
+  const subscores = entry.subscores?.map((value, i) => `${board.subscores[i]?.name} ${number(value, board.decimals)}`);
+  return {
+    id: entry.playerId,
+    rank: entry.rank,
+    estimated: entry.exact === false,
+    name: entry.playerName ?? entry.playerId,
+    avatarUrl: entry.avatarUrl,
+    tag: entry.country,
+    detail: subscores?.join(" · "),
+    score: score(entry, board.decimals),
+    share: shareOfBest(entry.score, best),
+  };
+}

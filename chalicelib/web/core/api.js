@@ -1,0 +1,104 @@
+// The HTTP API, with exact numbers and one kind of error.
+
+// This file is served at console/{version}/core/, under whatever stage or domain the service has.
+export const ROOT = new URL("../../../", import.meta.url);
+
+const TIMEOUT_MS = 35_000;
+let key = null;
+
+export class ApiError extends Error {
+  constructor(status, { code = "unavailable", message = "The service is not answering", field = null } = {}) {
+    super(message);
+    Object.assign(this, { status, code, field });
+  }
+
+  /** Whether the same request may succeed later. */
+  get passing() {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+export const currentKey = () => key;
+
+export function useKey(value) {
+  key = value;
+}
+
+/** A template tag that keeps each id within its own segment: path`api/v1/boards/${name}`. */
+export function path(literals, ...ids) {
+  // A browser would resolve these to another route, however they are escaped.
+  const bad = ids.find((id) => ["", ".", ".."].includes(id));
+  if (bad !== undefined) throw new ApiError(400, { code: "invalid_input", message: `“${bad}” is not a valid id` });
+  return String.raw({ raw: literals }, ...ids.map(encodeURIComponent));
+}
+
+/** Leaves out what is null or empty. */
+export function given(values) {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => (value ?? "") !== ""));
+}
+
+/** A number that a double would change stays a string. Older browsers rely on `scoreText` alone. */
+export function parseExact(text) {
+  return JSON.parse(text, (_, value, context) =>
+    typeof value === "number" && context?.source.length > 15 && String(value) !== context.source
+      ? context.source
+      : value,
+  );
+}
+
+/** Gives the reply's text. */
+export async function send(method, route, { query = {}, body, token = key } = {}) {
+  const url = new URL(route, ROOT);
+  url.search = new URLSearchParams(given(query));
+  let reply, text;
+  try {
+    reply = await fetch(url, {
+      method,
+      headers: given({ Authorization: token && `Bearer ${token}`, "Content-Type": body && "application/json" }),
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    text = await reply.text();
+  } catch {
+    throw new ApiError(0);
+  }
+  if (reply.ok) return text;
+  if (reply.status === 401 && token && token === key) dispatchEvent(new Event("keyrefused"));
+  throw new ApiError(reply.status, problemIn(text));
+}
+
+function problemIn(text) {
+  try {
+    return JSON.parse(text).error;
+  } catch {
+    return undefined; // A proxy's own error page.
+  }
+}
+
+const json = async (...request) => parseExact(await send(...request));
+
+export const api = {
+  get: (route, query) => json("GET", route, { query }),
+  delete: (route, query) => json("DELETE", route, { query }),
+  post: (route, body = {}) => json("POST", route, { body }),
+  put: (route, body = {}) => json("PUT", route, { body }),
+  patch: (route, body) => json("PATCH", route, { body }),
+};
+
+/** Every item of a list that is paged by cursor. */
+export async function all(route, field) {
+  const items = [];
+  let cursor = null;
+  do {
+    const page = await api.get(route, { cursor, limit: 1000 });
+    items.push(...page[field]);
+    cursor = page.nextCursor;
+  } while (cursor);
+  return items;
+}
+
+/** For `.catch`: a 404 becomes null. */
+export function nullIfMissing(error) {
+  if (error.status === 404) return null;
+  throw error;
+}

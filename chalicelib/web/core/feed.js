@@ -1,0 +1,122 @@
+// Keeps a list current: by the socket while it is open, and by polling whenever it is not.
+
+import { currentKey, given, parseExact } from "./api.js";
+import { MessageJoiner } from "./messages.js";
+import { serviceInfo } from "./service.js";
+import { repeat } from "./timing.js";
+
+const POLL_MS = 5000;
+const PING_MS = 60_000;
+const ANSWER_MS = 15_000;
+const LONGEST_RETRY_MS = 30_000;
+const WHOLE_LISTS = ["snapshot", "rank_update", "SCORE_UPDATE"];
+
+export class Feed {
+  #options;
+  #socket = null;
+  #live = false;
+  #failures = 0;
+  #deliveries = 0;
+  #deadline;
+  #pinger;
+
+  /**
+   * `subscription` holds the fields of a `subscribe`, or is null for a list that only `poll()` can give.
+   * `onStatus` gets "live", "polling" or "offline". `onError` gets a refusal, after which the list must not be shown.
+   */
+  constructor(options) {
+    this.#options = options;
+    options.signal.addEventListener("abort", () => this.#drop());
+    repeat(POLL_MS, options.signal, () => this.#live || this.#poll());
+    if (options.subscription) this.#connect();
+  }
+
+  /** Asks for the list now, as when its period has just ended. */
+  refresh() {
+    if (this.#live) this.#subscribe();
+    else this.#poll();
+  }
+
+  async #poll() {
+    const { poll, signal, onStatus, onError } = this.#options;
+    const deliveries = this.#deliveries;
+    const overtaken = () => signal.aborted || deliveries !== this.#deliveries;
+    let data;
+    try {
+      data = await poll();
+    } catch (error) {
+      if (overtaken()) return;
+      onStatus("offline");
+      if (!error.passing || !deliveries) onError(error);
+      return;
+    }
+    if (!overtaken()) this.#deliver(data, "polling");
+  }
+
+  #deliver(data, status) {
+    this.#deliveries += 1;
+    this.#options.onStatus(status);
+    this.#options.onData(data);
+  }
+
+  async #connect() {
+    if (this.#options.signal.aborted) return;
+    try {
+      const { socketUrl } = await serviceInfo();
+      if (!socketUrl || this.#options.signal.aborted) return;
+      this.#socket = new WebSocket(socketUrl);
+    } catch {
+      this.#reconnect();
+      return;
+    }
+    const joiner = new MessageJoiner();
+    this.#socket.onopen = () => this.#subscribe();
+    this.#socket.onmessage = ({ data }) => this.#receive(parseExact(data), joiner);
+    this.#socket.onclose = () => this.#reconnect();
+    this.#pinger = setInterval(() => this.#ask({ action: "ping" }), PING_MS);
+    this.#expectAnswer();
+  }
+
+  #subscribe() {
+    this.#ask(given({ action: "subscribe", subscription: "main", ...this.#options.subscription, token: currentKey() }));
+  }
+
+  #ask(message) {
+    this.#socket.send(JSON.stringify(message));
+    this.#expectAnswer();
+  }
+
+  // A network that has gone away closes nothing, so silence counts as a close.
+  #expectAnswer() {
+    clearTimeout(this.#deadline);
+    this.#deadline = setTimeout(() => this.#reconnect(), ANSWER_MS);
+  }
+
+  #receive(frame, joiner) {
+    if (frame.type === "error") return this.#reconnect(); // The poll then meets the same refusal, and reports it.
+    if (frame.type === "pong") return clearTimeout(this.#deadline);
+    const message = WHOLE_LISTS.includes(frame.type) && joiner.take(frame);
+    if (!message) return;
+    clearTimeout(this.#deadline);
+    this.#live = true;
+    this.#failures = 0;
+    this.#deliver(message, "live");
+  }
+
+  #reconnect() {
+    const wasLive = this.#live;
+    this.#drop();
+    if (wasLive) this.#poll();
+    // At random, so that the viewers who were cut off together don't come back together.
+    const wait = Math.min(1000 * 2 ** this.#failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
+    setTimeout(() => this.#connect(), wait);
+  }
+
+  #drop() {
+    clearTimeout(this.#deadline);
+    clearInterval(this.#pinger);
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = null;
+    this.#live = false;
+  }
+}

@@ -1,0 +1,35 @@
+// The admin key. It lasts as long as the tab, and never goes in an address or in localStorage.
+
+import { revisit } from "./address.js";
+import { ApiError, send, useKey } from "./api.js";
+
+const SLOT = "rankline.key";
+
+export function restoreKey() {
+  useKey(stored((storage) => storage.getItem(SLOT)));
+  addEventListener("keyrefused", signOut);
+}
+
+export async function signIn(key) {
+  if (!/^[!-~]+$/.test(key)) throw new ApiError(400, { message: "That is not a key" });
+  await send("GET", "api/v1/admin-log", { query: { limit: 1 }, token: key });
+  remember(key);
+}
+
+export function signOut() {
+  remember(null);
+}
+
+function remember(key) {
+  useKey(key);
+  stored((storage) => (key ? storage.setItem(SLOT, key) : storage.removeItem(SLOT)));
+  revisit();
+}
+
+function stored(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null; // Storage is switched off, so the key lasts until a reload.
+  }
+}

@@ -1,0 +1,54 @@
+// The console's entry point: shows the page that the address names.
+
+import { currentAddress } from "../core/address.js";
+import { restoreKey } from "../core/session.js";
+import { failure } from "../ui/cards.js";
+import { h } from "../ui/dom.js";
+import { mountThemeSwitch } from "../ui/theme.js";
+
+// Each module exports `page(address, signal)`, which gives its elements. The signal ends all that the page started.
+const SECTIONS = new Map([
+  ["boards", () => import("../board/page.js")],
+  ["contests", () => import("../contest/page.js")],
+  ["admin", () => import("../admin/page.js")],
+]);
+
+const main = document.querySelector("main");
+let visit = null;
+
+async function show() {
+  const isFirst = visit === null;
+  visit?.abort();
+  const { signal } = (visit = new AbortController());
+  const address = currentAddress();
+  const section = SECTIONS.has(address.section) ? address.section : "boards";
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    link.ariaCurrent = link.hash === `#/${section}` ? "page" : null;
+  }
+
+  main.ariaBusy = "true";
+  let content;
+  try {
+    content = await (await SECTIONS.get(section)()).page(address, signal);
+  } catch (error) {
+    if (signal.aborted) return;
+    content = [h("div.column.lone", h("section.card", failure(error, show)))];
+    if (error.passing) setTimeout(() => signal.aborted || show(), 5000);
+  }
+  if (signal.aborted) return;
+  const focused = document.activeElement.id;
+  main.replaceChildren(...content);
+  main.ariaBusy = null;
+  document.title = [main.querySelector("h1")?.textContent, "Rankline"].filter(Boolean).join(" · ");
+  const next = main.querySelector("[autofocus]") ?? document.getElementById(focused) ?? (isFirst ? null : main);
+  next?.focus({ preventScroll: true });
+}
+
+restoreKey();
+mountThemeSwitch(document.getElementById("theme"));
+document.getElementById("skip").addEventListener("click", () => main.focus());
+addEventListener("hashchange", () => {
+  scrollTo(0, 0);
+  show();
+});
+show();

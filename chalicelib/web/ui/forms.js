@@ -1,0 +1,64 @@
+// Forms that show the service's refusal beside the field that it names.
+
+import { ApiError, parseExact } from "../core/api.js";
+import { h } from "./dom.js";
+
+export function field(label, control, hint) {
+  return h("label.field", h("span", label), control, hint && h("small", hint));
+}
+
+export function input(name, properties = {}) {
+  return h("input", { name, autocomplete: "off", autocapitalize: "off", spellcheck: false, ...properties });
+}
+
+/** `choices` maps each value to its text, as an object or as pairs. */
+export function select(name, choices, value, properties = {}) {
+  const pairs = Array.isArray(choices) ? choices : Object.entries(choices);
+  return h("select", { name, value, ...properties }, pairs.map(([key, text]) => h("option", { value: key }, text)));
+}
+
+export function checkbox(label, name, checked) {
+  return h("label.check", h("input", { type: "checkbox", name, checked }), label);
+}
+
+/** `onSubmit` gets the values by name. One submission runs at a time. */
+export function form(selector, onSubmit, ...children) {
+  const problem = h("p.problem", { role: "alert" });
+  const element = h(selector, children, problem);
+  element.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
+    problem.textContent = "";
+    for (const control of element.elements) control.ariaInvalid = null;
+    try {
+      await onSubmit(Object.fromEntries(new FormData(element)));
+    } catch (error) {
+      problem.textContent = error.message;
+      const named = (control) => control.name && [error.field, error.field?.split(/[.[]/)[0]].includes(control.name);
+      const control = [...element.elements].find(named);
+      if (control) {
+        control.ariaInvalid = "true";
+        control.closest("details")?.setAttribute("open", "");
+        control.focus();
+      }
+    } finally {
+      element.ariaBusy = null;
+    }
+  });
+  return element;
+}
+
+/** The JSON object in a field. */
+export function jsonField(values, name) {
+  let value;
+  try {
+    value = parseExact(values[name]);
+  } catch (error) {
+    throw badField(name, `That is not valid JSON: ${error.message}`);
+  }
+  if (value?.constructor !== Object) throw badField(name, "That must be a JSON object, in braces");
+  return value;
+}
+
+export const badField = (field, message) => new ApiError(400, { code: "invalid_input", message, field });

@@ -1,0 +1,129 @@
+// A ranking whose rows glide to their new places. Boards, contests and the embedded view share it.
+
+import { number } from "../core/format.js";
+import { avatar } from "./avatar.js";
+import { animate, fill, flash, h } from "./dom.js";
+
+const MOVE_SHOWN_MS = 6000;
+
+/** A row is { id, rank, estimated, name, avatarUrl, tag, detail, score, share }, with its numbers already formatted. */
+export class RankTable {
+  #body = h("tbody");
+  #rows = new Map();
+  #series = null;
+  #selected = null;
+  #onSelect;
+
+  constructor({ label, heading, scoreHeading = "Score", onSelect }) {
+    this.#onSelect = onSelect;
+    const headings = [h("th.rank", "Rank"), h("th", heading), h("th.score", scoreHeading)];
+    this.element = h("table.ranks", { ariaLabel: label, hidden: true }, h("thead", h("tr", headings)), this.#body);
+    this.#body.addEventListener("keydown", (event) => this.#step(event));
+  }
+
+  /** Rows move only within one `series`. Another ranking or page is simply drawn. */
+  show(rows, series = null) {
+    const continues = series !== null && series === this.#series;
+    const focused = this.#body.contains(document.activeElement) ? document.activeElement : null;
+    const before = continues ? this.#rows : new Map();
+    const tops = new Map([...before.values()].map((view) => [view, view.element.offsetTop]));
+
+    this.#series = series;
+    this.#rows = new Map(rows.map((row) => [row.id, before.get(row.id) ?? new RowView(row.id, this.#onSelect)]));
+    const views = [...this.#rows.values()];
+    rows.forEach((row, index) => views[index].show(row, continues));
+    const inPlace = (view, index) => this.#body.children[index] === view.element;
+    if (views.length !== this.#body.children.length || !views.every(inPlace)) {
+      fill(this.#body, views.map((view) => view.element));
+    }
+    this.element.hidden = rows.length === 0;
+    this.#mark(focused?.isConnected ? focused : null);
+    if (continues) glide(views, tops);
+  }
+
+  select(id) {
+    this.#selected = id;
+    for (const [rowId, view] of this.#rows) view.element.ariaCurrent = rowId === id ? "true" : null;
+  }
+
+  // The table is one stop for Tab. The arrow keys move within it.
+  #mark(focused) {
+    const buttons = [...this.#body.querySelectorAll("button")];
+    for (const button of buttons) button.tabIndex = button === (focused ?? buttons[0]) ? 0 : -1;
+    focused?.focus({ preventScroll: true });
+    this.select(this.#selected);
+  }
+
+  #step(event) {
+    const buttons = [...this.#body.querySelectorAll("button")];
+    const here = buttons.indexOf(event.target);
+    const next = buttons[{ ArrowDown: here + 1, ArrowUp: here - 1, Home: 0, End: buttons.length - 1 }[event.key]];
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+    this.#mark(next);
+  }
+}
+
+function glide(views, tops) {
+  // Every position is read before any animation starts, so that the page is laid out once.
+  const shifts = views.map((view) => tops.get(view) - view.element.offsetTop);
+  views.forEach(({ element }, index) => {
+    const shift = shifts[index];
+    if (Number.isNaN(shift)) animate(element, { opacity: [0, 1] }, 600);
+    else if (shift) animate(element, { transform: [`translateY(${shift}px)`, "none"] }, 600);
+  });
+}
+
+class RowView {
+  #place = h("span.place");
+  #move = h("span.move");
+  #score = h("span.points");
+  #who;
+  #row = {};
+  #moveTimer;
+
+  constructor(id, onSelect) {
+    this.#who = h(onSelect ? "button.who" : "div.who");
+    this.element = h(
+      "tr",
+      { onclick: onSelect && (() => onSelect(id)) },
+      h("td.rank", h("div", this.#place, this.#move)),
+      h("th", { scope: "row" }, this.#who),
+      h("td.score", h("div", h("span.share"), this.#score)),
+    );
+  }
+
+  show(row, continues) {
+    const old = this.#row;
+    this.#row = row;
+    if (["name", "avatarUrl", "tag", "detail"].some((field) => old[field] !== row[field])) {
+      const name = h("span.name", h("bdi", row.name), row.detail && h("small", row.detail));
+      fill(this.#who, avatar(row.id, row.name, row.avatarUrl), name, row.tag && h("span.tag", row.tag));
+    }
+    this.element.style.setProperty("--share", row.share ?? 0);
+    if (old.rank !== row.rank) {
+      this.#place.textContent = (row.estimated ? "≈" : "") + number(row.rank);
+      this.element.dataset.rank = row.rank;
+      if (continues && old.rank) this.#showMove(old.rank - row.rank);
+    }
+    if (old.score !== row.score) {
+      this.#score.textContent = row.score;
+      if (continues) animate(this.#score, [{ color: "var(--accent)", offset: 0 }], 2500);
+      if (continues && !(row.rank >= old.rank)) flash(this.element);
+    }
+  }
+
+  #showMove(places) {
+    this.#move.dataset.way = places > 0 ? "up" : "down";
+    this.#move.textContent = number(Math.abs(places));
+    clearTimeout(this.#moveTimer);
+    this.#moveTimer = setTimeout(() => fill(this.#move), MOVE_SHOWN_MS);
+  }
+}
+
+/** How much of the best score this is, for the bar beside it. Bars are drawn only between positive scores. */
+export function shareOfBest(score, best) {
+  const [low, high] = [Number(score), Number(best)].sort((a, b) => a - b);
+  return low > 0 ? low / high : 0;
+}

@@ -1,0 +1,74 @@
+"""`rankline watch`: a live board in the terminal."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from infra.cli.client import Key, Url, connect, resolve, segment
+from infra.cli.output import AsJson, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from infra.cli.watch.following import Update
+
+commands = typer.Typer()
+
+
+@commands.command()
+def watch(
+    board: Annotated[str, typer.Argument(help="The board to follow.")] = "default",
+    period: Annotated[str, typer.Option(help="alltime, or one of the board's periods.")] = "alltime",
+    region: Annotated[str | None, typer.Option(help="One region's ranking, not the global one.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=100, help="Entries to show.")] = 15,
+    as_json: AsJson = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Show a board's top as it changes, until Ctrl-C. Piped, it prints each new state after the last."""
+    from infra.cli.watch.following import follow
+
+    url, key = resolve(url, key)
+    with connect(url, key) as api, suppress(KeyboardInterrupt):
+        decimals = api.get(f"/api/v1/boards/{segment(board)}")["decimals"]
+        updates = follow(api, key, {"board": board, "period": period, "region": region, "limit": limit})
+        if sys.stdout.isatty() and not as_json:
+            _draw(updates, f"{board} · {region}" if region else board, decimals)
+        else:
+            _print(updates, as_json)
+
+
+def _draw(updates: Iterable["Update"], title: str, decimals: int) -> None:
+    from rich.live import Live
+
+    from infra.cli.watch.screen import Screen
+
+    screen = Screen(title, decimals)
+    with Live(auto_refresh=False) as live:
+        for update in updates:
+            live.update(screen.draw(update, time.monotonic()), refresh=True)
+
+
+def _print(updates: Iterable["Update"], as_json: bool) -> None:
+    from infra.cli.watch.screen import summary
+
+    for state in _changes(updates):
+        if as_json:
+            print_json(state)
+        else:
+            say(summary(state))
+            rows = ((e["rank"], e["playerId"], e["playerName"], e["score"]) for e in state["entries"])
+            print_table(("Rank", "Player", "Name", "Score"), rows)
+            say("")
+        sys.stdout.flush()
+
+
+def _changes(updates: Iterable["Update"]) -> Iterator[dict[str, Any]]:
+    """The fields that a push and a poll share, whenever they differ from the last."""
+    last = None
+    for page, _ in updates:
+        state = {name: page[name] for name in ("periodKey", "resetsAt", "total", "entries")}
+        if state != last:
+            yield (last := state)

@@ -1,0 +1,1 @@
+"""What `rankline demo` plays: generated players on three boards, and simulated cricket matches."""

@@ -1,0 +1,142 @@
+"""The demo's boards, and the players who keep them moving."""
+
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+from random import Random
+from typing import Any
+
+from infra.cli.client import Client, Refused
+from infra.cli.demo.names import generated_names
+
+_BATCH = 1000
+_EARLIER_DAYS = 2
+_CONTENDERS = 60
+_COUNTRIES = {
+    "AMER": ("US", "BR", "CA", "MX"),
+    "APAC": ("JP", "IN", "AU", "KR"),
+    "EMEA": ("DE", "FR", "GB", "ZA"),
+}
+
+
+@dataclass(frozen=True)
+class Player:
+    player_id: str
+    profile: Mapping[str, str]
+    skill: float  # About 1.
+
+
+@dataclass(frozen=True)
+class Game:
+    board: str
+    settings: Mapping[str, Any]
+    # What one play scores, given the player's form.
+    score: Callable[[float], float]
+    # What lifts a standing by a little, given that standing and an effort of about 1.
+    improvement: Callable[[float, float], float]
+
+    def submission(self, player_id: str, score: float, **fields: str) -> dict[str, Any]:
+        rounded = Decimal(f"{score:.{self.settings.get('decimals', 0)}f}")
+        identity = {"board": self.board, "playerId": player_id, "submissionId": uuid.uuid4().hex}
+        return {**identity, "score": rounded, **fields}
+
+
+# Periods stay open for three days, so that the demo can fill earlier ones.
+_LATE = {"graceSeconds": (_EARLIER_DAYS + 1) * 24 * 3600}
+ARCADE = Game(
+    "demo-arcade",
+    {**_LATE, "antiCheat": {"outliers": {"minPlayers": 100}}},
+    score=lambda form: 42_000 * form,
+    improvement=lambda best, effort: best + 900 * effort,
+)
+GAMES = (
+    ARCADE,
+    Game(
+        "demo-coins",
+        {**_LATE, "operator": "sum", "ties": "shared"},
+        score=lambda form: 400 * form**2,
+        improvement=lambda _, effort: 1 + 60 * effort,
+    ),
+    Game(
+        "demo-time-trial",
+        {**_LATE, "order": "asc", "decimals": 3},
+        score=lambda form: 48 + 30 / form,
+        improvement=lambda best, effort: 48 + (best - 48) * 0.99**effort,
+    ),
+)
+
+
+def generated_players(count: int, random: Random) -> list[Player]:
+    players = []
+    for number, name in enumerate(generated_names(count, random), 1):
+        region = random.choice(list(_COUNTRIES))
+        profile = {"playerName": name, "region": region, "country": random.choice(_COUNTRIES[region])}
+        players.append(Player(f"demo-{number}", profile, random.lognormvariate(0, 0.27)))
+    return players
+
+
+class DemoBoards:
+    def __init__(self, api: Client, players: Sequence[Player], random: Random) -> None:
+        self._api = api
+        self._players = players
+        self._random = random
+
+    def fill(self, on_player: Callable[[int], None]) -> None:
+        for game in GAMES:
+            self._api.put(f"/api/v1/boards/{game.board}", game.settings)
+        for done, player in enumerate(self._players, 1):
+            self._api.put(f"/api/v1/players/{player.player_id}", player.profile)
+            on_player(done)
+        self._submit([self._play(game, player) for game in GAMES for player in self._players])
+        self._submit(list(self._earlier_plays()))
+        self._submit_suspects()
+
+    def play(self, scores: int) -> None:
+        """Sends this many scores to each board: mostly from players near the top, where a change is seen."""
+        batch = []
+        for game in GAMES:
+            try:
+                top = self._api.get("/api/v1/leaderboard/top", board=game.board, limit=_CONTENDERS)["entries"]
+            except Refused as refusal:
+                if refusal.code != "unknown_board":  # A visitor may try deleting one.
+                    raise
+                continue
+            # The leader rests, so as to be caught.
+            contenders = [entry for entry in top[1:] if entry["playerId"].startswith("demo-")]
+            for _ in range(scores):
+                if contenders and self._random.random() < 0.6:
+                    entry = contenders[int(len(contenders) * self._random.random() ** 1.5)]
+                    better = game.improvement(float(entry["score"]), self._random.expovariate(1))
+                    batch.append(game.submission(entry["playerId"], better))
+                else:
+                    batch.append(self._play(game, self._random.choice(self._players)))
+        self._submit(batch)
+
+    def _play(self, game: Game, player: Player, **fields: str) -> dict[str, Any]:
+        form = player.skill * self._random.lognormvariate(0, 0.1)
+        return game.submission(player.player_id, game.score(form), **fields)
+
+    def _earlier_plays(self) -> Iterator[dict[str, Any]]:
+        # The service's time, since a local stack's clock may have been moved.
+        now = datetime.fromisoformat(
+            self._api.get("/api/v1/leaderboard/top", board=ARCADE.board)["lastUpdated"]
+        )
+        for days in range(1, _EARLIER_DAYS + 1):
+            then = (now - timedelta(days=days)).isoformat()
+            for game in GAMES:
+                for player in self._random.sample(self._players, len(self._players) // 4):
+                    yield self._play(game, player, achievedAt=then)
+
+    def _submit_suspects(self) -> None:
+        """Scores that the outlier check holds, for an admin to review. A small board would rank them."""
+        if len(self._players) >= ARCADE.settings["antiCheat"]["outliers"]["minPlayers"]:
+            suspects = self._random.sample(self._players, 3)
+            self._submit([ARCADE.submission(p.player_id, self._random.uniform(2e6, 9e6)) for p in suspects])
+
+    def _submit(self, scores: Sequence[dict[str, Any]]) -> None:
+        """Rejections are let be: a visitor may have banned a player, or tightened a board's rules."""
+        for start in range(0, len(scores), _BATCH):
+            batch = {"scores": scores[start : start + _BATCH]}
+            self._api.post("/api/v1/leaderboard/scores/batch", batch, repeatable=True)

@@ -1,0 +1,1 @@
+"""What `rankline watch` follows, and how it draws it."""

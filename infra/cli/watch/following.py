@@ -1,0 +1,84 @@
+"""A ranking's top as it changes: by the socket while that works, and by polling while it does not."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import msgspec
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import ClientConnection, connect
+
+from infra.cli.client import Client, Refused, encode
+from infra.cli.output import Failure
+
+POLL_SECONDS = 5
+_PING_SECONDS = 120
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+Page = dict[str, Any]
+
+_decode = msgspec.json.Decoder(float_hook=Decimal).decode
+
+
+class Update(NamedTuple):
+    """While the service is out of reach, `page` is the last one seen."""
+
+    page: Page
+    status: str
+
+
+def follow(
+    api: Client, token: str | None, query: Mapping[str, Any], sleep: Callable[[float], None] = time.sleep
+) -> Iterator[Update]:
+    """Ends only by raising: on any failure of the first read, and later on a refusal that won't pass."""
+    page = api.get("/api/v1/leaderboard/top", **query)
+    yield Update(page, "connecting")
+    while True:
+        with suppress(OSError, WebSocketException, Failure):
+            for page in _pushed(api.get("/api/v1/info")["socketUrl"], {**query, "token": token}):
+                yield Update(page, "live")
+        try:
+            page, status = api.get("/api/v1/leaderboard/top", **query), "polling"
+        except Failure as failure:
+            if isinstance(failure, Refused) and failure.status < 500 and failure.status != 429:
+                raise
+            status = "reconnecting"
+        yield Update(page, status)
+        sleep(POLL_SECONDS)
+
+
+def whole_lists(frames: Iterable[Page]) -> Iterator[Page]:
+    """Joins parts and drops stale versions. An error ends it, and the poll that follows meets the same one."""
+    latest, parts = (0, ""), {}
+    for frame in frames:
+        if frame["type"] == "error":
+            return
+        if frame["type"] not in ("snapshot", "rank_update") or frame["version"] < latest[0]:
+            continue
+        if latest != (frame["version"], frame["type"]):
+            latest, parts = (frame["version"], frame["type"]), {}
+        parts[frame.get("part", 1)] = frame.get("entries", [])
+        if len(parts) == frame.get("parts", 1):
+            yield frame | {"entries": [entry for part in sorted(parts) for entry in parts[part]]}
+            parts = {}
+
+
+def _pushed(url: str | None, subscription: Mapping[str, Any]) -> Iterator[Page]:
+    if url is None:
+        return
+    # A proxy is another address.
+    with connect(url, proxy=None if urlsplit(url).hostname in _LOOPBACK else True) as socket:
+        given = {name: value for name, value in subscription.items() if value is not None}
+        socket.send(encode({"action": "subscribe", **given}), text=True)
+        yield from whole_lists(_frames(socket))
+
+
+def _frames(socket: ClientConnection) -> Iterator[Page]:
+    while True:
+        try:
+            yield _decode(socket.recv(_PING_SECONDS))
+        except TimeoutError:
+            socket.send('{"action": "ping"}')

@@ -67,7 +67,7 @@ def on_connect(event: Any) -> dict[str, Any]:
 def on_message(event: Any) -> None:
     with telemetry.invocation(event.context.aws_request_id):
         if answer := _answer(event.connection_id, event.body):
-            _live().sockets.post(event.connection_id, frames_of(answer))
+            _live().sockets.post_all([(event.connection_id, frames_of(answer))])
 
 
 def on_disconnect(event: Any) -> None:

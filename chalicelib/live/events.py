@@ -7,6 +7,8 @@ from typing import Any
 import msgspec
 
 from chalicelib.amounts import text_if_beyond_double, unscale
+from chalicelib.boards.closing.messages import PeriodClosed, RewardsGranted
+from chalicelib.boards.rewards.reward import Reward
 from chalicelib.boards.submission import Submission, Verdict
 from chalicelib.boards.writes import RankingChange
 from chalicelib.clock import to_datetime
@@ -43,6 +45,21 @@ def of_ranking_change(change: RankingChange, now: int) -> list[Event]:
     return _events("scores.updated", {"board": change.board.name}, lists, identity)
 
 
+def of_closing(notice: PeriodClosed | RewardsGranted) -> list[Event]:
+    board, ranking = notice.board, notice.ranking
+    fields = {
+        "board": board.name,
+        "period": ranking.period,
+        "periodKey": ranking.key,
+        "region": ranking.region,
+    }
+    if isinstance(notice, RewardsGranted):
+        rewards = [_reward(reward) for reward in notice.rewards]
+        return _events("reward.granted", fields, {"rewards": rewards}, board.uid) if rewards else []
+    totals = {"endedAt": to_datetime(notice.ends_at), "total": notice.total, "rewards": notice.rewards}
+    return [Event(notice.event_id, "period.closed", msgspec.Raw(_encode(fields | totals)))]
+
+
 def of_fantasy_notice(notice: Notice) -> list[Event]:
     if isinstance(notice, ScoreCorrected):
         return _score_corrected(notice)
@@ -72,6 +89,16 @@ def _score(submission: Submission, decimals: int) -> Json:
         "score": score,
         "achievedAt": to_datetime(achieved_at),
         **{name: value for name, value in optional.items() if value},
+    }
+
+
+def _reward(reward: Reward) -> Json:
+    return {
+        "rewardId": reward.reward_id,
+        "playerId": reward.player_id,
+        "rank": reward.rank,
+        "type": reward.type,
+        "value": reward.value,
     }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from chalicelib import telemetry
+from chalicelib.boards.closing.messages import PeriodClosed, RewardsGranted
 from chalicelib.boards.writes import RankingChange
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import Unavailable
@@ -36,6 +37,9 @@ class Publishing:
 
     def on_ranking_change(self, change: RankingChange) -> None:
         self.publish(events.of_ranking_change(change, self._clock.wall()))
+
+    def on_closing(self, notice: PeriodClosed | RewardsGranted) -> None:
+        self.publish(events.of_closing(notice))
 
     def on_fantasy_notice(self, notice: Notice) -> None:
         self.publish(events.of_fantasy_notice(notice))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from chalicelib import telemetry
+from chalicelib.boards.closing.messages import PeriodClosed, RewardsGranted
 from chalicelib.boards.writes import RankingChange
 from chalicelib.errors import Unavailable
 from chalicelib.fantasy.notices import Notice, StandingsPublished
@@ -25,6 +26,10 @@ class Waking:
     def on_ranking_change(self, change: RankingChange) -> None:
         if change.submissions or change.recomputed or change.rebuilt:
             self._wake_or_leave([board_source(change.board.name)])
+
+    def on_closing(self, notice: PeriodClosed | RewardsGranted) -> None:
+        if isinstance(notice, PeriodClosed):
+            self._wake_or_leave([board_source(notice.board.name)])
 
     def on_fantasy_notice(self, notice: Notice) -> None:
         if isinstance(notice, StandingsPublished):

@@ -1,4 +1,4 @@
-"""What boards and fantasy scoring tell of their changes. It needs neither of them, so both can import it."""
+"""Who hears of changes in boards, periods and contests. It needs none of those areas, so all can import it."""
 
 from chalicelib.live.publishing import Publishing
 from chalicelib.live.waking import Waking
@@ -21,3 +21,4 @@ class Listeners:
         # Pushes first: someone is watching.
         self.of_rankings = [self.waking.on_ranking_change, self.publishing.on_ranking_change]
         self.of_fantasy = [self.waking.on_fantasy_notice, self.publishing.on_fantasy_notice]
+        self.of_closing = [self.waking.on_closing, self.publishing.on_closing]

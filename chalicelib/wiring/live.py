@@ -25,7 +25,7 @@ class Live:
 
         connections = Connections(services.data_table)
         viewers = Viewers(services.authenticator, services.records("key", ApiKey), clock)
-        self.sockets = Sockets(services.aws, services.settings.socket_management_url)
+        self.sockets = Sockets(services.settings.socket_management_url)
         self.ticker = Ticker(fantasy.contests, fantasy.scores)
         friends = services.area(Friendships).friends
         newsroom = Newsroom(viewers, boards.reading, friends.of, fantasy.standings, self.ticker, clock)

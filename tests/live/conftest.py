@@ -1,13 +1,15 @@
 """The socket handlers of `app.py` in process. The management API is answered here, in place of the network."""
 
 import json
+from http import HTTPStatus
 from itertools import count
-from types import SimpleNamespace
+from urllib.parse import unquote
 
 import pytest
 
 import app
 from chalicelib.messages import Queue
+from chalicelib.stores.live.signed_http import SignedHttp
 from infra.local.functions import socket_handlers
 from tests.live.clients import Follower
 from tests.support.leaderboard import Leaderboard
@@ -21,7 +23,7 @@ class Socket(Follower):
         super().__init__()
         self.gateway = gateway
         self.id = connection_id
-        # The name of the error that a post to it gets, and how many posts were tried.
+        # The status that a post to it gets, and how many posts were tried.
         self.fault = None
         self.posts = 0
 
@@ -38,20 +40,18 @@ class Socket(Follower):
         return self.one()
 
     def close(self):
-        self.fault = "GoneException"
+        self.fault = HTTPStatus.GONE
         self.gateway.invoke("$disconnect", self.id)
 
 
 class Gateway:
-    def __init__(self, service):
+    def __init__(self, service, monkeypatch):
         self.service = service
         self.sockets = {}
         self.during_post = lambda: None
         self._numbers = count()
         service.restart(socket_management_url=MANAGEMENT_URL)
-        events = service.services.aws.client("apigatewaymanagementapi", MANAGEMENT_URL).meta.events
-        events.register("before-parameter-build.*.PostToConnection", self._remember)
-        events.register("before-call.*.PostToConnection", self._post)
+        monkeypatch.setattr(SignedHttp, "post", self._post)
 
     def open(self, **query):
         socket = Socket(self, f"connection-{next(self._numbers)}=")
@@ -82,22 +82,19 @@ class Gateway:
         self.service.run_schedules()
         self.settle()
 
-    def _remember(self, params, context, **_):
-        context["post"] = params
-
-    def _post(self, context, **_):
-        socket = self.sockets[context["post"]["ConnectionId"]]
+    def _post(self, path, frame):
+        socket = self.sockets[unquote(path.removeprefix("/@connections/"))]
         socket.posts += 1
         self.during_post()
         if socket.fault:
-            return SimpleNamespace(status_code=400), {"Error": {"Code": socket.fault}}
-        socket.receive(context["post"]["Data"])
-        return SimpleNamespace(status_code=200), {}
+            return socket.fault
+        socket.receive(frame)
+        return 200
 
 
 @pytest.fixture
-def gateway(service):
-    return Gateway(service)
+def gateway(service, monkeypatch):
+    return Gateway(service, monkeypatch)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Outbound events, as a queue that subscribes to the topic gets them."""
 
 import json
+from collections import defaultdict
 from decimal import Decimal
 
 import pytest
@@ -14,23 +15,24 @@ from tests.support.leaderboard import Leaderboard
 
 @pytest.fixture
 def heard(service):
-    """Returns the events of a type that have come since it was last called."""
+    """Returns the events of a type that have come since it was last asked for them."""
     sqs, sns = (service.services.aws.client(name) for name in ("sqs", "sns"))
     url = sqs.create_queue(QueueName="consumer")["QueueUrl"]
     arn = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
     topic = service.services.settings.events_topic_arn
     sns.subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn, Attributes={"RawMessageDelivery": "true"})
 
+    by_type = defaultdict(list)
+
     def take(kind):
-        events = []
         request = {"QueueUrl": url, "MaxNumberOfMessages": 10, "MessageAttributeNames": ["type"]}
         while messages := sqs.receive_message(**request).get("Messages"):
             for message in messages:
                 assert len(message["Body"].encode()) < 256 * 1024
-                if message["MessageAttributes"]["type"]["StringValue"] == kind:
-                    events.append(json.loads(message["Body"], parse_float=Decimal))
-        assert all(event.keys() == {"id", "type", "version", "time", "data"} for event in events)
-        return events
+                event = json.loads(message["Body"], parse_float=Decimal)
+                assert event.keys() == {"id", "type", "version", "time", "data"}
+                by_type[message["MessageAttributes"]["type"]["StringValue"]].append(event)
+        return by_type.pop(kind, [])
 
     return take
 
@@ -109,3 +111,19 @@ def test_a_correction_and_a_settlement_are_announced(service, heard):
     [finalized] = heard("contest.finalized")
     expected = {"contestId": "c", "settlement": 1, "teams": 3, "prizesPaid": 100}
     assert finalized["data"] == expected | {"standingsVersion": game.page().ok["version"]}
+
+
+def test_a_closed_period_and_its_rewards_are_announced(service, heard):
+    reward = {"period": "daily", "ranks": [1, 2], "type": "currency", "value": {"gold": 5}}
+    Leaderboard(service, periods=["daily"], rewards=[reward]).play("A10 B20 C5")
+    service.drain()
+    service.move_clock("2026-03-21T01:00:00Z")
+    ranking = {"board": "game", "period": "daily", "periodKey": "2026-03-20", "region": None}
+    [closed], [granted] = heard("period.closed"), heard("reward.granted")
+    assert closed["data"] == ranking | {"endedAt": "2026-03-21T00:00:00Z", "total": 3, "rewards": 2}
+    won = granted["data"].pop("rewards")
+    assert (granted["data"], [one["playerId"] for one in won]) == (ranking, ["B", "A"])
+    [listed] = service.get("/api/v1/players/B/rewards").ok["rewards"]
+    assert won[0] == {name: listed[name] for name in ("rewardId", "rank", "type", "value")} | {
+        "playerId": "B"
+    }

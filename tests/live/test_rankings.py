@@ -1,6 +1,7 @@
 """What the followers of a ranking are sent."""
 
 import random
+from http import HTTPStatus
 
 from chalicelib.live.frames import MAX_FRAME_BYTES
 from tests.support.leaderboard import Leaderboard, rows
@@ -117,7 +118,7 @@ def test_clients_end_equal_to_top_whatever_fails_on_the_way(gateway):
     for _ in range(25):
         board.play(f"{chance.choice('ABCDE')}{chance.randrange(3)}")
         for socket in sockets:
-            socket.fault = chance.choice([None, None, "LimitExceededException"])
+            socket.fault = chance.choice([None, None, HTTPStatus.TOO_MANY_REQUESTS])
         gateway.service.clock.wait(1)
         gateway.service.drain("scores")
         bodies = gateway.service.take("pushes")

@@ -1,5 +1,7 @@
 """Coalescing, lanes, pruning, and what survives a fault."""
 
+from http import HTTPStatus
+
 import pytest
 
 from chalicelib.errors import Unavailable
@@ -71,7 +73,7 @@ def test_a_large_audience_is_split_between_functions(gateway, board, monkeypatch
 
 def test_a_gone_socket_is_pruned_and_harms_no_other(gateway, board):
     gone, other = gateway.following(board="game"), gateway.following(board="game")
-    gone.fault, gone.posts = "GoneException", 0
+    gone.fault, gone.posts = HTTPStatus.GONE, 0
     for scores in ("A10", "B20"):
         board.play(scores)
         gateway.settle()
@@ -79,7 +81,7 @@ def test_a_gone_socket_is_pruned_and_harms_no_other(gateway, board):
     assert other.types() == ["rank_update"] * 2
 
 
-@pytest.mark.parametrize("fault", ["GoneException", "LimitExceededException"])
+@pytest.mark.parametrize("fault", [HTTPStatus.GONE, HTTPStatus.TOO_MANY_REQUESTS])
 def test_a_snapshot_that_comes_too_early_or_is_throttled_is_sent_again(gateway, board, fault):
     socket = gateway.open(board="game")
     gateway.during_post = lambda: setattr(socket, "fault", fault if socket.posts == 1 else None)

@@ -1,52 +1,60 @@
 """Posting to WebSockets through API Gateway's management API."""
 
+from __future__ import annotations
+
 import time
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+from http import HTTPStatus
+from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from chalicelib import telemetry
-from chalicelib.errors import Unavailable
 from chalicelib.live.frames import Delivery
-from chalicelib.stores.aws import AwsClients, calling
 
-# As many as a client's pool has connections.
+if TYPE_CHECKING:
+    from chalicelib.stores.live.signed_http import SignedHttp
+
+# A connection's id, and the frames for it.
+Post = tuple[str, Sequence[bytes]]
+
 _THREADS = 16
-# No post starts later, so that one which then uses all its tries still ends within the function's time.
+# No post starts later, so that one which then times out twice still ends within the function's time.
 _PATIENCE_SECONDS = 10
+_DELIVERIES: dict[int | None, Delivery] = {HTTPStatus.OK: Delivery.SENT, HTTPStatus.GONE: Delivery.GONE}
 
 
 class Sockets:
-    def __init__(self, aws: AwsClients, management_url: str | None) -> None:
-        self._aws = aws
+    def __init__(self, management_url: str | None) -> None:
         self._url = management_url
 
-    def post(self, connection_id: str, frames: Sequence[bytes]) -> Delivery:
-        return self._post(connection_id, frames, time.monotonic() + _PATIENCE_SECONDS)
-
-    def post_all(self, posts: Sequence[tuple[str, Sequence[bytes]]]) -> list[Delivery]:
+    def post_all(self, posts: Sequence[Post]) -> list[Delivery]:
         """Side by side, so that a slow socket holds up one thread. Each one's frames go in order."""
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        if not posts:
+            return []
         with ThreadPoolExecutor(_THREADS) as pool:
-            deliveries = list(pool.map(lambda post: self._post(*post, deadline), posts))
-        if failed := deliveries.count(Delivery.FAILED):
-            telemetry.logger.warning("Some pushes failed", extra={"failed": failed, "of": len(posts)})
-            telemetry.count("FailedPushes", failed)
-        return deliveries
+            statuses = list(pool.map(partial(_post, self._http, time.monotonic() + _PATIENCE_SECONDS), posts))
+        if failures := Counter(str(status) for status in statuses if status not in _DELIVERIES):
+            telemetry.logger.warning("Some pushes failed", extra={"statuses": failures})
+            telemetry.count("FailedPushes", failures.total())
+        return [_DELIVERIES.get(status, Delivery.FAILED) for status in statuses]
 
-    def _post(self, connection_id: str, frames: Sequence[bytes], deadline: float) -> Delivery:
+    @cached_property
+    def _http(self) -> SignedHttp:
+        from chalicelib.stores.live.signed_http import SignedHttp  # Late: it imports botocore.
+
         if self._url is None:
             raise RuntimeError("Pushes need RANKLINE_SOCKET_MANAGEMENT_URL")
-        client = self._aws.client("apigatewaymanagementapi", self._url)
-        try:
-            with calling("API Gateway"):
-                for frame in frames:
-                    if time.monotonic() > deadline:
-                        return Delivery.FAILED
-                    try:
-                        client.post_to_connection(ConnectionId=connection_id, Data=frame)
-                    except client.exceptions.GoneException:
-                        return Delivery.GONE
-        except Unavailable as outage:
-            telemetry.logger.debug(outage.message, extra={"cause": repr(outage.__cause__)})
-            return Delivery.FAILED
-        return Delivery.SENT
+        return SignedHttp(self._url, "execute-api", _THREADS)
+
+
+def _post(http: SignedHttp, deadline: float, post: Post) -> int | None:
+    connection_id, frames = post
+    path = f"/@connections/{quote(connection_id, safe='')}"
+    for frame in frames:
+        status = http.post(path, frame) if time.monotonic() < deadline else None
+        if status != HTTPStatus.OK:
+            return status
+    return HTTPStatus.OK

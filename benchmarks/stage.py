@@ -82,7 +82,7 @@ def stage(**settings: object) -> Iterator[Stage]:
     with tempfile.TemporaryDirectory() as directory:
         redis = RedisServer(directory).start()
         try:
-            with running_service(redis.url, **settings) as service:
+            with running_service(redis.url, log_level="ERROR", **settings) as service:
                 service.run_schedules()  # As a minute after deploying: Redis has its copy of the players.
                 service.drain()
                 yield Stage(service, redis, random.Random(1))

@@ -2,18 +2,29 @@
 
 import hashlib
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from redis import Redis, RedisCluster
+from redis import ConnectionPool, Redis, RedisCluster
 from redis.backoff import ConstantBackoff, NoBackoff
-from redis.exceptions import NoScriptError, RedisClusterException, RedisError
+from redis.exceptions import (
+    AskError,
+    ClusterDownError,
+    NoScriptError,
+    RedisClusterException,
+    RedisError,
+    SlotNotCoveredError,
+    TryAgainError,
+)
+from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import TimeoutError as RedisTimeout
 from redis.retry import Retry
 
 from chalicelib.errors import RedisUnavailable
+from chalicelib.stores.redis_exchange import Argument, Command, exchange
 
 # The format version of every key.
 KEY_PREFIX = "r1:"
@@ -22,11 +33,13 @@ REPLY_SECONDS = 2.0
 # After a timeout, calls fail at once for this long: a request waits for a silent Redis once, not at every step.
 REST_SECONDS = 1.0
 
-Argument = bytes | str | int | memoryview
-Command = Sequence[Argument]
+__all__ = ["KEY_PREFIX", "Argument", "Command", "RedisLink", "Script", "ScriptCall"]
+
+T = TypeVar("T")
 
 _LUA = Path(__file__).parent / "lua"
 _FAILURES = (RedisError, RedisClusterException, OSError)
+_REDIRECTIONS = (AskError, TryAgainError, ClusterDownError)  # MOVED is a kind of ASK.
 
 
 class Script:
@@ -58,61 +71,89 @@ class RedisLink:
         self._resting_until = 0.0
 
     def call(self, *command: Argument) -> Any:
-        return self._pipelined([command])[0]
+        return self._guarded(lambda: self._client.execute_command(*command))
 
     def call_primaries(self, *command: Argument) -> list[Any]:
         """The reply of each shard's primary."""
         if not self._cluster:
             return [self.call(*command)]
-        try:
-            nodes = self._client.get_primaries()
-            return [self._client.execute_command(*command, target_nodes=node) for node in nodes]
-        except _FAILURES as error:
-            raise _unavailable() from error
+        return self._guarded(
+            lambda: [
+                self._client.execute_command(*command, target_nodes=n) for n in self._client.get_primaries()
+            ]
+        )
 
     def call_all(self, commands: Sequence[Command]) -> list[Any]:
         """One round trip to each node, with the nodes working side by side."""
-        return _without_failures(self._pipelined(commands))
+
+        def pipelined() -> list[Any]:
+            pipeline = self._client.pipeline(transaction=False)
+            for command in commands:
+                pipeline.execute_command(*command)
+            return list(pipeline.execute())
+
+        return self._guarded(pipelined) if commands else []
 
     def get_all(self, keys: Sequence[str | bytes]) -> list[bytes | None]:
         """`MGET` for keys of any slots."""
-        if not keys:
-            return []
-        if self._cluster:
-            return self.call_all([("GET", key) for key in keys])
-        values: list[bytes | None] = self.call("MGET", *keys)
+        if self._cluster or not keys:
+            return _without_failures(self._direct([("GET", key) for key in keys], key_at=1))
+        values: list[bytes | None] = _without_failures(self._direct([("MGET", *keys)], key_at=1))[0]
         return values
 
     def run(self, script: Script, keys: Sequence[Argument], arguments: Sequence[Argument]) -> Any:
         return self.run_all([(script, keys, arguments)])[0]
 
     def run_all(self, calls: Sequence[ScriptCall]) -> list[Any]:
-        replies = self._pipelined([("EVALSHA", s.digest, len(keys), *keys, *args) for s, keys, args in calls])
+        replies = self._direct(
+            [("EVALSHA", s.digest, len(keys), *keys, *args) for s, keys, args in calls], key_at=3
+        )
         # A restart or a failover forgets scripts. EVAL runs one and teaches it to the node.
         forgotten = [index for index, reply in enumerate(replies) if isinstance(reply, NoScriptError)]
         if forgotten:
             again = [calls[index] for index in forgotten]
-            retried = self._pipelined(
-                [("EVAL", s.source, len(keys), *keys, *args) for s, keys, args in again]
+            retried = self._direct(
+                [("EVAL", s.source, len(keys), *keys, *args) for s, keys, args in again], key_at=3
             )
             for index, reply in zip(forgotten, retried, strict=True):
                 replies[index] = reply
         return _without_failures(replies)
 
-    def _pipelined(self, commands: Sequence[Command]) -> list[Any]:
+    def _direct(self, commands: Sequence[Command], key_at: int) -> list[Any]:
+        """For the commands on the hot paths, whose replies need no decoding. Error replies are returned."""
         if not commands:
             return []
+        if self._cluster:
+            return self._guarded(lambda: self._across_nodes(commands, key_at))
+        return self._guarded(lambda: exchange([(self._client.connection_pool, commands)])[0])
+
+    def _across_nodes(self, commands: Sequence[Command], key_at: int) -> list[Any]:
+        """Where the map of slots has gone stale, the cluster client takes over, and learns the new one."""
+        client, replies = self._client, dict[int, Any]()
+        indexes: dict[ConnectionPool, list[int]] = defaultdict(list)
+        try:
+            for index, command in enumerate(commands):
+                node = client.nodes_manager.get_node_from_slot(client.keyslot(command[key_at]))
+                indexes[client.get_redis_connection(node).connection_pool].append(index)
+            answers = exchange([(pool, [commands[index] for index in own]) for pool, own in indexes.items()])
+        except (RedisConnectionError, RedisTimeout, SlotNotCoveredError):
+            client.nodes_manager.initialize()
+            raise
+        for own, answered in zip(indexes.values(), answers, strict=True):
+            replies.update(zip(own, answered, strict=True))
+        for index, reply in replies.items():
+            if isinstance(reply, _REDIRECTIONS):
+                try:
+                    replies[index] = client.execute_command(*commands[index])
+                except NoScriptError as error:
+                    replies[index] = error
+        return [replies[index] for index in range(len(commands))]
+
+    def _guarded(self, work: Callable[[], T]) -> T:
         if time.monotonic() < self._resting_until:
             raise _unavailable()
         try:
-            if len(commands) == 1:
-                return [self._client.execute_command(*commands[0])]
-            pipeline = self._client.pipeline(transaction=False)
-            for command in commands:
-                pipeline.execute_command(*command)
-            return list(pipeline.execute(raise_on_error=False))
-        except NoScriptError as error:
-            return [error] * len(commands)
+            return work()
         except _FAILURES as error:
             if isinstance(error, RedisTimeout):
                 self._resting_until = time.monotonic() + REST_SECONDS

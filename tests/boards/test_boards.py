@@ -99,7 +99,7 @@ def test_deleting_a_board_frees_redis_and_the_ledger(service, redis_server):
     service.drain()
 
     assert service.services.aws.client("dynamodb").scan(TableName="test-ledger")["Items"] == []
-    assert [key for key in redis_server.client.keys() if not key.startswith(b"r1:record:")] == []
+    assert [key for key in redis_server.client.scan_iter() if not key.startswith(b"r1:record:")] == []
 
 
 def test_another_function_sees_a_change_of_settings_at_once(service):

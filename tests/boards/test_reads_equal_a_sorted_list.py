@@ -43,7 +43,7 @@ def test_every_read_equals_a_sorted_list(service, operator, ties, order):
         order=order,
         decimals=decimals,
         subscores=[{"name": f"s{index}", "order": own} for index, own in enumerate(orders[1:])],
-        shards=1 if ties == "dense" else rng.choice((1, 3, 16)),
+        **({} if ties == "dense" else rng.choice(({}, {}, {"shards": 3}, {"shards": 16}))),
     )
     scores = _submit_at_random(board, rng, operator, len(orders), decimals)
     rules = {"orders": orders, "operator": operator, "ties": ties}

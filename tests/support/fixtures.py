@@ -1,13 +1,21 @@
 import pytest
 
 from chalicelib.wiring.boards import Boards
+from tests.support.redis_cluster import RedisCluster
 from tests.support.redis_server import RedisServer
 from tests.support.service import running_service
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--cluster", action="store_true", help="Run on a Redis Cluster, with boards of 16 shards."
+    )
+
+
 @pytest.fixture(scope="session")
-def shared_redis(tmp_path_factory):
-    server = RedisServer(tmp_path_factory.mktemp("redis")).start()
+def shared_redis(tmp_path_factory, pytestconfig):
+    kind = RedisCluster if pytestconfig.getoption("cluster") else RedisServer
+    server = kind(tmp_path_factory.mktemp("redis")).start()
     yield server
     server.kill()
 
@@ -32,7 +40,7 @@ def service(redis_server, monkeypatch):
     # Each partition costs moto a query, even when empty. The tests on the local stack use the real numbers.
     monkeypatch.setattr("chalicelib.stores.ledger.PARTITIONS", 8)
     monkeypatch.setattr("chalicelib.stores.players.PARTITIONS", 4)
-    with running_service(redis_server.url) as running:
+    with running_service(redis_server.url, redis_cluster=isinstance(redis_server, RedisCluster)) as running:
         yield running
 
 

@@ -11,6 +11,8 @@ class Leaderboard:
         self.name = name
         self._played = 0
         self.path = f"/api/v1/boards/{segment(name)}"
+        if service.services.settings.redis_cluster and settings.get("ties") != "dense":
+            settings = {"shards": 16} | settings
         assert service.put(self.path, settings).status == 200
 
     def submit(self, player, score, **fields):

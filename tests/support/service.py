@@ -98,8 +98,8 @@ def segment(text):
 class Service:
     """Requests carry the admin key unless `token` says otherwise; `token=None` is the public."""
 
-    def __init__(self, settings, aws):
-        self.clock = MovableClock()
+    def __init__(self, settings, aws, clock=None):
+        self.clock = clock or MovableClock()
         self.services = install(Services(settings, self.clock, aws))
         self._events = LambdaEventConverter(RouteMatcher(list(app.app.routes)))
 
@@ -157,12 +157,12 @@ class Service:
     def deliver(self, queue, bodies):
         """Runs the queue's function on one batch, and returns the bodies that it reports as failed."""
         records = [{"messageId": str(i), "body": body, "receiptHandle": "-"} for i, body in enumerate(bodies)]
-        report = _handler(_queue_sources()[queue])({"Records": records}, lambda_context())
+        report = _handler(queue_sources()[queue])({"Records": records}, lambda_context())
         return [bodies[int(failure["itemIdentifier"])] for failure in report["batchItemFailures"]]
 
     def drain(self, *queues, mangle=list):
         """Runs queued work, and the work that it causes. `mangle` may repeat and reorder each round's bodies."""
-        sources = _queue_sources()
+        sources = queue_sources()
         busy = True
         while busy:
             busy = False
@@ -201,7 +201,7 @@ def running_service(redis_url, **settings):
         yield Service(msgspec.structs.replace(load_settings(environment), **settings), aws)
 
 
-def _queue_sources():
+def queue_sources():
     return {Queue(s.queue): s for s in app.app.event_sources if isinstance(s, SQSEventConfig)}
 
 

@@ -154,7 +154,8 @@ def _call_view(route: Route, request: Request, path_parameters: dict[str, str]) 
     if "query" in route.hints:
         arguments["query"] = wire.decode_query(dict(request.query_params or {}), route.hints["query"])
     if "body" in route.hints:
-        arguments["body"] = wire.decode(_body_bytes(request), route.hints["body"])
+        most_values = wire.MAX_VALUES_IN_BATCH if route.documented_body else wire.MAX_VALUES
+        arguments["body"] = wire.decode(_body_bytes(request), route.hints["body"], most_values)
     call = Call(services, caller, request)
     if route.access is not Access.ADMIN or route.method == "GET" or route.only_reads:
         return route.view(call, **arguments)

@@ -13,6 +13,8 @@ from chalicelib.errors import InvalidInput, Refusal, TooLarge, quoted
 from chalicelib.text import MAX_ID_BYTES
 
 MAX_BATCH = 1000
+MAX_VALUES = 30_000
+MAX_VALUES_IN_BATCH = 300_000
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -74,7 +76,10 @@ def batch_result(size: int, refusals: Mapping[int, Refusal]) -> BatchResult:
     return BatchResult(size - len(refusals), [Rejection(i, problem(refusals[i])) for i in sorted(refusals)])
 
 
-def decode(raw: bytes | msgspec.Raw, shape: type[T]) -> T:
+def decode(raw: bytes | msgspec.Raw, shape: type[T], most_values: int = MAX_VALUES) -> T:
+    # A list's own limit is checked only once all of it has been built. Commas can be counted far sooner.
+    if len(raw) > most_values and bytes(raw).count(b",") > most_values:
+        raise TooLarge(f"The JSON may hold at most {most_values} values")
     try:
         decoded: T = _decoder(cast(Any, shape)).decode(raw)
     except msgspec.ValidationError as error:

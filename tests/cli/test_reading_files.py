@@ -196,6 +196,16 @@ def test_equal_rows_of_other_games_get_other_ids(read):
     assert read(CLEAN, "--source", "may").ids != read(CLEAN, "--source", "june").ids
 
 
+def test_equal_rows_are_repeats_only_under_one_file_name(invoke, tmp_path):
+    def ids(name, *flags):
+        (tmp_path / name).write_text(CLEAN)
+        return invoke("import", tmp_path / name, "--dry-run", *flags).ids
+
+    assert (
+        ids("week-1.csv") == ids("Week-1.txt") == ids("copy.csv", "--source", "week-1") != ids("week-2.csv")
+    )
+
+
 def test_the_id_of_a_row_never_changes_between_releases(read):
     run = read("player,score,region,achievedAt\n007,-12,US,2026-03-02T23:59:59Z\n")
     assert run.ids == ["row-fdff3a48b5b9d7084d84da32-1"]

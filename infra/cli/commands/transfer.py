@@ -48,7 +48,7 @@ def import_scores(
     timezone: Annotated[str | None, typer.Option(help="For times that have no UTC offset.")] = None,
     time_format: Annotated[str | None, typer.Option(help="Such as '%d/%m/%Y %H:%M'.")] = None,
     source: Annotated[
-        str | None, typer.Option(help="A label, so that rows equal to those of another file still count.")
+        str | None, typer.Option(help="Equal rows count once within a source. By default, the file's name.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the scores and send none.")] = False,
     as_json: AsJson = False,
@@ -82,13 +82,14 @@ def import_scores(
         target = Target(settings["decimals"], [subscore["name"] for subscore in settings["subscores"]])
         adds_up = settings["operator"] != "best"
 
+    if source is None and str(file) != "-":  # Or a row of this week's file would be taken for last week's.
+        source = file.stem.casefold()
+
     with open_table(file, score_columns(chosen, target.subscores), layout) as table:
         scores = ScoreFile(table, target, moments, source)
         _describe(table)
         if adds_up and source is None and "submission id" not in table.columns:
-            note(
-                "A row equal to one imported before counts once. For a file of new games, pass --source LABEL."
-            )
+            note("A row equal to one imported before counts once. For new games, pass --source LABEL.")
         if dry_run or board is None:
             for score in good_scores(scores, tally):
                 print_json(score.body)

@@ -76,6 +76,15 @@ class Client:
     def get(self, path: str, /, **query: object) -> Any:
         return self.request("GET", path, repeatable=True, query=query)
 
+    def pages(self, path: str, field: str, /, **query: object) -> Iterator[Any]:
+        """The items under `field` of every page, following `nextCursor`."""
+        cursor = None
+        while True:
+            page = self.get(path, cursor=cursor, **query)
+            yield from page[field]
+            if not (cursor := page["nextCursor"]):
+                return
+
     def put(self, path: str, body: object = None, /, **query: object) -> Any:
         return self.request("PUT", path, body, repeatable=True, query=query)
 

@@ -43,11 +43,7 @@ def list_by_default(
 def list_boards(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
     """List the boards."""
     with connect(url, key) as api:
-        page = api.get("/api/v1/boards")
-        found = page["boards"]
-        while page.get("nextCursor"):
-            page = api.get("/api/v1/boards", cursor=page["nextCursor"])
-            found += page["boards"]
+        found = list(api.pages("/api/v1/boards", "boards"))
     if as_json:
         print_json({"boards": found})
     else:

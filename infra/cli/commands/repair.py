@@ -1,0 +1,102 @@
+"""`rankline verify` and `rankline rebuild`."""
+
+import time
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+
+from infra.cli.client import Client, Key, Url, connect, segment
+from infra.cli.output import AsJson, Failure, note, print_json, print_table, progress, say
+
+commands = typer.Typer()
+
+Boards = Annotated[list[str] | None, typer.Option("--board", "-b", help="This board only. May be repeated.")]
+Contests = Annotated[list[str] | None, typer.Option("--contest", help="This contest only. May be repeated.")]
+
+_POLL_SECONDS = 0.5
+
+
+@commands.command()
+def verify(
+    board: Boards = None, contest: Contests = None, as_json: AsJson = False, url: Url = None, key: Key = None
+) -> None:
+    """Compare Redis with DynamoDB, and name the differences. Exits with 1 if there are any."""
+    with connect(url, key) as api:
+        boards, contests = _chosen(api, board, contest)
+        differences = [found for name in boards for found in _board_differences(api, name)]
+        for name in contests:
+            reply = api.post(f"/api/v3/contests/{segment(name)}/verify", repeatable=True)
+            differences += [{"contestId": name, "problem": problem} for problem in reply["differences"]]
+    if as_json:
+        print_json({"boards": boards, "contests": contests, "differences": differences})
+    elif differences:
+        fields = ("region", "periodKey", "playerId", "problem", "expected", "found")
+        rows = [(d.get("board") or d["contestId"], *(d.get(field) for field in fields)) for d in differences]
+        print_table(("In", "Region", "Period", "Player", "Problem", "Ledger", "Redis"), rows)
+    else:
+        say(f"No differences in {len(boards)} board(s) and {len(contests)} contest(s).")
+    if differences:
+        raise Failure(f"{len(differences)} difference(s). `rankline rebuild` mends them")
+
+
+@commands.command()
+def rebuild(
+    board: Boards = None,
+    contest: Contests = None,
+    wait: Annotated[bool, typer.Option(help="Wait until the boards are rebuilt.")] = True,
+    as_json: AsJson = False,
+    url: Url = None,
+    key: Key = None,
+) -> None:
+    """Restore rankings, profiles and contest standings from DynamoDB. Reads and writes go on meanwhile."""
+    with connect(url, key) as api:
+        boards, contests = _chosen(api, board, contest)
+        if not board and not contest:
+            api.post("/api/v1/operations/rebuild-players", repeatable=True)
+        for name in contests:
+            api.post(f"/api/v3/contests/{segment(name)}/rebuild", repeatable=True)
+        for name in boards:
+            api.post(f"/api/v1/boards/{segment(name)}/rebuild", repeatable=True)
+        for name in boards if wait else ():
+            with progress(f"Rebuilding {name}", 100) as reach:
+                while (state := api.get(f"/api/v1/boards/{segment(name)}/state"))["rebuilding"]:
+                    reach(state["percentRebuilt"])
+                    time.sleep(_POLL_SECONDS)
+    if as_json:
+        print_json({"boards": boards, "contests": contests, "waited": wait})
+    else:
+        say(
+            f"{'Rebuilt' if wait else 'Started on'} {len(boards)} board(s). Queued {len(contests)} contest(s)."
+        )
+
+
+def _chosen(api: Client, boards: list[str] | None, contests: list[str] | None) -> tuple[list[str], list[str]]:
+    """Everything, unless something is named."""
+    if boards or contests:
+        return boards or [], contests or []
+    return (
+        [board["board"] for board in api.pages("/api/v1/boards", "boards")],
+        [contest["contestId"] for contest in api.pages("/api/v3/contests", "contests")],
+    )
+
+
+def _board_differences(api: Client, board: str) -> Iterator[dict[str, Any]]:
+    path = f"/api/v1/boards/{segment(board)}"
+    if api.get(f"{path}/state")["condition"] != "whole":
+        yield {"board": board, "problem": "Redis has lost part of the board"}
+        return
+    cursor, players, in_doubt = None, 0, False
+    with progress(f"Verifying {board}") as reach:
+        while True:
+            page = api.post(f"{path}/verify", {"cursor": cursor}, repeatable=True)
+            yield from ({"board": board, **difference} for difference in page["differences"])
+            in_doubt |= page["scoresQueued"] and bool(page["differences"])
+            players += page["playersCompared"]
+            reach(players)
+            if (cursor := page["nextCursor"]) is None:
+                break
+    if in_doubt:
+        note(
+            f"Scores for {board} were on their way. A difference that a second run does not show was one of them."
+        )

@@ -122,9 +122,8 @@ class Boards:
 
     @cached_property
     def _periods(self) -> "Periods":
-        from chalicelib.wiring.closing import (
-            Periods,  # It is built on this area, and most requests never need it.
-        )
+        """Imported late, because that area is built on this one."""
+        from chalicelib.wiring.closing import Periods
 
         return self._services.area(Periods)
 

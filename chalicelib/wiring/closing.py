@@ -21,6 +21,7 @@ from chalicelib.stores.archives import Archives
 from chalicelib.stores.rewards import RewardStore
 from chalicelib.stores.sealed_ranking import ShardStreams
 from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.services import Services
 
 
@@ -33,7 +34,7 @@ class Periods:
             services.clock,
         )
         catalog, players, chores = boards.catalog, boards.players, boards.chores
-        self.listeners: list[ClosingListener] = []
+        self.listeners: list[ClosingListener] = [*services.area(Listeners).of_closing]
 
         self.archives = archives = Archives(table)
         self.amendments = Amendments(table)

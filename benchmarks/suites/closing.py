@@ -1,0 +1,80 @@
+"""Closing a day of a million entries at full depth, and reading its archive, on the local stack's stores."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+
+from benchmarks.report import Report, latency
+from benchmarks.stage import BATCH, TOP_SCORE, player_id
+from chalicelib.boards.ordering import PLACE_BITS
+from chalicelib.boards.periods import Period
+from chalicelib.boards.rankings import Ranking, ranking_to_read
+from chalicelib.boards.submission import Submission
+from chalicelib.clock import HOUR, Clock
+from chalicelib.settings import load_settings
+from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.services import Services
+from tests.support.local_stack import RunningStack
+
+ENTRIES = 1_000_000
+TARGET_MB = 256
+API = "/api/v1/leaderboard"
+
+
+def run(report: Report) -> None:
+    with tempfile.TemporaryDirectory() as directory, RunningStack(directory) as stack:
+        stack.http.put(
+            "/api/v1/boards/one", json={"periods": ["daily"], "archiveDepth": None}
+        ).raise_for_status()
+        os.environ.update(stack.environment)
+        day = _fill(Services(load_settings(), Clock()).area(Boards))
+
+        command = [sys.executable, "-m", "benchmarks.closing_function", str(day.ends_at + HOUR), "one"]
+        output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+        closed, query = (
+            json.loads(output.splitlines()[-1]),
+            {"board": "one", "period": "daily", "periodKey": day.key},
+        )
+        assert stack.http.get(f"{API}/history", params=query).json()["archived"] == ENTRIES
+        megabytes, work = closed["peakBytes"] / 1e6, "Closing 1M entries at full depth"
+        report.add(
+            f"{work}: the function's memory",
+            f"{megabytes:.0f} MB",
+            f"under {TARGET_MB} MB",
+            megabytes < TARGET_MB,
+        )
+        report.add(
+            f"{work}: time",
+            f"{closed['seconds']:.1f} s, {closed['inDynamoDb']:.1f} s of it in emulated DynamoDB",
+        )
+
+        def read_rank() -> None:
+            stack.http.get(
+                f"{API}/rank/{player_id(random.randrange(ENTRIES))}", params=query
+            ).raise_for_status()
+
+        report.add("A rank in that archive, over HTTP on the local stack", latency(read_rank, runs=100))
+
+
+def _fill(boards: Boards) -> Ranking:
+    """Today's ranking, in Redis alone."""
+    board, now, chance = (
+        boards.catalog.note_use(boards.catalog.get("one"), ()),
+        Clock().now(),
+        random.Random(1),
+    )
+    day = ranking_to_read(board, Period.DAILY, None, None, now)
+    rankings = (day,)
+    for start in range(0, ENTRIES, BATCH):
+        receipt = now + start << PLACE_BITS
+        batch = [
+            Submission(
+                player_id(start + n), "-", (chance.randrange(TOP_SCORE),), receipt + n, rankings=rankings
+            )
+            for n in range(BATCH)
+        ]
+        boards.writer.fan_out(board, board.live, batch, ())
+    return day

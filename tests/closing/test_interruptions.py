@@ -1,0 +1,174 @@
+"""Closing is stopped, or overtaken by another function, before each of its writes in turn."""
+
+from datetime import date, timedelta
+from itertools import count
+
+import pytest
+
+from chalicelib.boards.closing import winners as deciding
+from chalicelib.boards.closing.messages import PeriodClosed, RewardsGranted
+from chalicelib.jobs.closing import SCHEDULED
+from chalicelib.messages import Queue
+from chalicelib.stores.shards import Shards
+from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.closing import Periods
+from tests.support.leaderboard import Leaderboard
+from tests.support.past import DAY, NEXT_MORNING, data_items, kind_of, reward_rule, rewards_of, winners
+
+WRITES = ("dynamodb.PutItem", "dynamodb.BatchWriteItem", "sqs.SendMessageBatch")
+
+
+class Killed(BaseException):
+    """No handler catches it, as none survives the end of its function."""
+
+
+class Tripwire:
+    """Runs an action just before the n-th write to DynamoDB, SQS or Redis."""
+
+    def __init__(self, service, monkeypatch):
+        self._left, self.tripped = None, False
+        for write in WRITES:
+            client = service.services.aws.client(write.partition(".")[0])
+            client.meta.events.register(f"before-parameter-build.{write}", self._step)
+        free = Shards.free
+        monkeypatch.setattr(Shards, "free", lambda *arguments: (self._step(), free(*arguments)))
+
+    def set(self, writes, action):
+        self._left, self._action, self.tripped = writes, action, False
+
+    def clear(self):
+        self._left = None
+
+    def _step(self, **_):
+        if self._left == 0:
+            self._left, self.tripped = None, True
+            self._action()
+        elif self._left:
+            self._left -= 1
+
+
+def closing_tasks(service):
+    return [body for body in service.take(Queue.TASKS) if kind_of(body).startswith("close-")]
+
+
+def hand_out(service, moment):
+    service.clock.set(moment)
+    for step in SCHEDULED:
+        step(service.services)
+
+
+def run_closing(service):
+    while tasks := closing_tasks(service):
+        for task in tasks:
+            assert service.deliver(Queue.TASKS, [task]) == []
+
+
+def kill():
+    raise Killed
+
+
+@pytest.mark.parametrize("mishap", ["killed", "overtaken"])
+def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewards(
+    service, redis_server, events, small_pieces, monkeypatch, mishap
+):
+    board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 3])])
+    tripwire = Tripwire(service, monkeypatch)
+    for step in count():
+        day = date(2026, 3, 20) + timedelta(days=step)
+        ranking, morning = {"period": "daily", "periodKey": str(day)}, f"{day + timedelta(days=1)}T06"
+        board.batch([{"playerId": player, "score": score} for score, player in enumerate("ABCD")])
+        service.drain(Queue.SCORES)
+
+        def close_again(morning=morning):
+            hand_out(service, f"{morning}:05:00Z")
+            run_closing(service)
+
+        hand_out(service, f"{morning}:00:00Z")
+        tripwire.set(step, kill if mishap == "killed" else close_again)
+        try:
+            run_closing(service)
+        except Killed:
+            service.take(Queue.TASKS)  # Not even SQS remembers.
+            service.clock.set(f"{morning}:05:00Z")
+            service.services.area(Boards).chores.send_due()
+            close_again()
+        tripwire.clear()
+
+        assert board.top(**ranking) == [(1, "D", 3), (2, "C", 2), (3, "B", 1), (4, "A", 0)], step
+        assert winners(board, **ranking) == [(1, "D"), (2, "C"), (3, "B")], step
+        assert redis_server.client.keys(f"*{day}*") == [], step
+        if not tripwire.tripped:
+            break
+    days = step + 1
+    assert days > 20
+    assert len(data_items(service, "archives#")) == days
+    assert [len(rewards_of(service, player)) for player in "ABCD"] == [0, days, days, days]
+    assert len({event.event_id for event in events if isinstance(event, PeriodClosed)}) == days
+    granted = {r.reward_id for event in events if isinstance(event, RewardsGranted) for r in event.rewards}
+    assert len(granted) == 3 * days
+
+
+def test_what_an_interrupted_function_wrote_is_swept_away(service, monkeypatch):
+    board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 1])])
+    board.play("A1 B2")
+    service.drain()
+    hand_out(service, NEXT_MORNING)
+    tripwire = Tripwire(service, monkeypatch)
+    tripwire.set(7, kill)
+    with pytest.raises(Killed):
+        run_closing(service)
+    assert data_items(service, "blob#")
+    service.move_clock("2026-03-21T06:05:00Z")
+    service.move_clock("2026-03-21T07:00:00Z")
+    assert len(data_items(service, "blob#")) == 3  # A manifest, a chunk and a bucket.
+    assert board.top(**DAY) == [(1, "B", 2), (2, "A", 1)]
+
+
+def seal(service):
+    """Returns the tasks that would close the sealed rankings."""
+    service.drain()
+    hand_out(service, NEXT_MORNING)
+    service.deliver(Queue.TASKS, closing_tasks(service))
+    return closing_tasks(service)
+
+
+def test_winners_are_checked_against_the_ledger_also_over_several_steps(service, monkeypatch):
+    monkeypatch.setattr(deciding, "STEP_TIME", 0)
+    board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 2])])
+    board.play("A90 B80 B5 C70 D60 E50")
+    tasks = seal(service)
+    assert service.put("/api/v1/players/A/ban").status == 200
+    assert service.delete(f"{board.path}/players/B/submissions/s2").status == 200
+    assert board.top(**DAY)[0] == (1, "A", 90)
+    service.deliver(Queue.TASKS, tasks)
+    service.drain()
+    assert winners(board) == [(1, "C"), (2, "D")]
+    assert board.top(**DAY) == [(1, "C", 70), (2, "D", 60), (3, "E", 50), (4, "B", 5)]
+
+
+def test_losing_redis_between_the_pieces_of_an_archive_starts_it_again(service, redis_server, small_pieces):
+    board = Leaderboard(service, periods=["daily"])
+    board.batch([{"playerId": f"p{n}", "score": n} for n in range(30)])
+    service.deliver(Queue.TASKS, seal(service))
+    first, *others = closing_tasks(service)
+    service.deliver(Queue.TASKS, [first])
+    redis_server.client.flushall()
+    assert service.deliver(Queue.TASKS, others) == []
+    service.move_clock("2026-03-21T06:05:00Z")
+    assert board.get("history", **DAY).ok["archived"] == 30
+    assert [score for _, _, score in board.top(**DAY)] == list(range(29, -1, -1))
+
+
+def test_granting_again_does_not_undo_a_claim(service, events):
+    board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 1])])
+    board.play("A1")
+    listeners = service.services.area(Periods).listeners
+    listeners.append(lambda event: kill())
+    with pytest.raises(Killed):
+        service.deliver(Queue.TASKS, seal(service))
+    listeners.pop()
+    [reward] = rewards_of(service, "A")
+    assert service.post(f"/api/v1/players/A/rewards/{reward['rewardId']}/claim").status == 200
+    service.move_clock("2026-03-21T06:05:00Z")
+    assert [isinstance(event, RewardsGranted) for event in events] == [True, True, False]
+    assert [reward["claimed"] for reward in rewards_of(service, "A")] == [True]

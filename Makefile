@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 COMPOSE := docker compose -f infra/local/compose.yaml
 
-.PHONY: setup up test test-localstack check bench
+.PHONY: setup up test test-localstack check bench chaos
 
 setup: .venv/.ready
 
@@ -31,3 +31,6 @@ check: setup
 
 bench: setup
 	$(BIN)/python -m benchmarks $(ONLY)
+
+chaos: setup
+	$(BIN)/python -m tests.chaos $(OPTIONS)

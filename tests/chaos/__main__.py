@@ -1,0 +1,57 @@
+"""`make chaos`. The seed fixes the traffic and the plan of faults; how processes interleave differs each time."""
+
+import argparse
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.chaos import cluster_faults
+from tests.chaos.storm import Storm
+from tests.chaos.world import World
+from tests.support.redis_cluster import RedisCluster
+
+DIFFERENCES_FOUND = 3
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make chaos OPTIONS=", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--submissions", type=int, default=100_000)
+    parser.add_argument("--rounds", type=int, default=2, help="How often each disaster strikes Redis.")
+    parser.add_argument(
+        "--cluster", action="store_true", help="Kill a primary and move slots, on 16-shard boards."
+    )
+    parser.add_argument("--hot-limit", type=int, help="Keep only this many entries of a ranking in Redis.")
+    parser.add_argument("--without-deduplication", action="store_true", help="The run must then fail.")
+    parser.add_argument("--keep", type=Path, help="A new folder in which to leave the functions' log.")
+    options = parser.parse_args()
+
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory() as scratch:
+        directory = options.keep or Path(scratch)
+        directory.mkdir(exist_ok=options.keep is None)
+        settings = {"hotLimit": options.hot_limit} if options.hot_limit else {}
+        disasters = [Storm.kill_redis, Storm.empty_redis, Storm.roll_redis_back]
+        cluster = RedisCluster(directory / "cluster", replicas=True) if options.cluster else None
+        if cluster:
+            settings["shards"], disasters = 16, [cluster_faults.fail_over, cluster_faults.move_slots]
+        with World(directory, cluster) as world:
+            deduplicate = not options.without_deduplication
+            storm = Storm(
+                world, options.seed, options.submissions, deduplicate=deduplicate, settings=settings
+            )
+            judge = storm.run(disasters * options.rounds)
+
+    print("Faults:", ", ".join(f"{count:,} {name}" for name, count in world.faults().items() if count))
+    print("Compared:", ", ".join(f"{count:,} {name}" for name, count in judge.compared.items()))
+    print(
+        *judge.problems[:20],
+        f"{len(judge.problems)} differences, in {time.monotonic() - started:.0f} s",
+        sep="\n",
+    )
+    return DIFFERENCES_FOUND if judge.problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

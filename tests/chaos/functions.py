@@ -1,0 +1,126 @@
+"""The real handlers as Lambda would run them on its worst day."""
+
+import os
+import random
+import signal
+import time
+from contextlib import suppress
+
+from botocore.exceptions import ClientError
+
+from chalicelib.errors import Unavailable
+from chalicelib.messages import Queue
+from chalicelib.stores import ledger, ranking_writer
+from tests.support.service import queue_sources
+
+# Far shorter than on AWS, so that a slow batch is also delivered to a second worker while the first is at it.
+VISIBILITY_SECONDS = {Queue.TASKS: 12}
+USUAL_VISIBILITY_SECONDS = 5
+
+
+def make_unreliable(world, service, rng, die, death_rate):
+    """DynamoDB throttles and leaves items unprocessed, and the function may die before or after any call."""
+
+    def strikes(chance):
+        return world.stormy.value and rng.random() < chance
+
+    def mortal(call):
+        def wrapped(*arguments):
+            if strikes(death_rate):
+                die()
+            result = call(*arguments)
+            if strikes(death_rate):
+                die()
+            return result
+
+        return wrapped
+
+    dynamodb, sqs = (service.services.aws.client(name) for name in ("dynamodb", "sqs"))
+    call_dynamodb = dynamodb._make_api_call
+
+    def unreliable(operation, request):
+        if strikes(0.002):
+            world.note("calls throttled")
+            raise ClientError({"Error": {"Code": "ProvisionedThroughputExceededException"}}, operation)
+        if not operation.startswith("Batch") or not strikes(0.1):
+            return call_dynamodb(operation, request)
+        [(table, work)] = request["RequestItems"].items()
+        writing = operation == "BatchWriteItem"
+        items = rng.sample(own := work if writing else work["Keys"], len(own))
+        done, left = (
+            {table: part if writing else work | {"Keys": part}} for part in (items[::2], items[1::2])
+        )
+        reply = call_dynamodb(operation, {"RequestItems": done})
+        if len(items) > 1:
+            world.note("batches left unprocessed")
+            reply["UnprocessedItems" if writing else "UnprocessedKeys"] = left
+        return reply
+
+    dynamodb._make_api_call = mortal(unreliable)
+    sqs.send_message_batch = _keywords(mortal, sqs.send_message_batch)
+    service.services.redis.run_all = mortal(service.services.redis.run_all)
+
+
+def run_worker(world, queue, seed, deduplicate):
+    rng, service = random.Random(seed), world.new_service()
+    if not deduplicate:
+        _switch_off_deduplication()
+
+    def die():
+        world.note("workers killed")
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    make_unreliable(world, service, rng, die, death_rate=0.003 if queue is Queue.SCORES else 0.0005)
+    sqs, url = service.services.aws.client("sqs"), service.services.queues.url(queue)
+    receiving = {
+        "QueueUrl": url,
+        "MaxNumberOfMessages": queue_sources()[queue].batch_size,
+        "VisibilityTimeout": VISIBILITY_SECONDS.get(queue, USUAL_VISIBILITY_SECONDS),
+        "WaitTimeSeconds": 1,
+    }
+    while True:
+        messages = _mangled(world, rng, sqs, url, sqs.receive_message(**receiving).get("Messages", []))
+        failed = service.deliver(queue, [message["Body"] for message in messages]) if messages else []
+        for message in messages:
+            own = {"QueueUrl": url, "ReceiptHandle": message["ReceiptHandle"]}
+            with suppress(ClientError):  # Another worker has it by now.
+                if message["Body"] in failed:
+                    sqs.change_message_visibility(**own, VisibilityTimeout=1)
+                else:
+                    sqs.delete_message(**own)
+
+
+def run_schedule(world, seed):
+    service = world.new_service()
+    make_unreliable(world, service, random.Random(seed), die=lambda: os._exit(0), death_rate=0.002)
+    while True:
+        with suppress(Unavailable):
+            service.run_schedules()
+        time.sleep(3 if world.stormy.value else 1)
+
+
+def _mangled(world, rng, sqs, url, messages):
+    kept = []
+    for message in rng.sample(messages, len(messages)):
+        luck = rng.random() if world.stormy.value else 1
+        if luck < 0.1:
+            world.note("messages delayed")
+            sqs.change_message_visibility(
+                QueueUrl=url, ReceiptHandle=message["ReceiptHandle"], VisibilityTimeout=2
+            )
+            continue
+        if luck < 0.2:
+            world.note("messages duplicated")
+            sqs.send_message(QueueUrl=url, MessageBody=message["Body"], DelaySeconds=rng.randrange(3))
+        kept.append(message)
+    return kept
+
+
+def _switch_off_deduplication():
+    """No marks in Redis, and no look at the ledger. The product has no such switch."""
+    ranking_writer._pack = lambda _: b""
+    ledger.Ledger.seen = lambda _, __, submissions: [None] * len(submissions)
+
+
+def _keywords(wrap, call):
+    return lambda **request: wrap(lambda: call(**request))()

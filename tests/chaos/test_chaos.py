@@ -1,0 +1,27 @@
+"""Short chaos runs. `make chaos` is the long one."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.chaos.__main__ import DIFFERENCES_FOUND
+
+
+def chaos(*options):
+    command = [sys.executable, "-m", "tests.chaos", *options]
+    return subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
+
+
+def test_no_acknowledged_score_is_lost_or_counted_twice():
+    run = chaos("--submissions", "1500", "--rounds", "1")
+
+    assert run.returncode == 0, run.stdout + run.stderr
+    for evidence in ("Redis killed", "Redis emptied", "Redis rolled back", "duplicated", "1,500 submissions"):
+        assert evidence in run.stdout
+
+
+def test_the_run_fails_without_deduplication():
+    run = chaos("--submissions", "900", "--rounds", "0", "--without-deduplication")
+
+    assert run.returncode == DIFFERENCES_FOUND, run.stdout + run.stderr
+    assert "sum {" in run.stdout

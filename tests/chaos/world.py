@@ -1,0 +1,141 @@
+"""What a chaos run is made of: a Redis, an AWS emulator, a clock that all processes share, and those processes."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import time
+from collections import Counter
+from datetime import datetime
+
+from chalicelib.clock import Clock, to_instant
+from chalicelib.messages import Queue
+from chalicelib.settings import load_settings
+from chalicelib.stores.aws import AwsClients
+from infra.aws.resources import create_resources
+from infra.local.aws_emulator import run_emulator
+from infra.local.environment import leave_real_aws
+from tests.support.redis_server import RedisServer
+from tests.support.service import ADMIN_KEY, Service
+
+FORK = multiprocessing.get_context("fork")
+FAULTS = (
+    "workers killed",
+    "handlers killed",
+    "Redis killed",
+    "Redis emptied",
+    "Redis rolled back",
+    "primaries killed",
+    "slots moved",
+    "messages duplicated",
+    "messages delayed",
+    "calls throttled",
+    "batches left unprocessed",
+    "requests retried",
+)
+
+
+def shared(kind, value=0):
+    """Without a lock, which a killed process could take with it."""
+    return FORK.Value(kind, value, lock=False)
+
+
+class SharedClock(Clock):
+    def __init__(self):
+        self._calendar_shift, self._wall_shift = shared(ctypes.c_int64), shared(ctypes.c_int64)
+
+    def now(self):
+        return super().now() + self._calendar_shift.value
+
+    def wall(self):
+        return super().wall() + self._wall_shift.value
+
+    def set(self, moment):
+        self._calendar_shift.value += max(0, to_instant(datetime.fromisoformat(moment)) - self.now())
+
+    def start_at(self, moment):
+        self._calendar_shift.value = to_instant(datetime.fromisoformat(moment)) - super().now()
+
+    def wait(self, seconds):
+        self._calendar_shift.value += seconds * 10**6
+        self._wall_shift.value += seconds * 10**6
+
+    def expire_caches(self):
+        """The page cache is off."""
+
+
+class World:
+    def __init__(self, directory, cluster=None):
+        leave_real_aws()
+        self.directory = directory
+        self.clock = SharedClock()
+        self.stormy = shared(ctypes.c_bool, False)
+        self.redis = cluster or RedisServer(directory)
+        self._cluster = cluster is not None
+        self._faults = {name: shared(ctypes.c_int64) for name in FAULTS}
+        self._children = []
+
+    def __enter__(self):
+        self.redis.start()
+        with socket.create_server(("127.0.0.1", 0), backlog=512) as listener:
+            self.spawn(run_emulator, listener, self.directory / "aws")
+            os.environ["AWS_ENDPOINT_URL"] = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        aws = AwsClients()
+        environment = create_resources(
+            "chaos-", **{name: aws.client(name) for name in ("dynamodb", "sqs", "sns")}
+        )
+        self.settings = load_settings(
+            environment
+            | {
+                "RANKLINE_REDIS_URL": self.redis.url,
+                "RANKLINE_REDIS_CLUSTER": str(self._cluster),
+                "RANKLINE_ADMIN_KEY": ADMIN_KEY,
+                "RANKLINE_TOKEN_SECRET": "a-token-secret-for-the-chaos-run-only",
+                "RANKLINE_TOP_CACHE_SECONDS": "0",
+                "RANKLINE_LOG_LEVEL": "WARNING",
+            }
+        )
+        self.service = self.new_service()
+        for queue in Queue:  # Messages fail far more often here than the dead-letter queues are set up for.
+            url = self.service.services.queues.url(queue)
+            aws.client("sqs").set_queue_attributes(QueueUrl=url, Attributes={"RedrivePolicy": ""})
+        return self
+
+    def __exit__(self, *_):
+        for child in self._children:
+            child.kill()
+            child.join()
+        self.redis.kill()
+
+    def new_service(self):
+        """A cold function, with connections of its own."""
+        return Service(self.settings, AwsClients(), self.clock)
+
+    def spawn(self, work, *arguments):
+        def logged():
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            with (self.directory / "functions.log").open("a") as log:
+                os.dup2(log.fileno(), 1)
+            work(*arguments)
+
+        sys.stdout.flush()
+        self._children = [child for child in self._children if child.is_alive()]
+        self._children.append(FORK.Process(target=logged, daemon=True))
+        self._children[-1].start()
+        return self._children[-1]
+
+    def note(self, fault):
+        self._faults[fault].value += 1
+
+    def faults(self):
+        return Counter({name: count.value for name, count in self._faults.items()})
+
+    def is_quiet(self):
+        """Twice, because work passes from one queue to another between two looks."""
+        for _ in range(2):
+            if any(self.service.services.queues.depth(queue).total for queue in Queue):
+                return False
+            time.sleep(0.1)
+        return True

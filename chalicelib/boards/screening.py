@@ -14,8 +14,9 @@ from chalicelib.boards.rankings import GLOBAL_ALLTIME
 from chalicelib.boards.submission import Submission, Verdict
 from chalicelib.boards.tickets import Tickets
 from chalicelib.boards.views import Views
-from chalicelib.clock import SECOND
+from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import Forbidden, Refusal, RuleViolation, TooManyRequests
+from chalicelib.expiring import ExpiringCache
 from chalicelib.players.player import Player
 
 if TYPE_CHECKING:
@@ -29,10 +30,15 @@ _NO_RULES = AntiCheat()
 class Screening:
     """Both methods set verdicts, and return the refusals by position. Messages never reveal a limit."""
 
-    def __init__(self, views: Views, meter: RateMeter, tickets: Tickets) -> None:
+    def __init__(self, views: Views, meter: RateMeter, tickets: Tickets, clock: Clock) -> None:
         self._views = views
         self._meter = meter
         self._tickets = tickets
+        self._clock = clock
+        # Finding a quantile in a tail takes many DynamoDB queries, and a board that large moves slowly.
+        self._tail_fences: ExpiringCache[tuple[str, int], int] = ExpiringCache(
+            clock, seconds=10, capacity=256
+        )
 
     def by_itself(
         self, board: Board, submissions: Sequence[Submission], players: Mapping[str, Player]
@@ -114,13 +120,19 @@ class Screening:
                 judged.add(identity)
 
     def _fence(self, board: Board, rule: OutlierRule, sign: int) -> int | None:
+        key, read_at = (board.uid, board.revision), self._clock.cache_seconds()
+        if (recent := self._tail_fences.get(key)) is not None:
+            return recent
         view = self._views(board, GLOBAL_ALLTIME)
 
         def merit_at(offset: int) -> int:
             window = view.window(offset, 1, 1, with_metadata=False)
             return sign * board.ordering.score(window.keys[-1]) if window and window.keys else 0
 
-        return fence(rule, view.count_before([]).total, merit_at)
+        highest_usual = fence(rule, view.count_before([]).total, merit_at)
+        if board.live.hot_limit and highest_usual is not None:
+            self._tail_fences.put(key, highest_usual, read_at)
+        return highest_usual
 
 
 def _recorded(submissions: Sequence[Submission], refusals: Refusals) -> Refusals:

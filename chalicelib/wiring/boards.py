@@ -66,7 +66,7 @@ class Boards:
         self.reading = Reading(self.catalog, self.view, self.entries, clock)
 
         self.tickets = Tickets(services.token_secret)
-        screening = Screening(self.live_view, RateMeter(redis), self.tickets)
+        screening = Screening(self.live_view, RateMeter(redis), self.tickets, clock)
         admission = Admission(self.catalog, self.players, screening, self.writer, self.ledger)
         self.submitting = Submitting(
             self.catalog, admission, queues, self.in_flight, self.writer, self.live_view, clock

@@ -128,7 +128,7 @@ class Histogram:
         if filled:
             starts.append(self.starts[filled[-1] + 1])
             counts.append(0)
-            starts[1], starts[-1] = _widened(starts[1], starts[-1], max(map(len, starts[2:-1]), default=0))
+            starts[1], starts[-1] = _widened(starts[1], starts[-1], max(map(len, starts[2:-1]), default=8))
         self.starts, self.counts = starts, counts
 
 
@@ -142,12 +142,12 @@ def _cut(keys: Sequence[bytes], ahead: int) -> tuple[list[bytes], list[int]]:
     positions = [0]
     while (following := positions[-1] + _size_after(ahead + positions[-1])) < len(keys):
         positions.append(following)
-    cuts = [_separator(keys[position - 1], keys[position]) for position in positions[1:]]
+    cuts = [separator(keys[position - 1], keys[position]) for position in positions[1:]]
     return cuts, [high - low for low, high in pairwise([*positions, len(keys)])]
 
 
-def _separator(low: bytes, high: bytes) -> bytes:
-    """The shortest beginning of `high` that sorts after `low`."""
+def separator(low: bytes, high: bytes) -> bytes:
+    """The shortest beginning of `high` that sorts after `low`. It seldom reaches the player's id."""
     shared = next((i for i, (a, b) in enumerate(zip(low, high, strict=False)) if a != b), len(low))
     return high[: shared + 1]
 
@@ -157,4 +157,4 @@ def _widened(first: bytes, end: bytes, width: int) -> tuple[bytes, bytes]:
     stem = end[:width].rstrip(b"\xff")
     if len(end) > width and stem:
         end = stem[:-1] + (stem[-1] + 1).to_bytes()
-    return first[:width] or first, end
+    return first[:width], end

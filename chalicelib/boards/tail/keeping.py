@@ -13,7 +13,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from chalicelib import telemetry
-from chalicelib.boards.tail.histogram import Histogram, Miscounted
+from chalicelib.boards.tail.histogram import Histogram, Miscounted, separator
 from chalicelib.boards.tail.moves import LEASE, PLAYERS_PER_CLAIM, Claim, Lease
 from chalicelib.boards.tail.part import Part
 from chalicelib.clock import MINUTE, Clock
@@ -103,6 +103,6 @@ class Keeper:
 
     def _refill(self, lease: Lease, floor: bytes, count: int) -> None:
         part = lease.part
-        keys = list(islice(heapq.merge(*self._items.stripes_from(part, floor, True, count)), count))
-        standings = self._items.get({part: [part.player(key) for key in keys]})
-        self._leases.refill(lease, standings, keys[-1] + b"\0" if len(keys) == count else None)
+        keys = list(islice(heapq.merge(*self._items.stripes_from(part, floor, True, count + 1)), count + 1))
+        standings = self._items.get({part: [part.player(key) for key in keys[:count]]})
+        self._leases.refill(lease, standings, separator(*keys[-2:]) if len(keys) > count else None)

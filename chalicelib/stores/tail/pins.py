@@ -63,7 +63,8 @@ class Pins:
                 "+" if part in self._loaded else "-",
                 part.fewest_hot,
                 part.most_hot,
-                1 if urgent else min(part.buffer // 2, PLAYERS_PER_CLAIM),
+                part.buffer // 2,
+                1 if urgent else PLAYERS_PER_CLAIM,
             ]
             for part in self._players
         }

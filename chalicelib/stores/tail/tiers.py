@@ -1,7 +1,8 @@
 """Reads one ranking from both Redis and its tail, while keepers move entries between the two.
 
 Redis is asked before and after DynamoDB. If no commit came in between, nobody has left Redis, so the items of
-those who are not resident have held still, and the two answers fit together. Otherwise the shard is read again.
+those who are not resident have held still, and the two answers fit together. Otherwise a list is checked
+player by player, and a count is made again.
 """
 
 from collections import defaultdict
@@ -20,6 +21,7 @@ from chalicelib.stores.shards import payload, shards_of
 from chalicelib.stores.tail.items import STRIPES, TailItems
 from chalicelib.stores.tail.scripts import call_on, tail_script
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 _CENSUS = tail_script("census")
@@ -27,6 +29,13 @@ _RESIDENTS = tail_script("residents")
 _ATTEMPTS = 6
 _MOST_KEYS_PER_READ = 2000
 _THREADS = 16
+
+
+class KeepsMoving(Unavailable):
+    """A keeper has committed during every attempt at a count."""
+
+    def __init__(self) -> None:
+        super().__init__("The ranking keeps moving; try again")
 
 
 class Census(NamedTuple):
@@ -69,7 +78,7 @@ class Tiers:
         replies = self._run(_RESIDENTS, {part: (">", b"", 0, *ids) for part, ids in by_part.items()})
         return {
             player_id: standing
-            for ids, (_, _, standings) in zip(by_part.values(), replies, strict=True)
+            for ids, (*_, standings) in zip(by_part.values(), replies, strict=True)
             for player_id, standing in zip(ids, standings, strict=True)
             if standing is not None
         }
@@ -98,7 +107,7 @@ class Tiers:
 
     def _walk_some(self, point: bytes, forward: bool, count: int) -> tuple[list[bytes], bytes | None]:
         limit = min(_fair_share(count, len(self._parts)), _MOST_KEYS_PER_READ)
-        stretches = _side_by_side(lambda census: self._stretch(census, point, forward, limit), self.census())
+        stretches = _side_by_side(lambda part: self._stretch(part, point, forward, limit), self._parts)
         keys = sorted((key for stretch in stretches for key in stretch.keys), reverse=not forward)
         horizons = [horizon for stretch in stretches for horizon in stretch.horizons]
         if not horizons:
@@ -106,20 +115,23 @@ class Tiers:
         horizon = min(horizons) if forward else max(horizons)
         return [key for key in keys if (key <= horizon if forward else key >= horizon)], horizon
 
-    def _stretch(self, census: Census, point: bytes, forward: bool, limit: int) -> _Stretch:
-        part, version, per_stripe = census.part, census.version, _fair_share(limit, STRIPES)
-        needs_tail = census.floor is not None and (forward or point > census.floor)
-        for _ in range(_ATTEMPTS):
-            stripes = self._items.stripes_from(part, point, forward, per_stripe) if needs_tail else []
-            stored = [key for stripe in stripes for key in stripe]
-            arguments = (">" if forward else "<", point, limit, *map(part.player, stored))
-            [(now, keys, standings)] = self._run(_RESIDENTS, {part: arguments})
-            if now == version:
-                horizons = [stripe[-1] for stripe in stripes if len(stripe) == per_stripe]
-                in_tail = [key for key, standing in zip(stored, standings, strict=True) if standing is None]
-                return _Stretch(keys + in_tail, horizons + keys[limit - 1 :])
-            version, needs_tail = now, True
-        raise _keeps_moving()
+    def _stretch(self, part: Part, point: bytes, forward: bool, limit: int) -> _Stretch:
+        reading = (">" if forward else "<", point, limit)
+        [(version, floor, earlier, _)] = self._run(_RESIDENTS, {part: reading})
+        if floor is None or (not forward and point <= floor):
+            return _Stretch(earlier, earlier[limit - 1 :])
+        per_stripe = _fair_share(limit, STRIPES)
+        stripes = self._items.stripes_from(part, point, forward, per_stripe)
+        stored = [key for stripe in stripes for key in stripe]
+        [(now, _, keys, resident)] = self._run(_RESIDENTS, {part: (*reading, *map(part.player, stored))})
+        horizons = [stripe[-1] for stripe in stripes if len(stripe) == per_stripe] + keys[limit - 1 :]
+        if now == version:
+            in_tail = [key for key, found in zip(stored, resident, strict=True) if found is None]
+            return _Stretch(keys + in_tail, horizons)
+        # An entry that has moved either way is in one of the three reads, but so may be one that is out of date.
+        unsure = list({*earlier, *stored} - {*keys})
+        current = {part.key(*found) for found in self.standings(list(map(part.player, unsure))).items()}
+        return _Stretch(keys + [key for key in unsure if key in current], horizons + earlier[limit - 1 :])
 
     def _count_in(self, census: Census, key: bytes) -> int:
         part = census.part
@@ -134,7 +146,7 @@ class Tiers:
             if census.version == version and after.start == before.start:
                 entries = (k for k in stored if k not in shadows and k[part.head_width :] not in claimed)
                 return after.certain + sum(1 for _ in entries)
-        raise _keeps_moving()
+        raise KeepsMoving
 
     def _by_part(self, player_ids: Iterable[str]) -> dict[Part, list[str]]:
         by_shard = defaultdict(list)
@@ -157,12 +169,8 @@ def _fair_share(count: int, sources: int) -> int:
     return count if sources == 1 else min(count, 5 * count // (4 * sources) + 8)
 
 
-def _side_by_side(read: Callable[[Census], T], shards: list[Census]) -> list[T]:
+def _side_by_side(read: Callable[[S], T], shards: list[S]) -> list[T]:
     if len(shards) == 1:
         return [read(shards[0])]
     with ThreadPoolExecutor(_THREADS) as pool:
         return list(pool.map(read, shards))
-
-
-def _keeps_moving() -> Unavailable:
-    return Unavailable("The ranking keeps moving; try again")

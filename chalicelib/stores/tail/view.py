@@ -7,7 +7,7 @@ from dataclasses import replace
 from chalicelib.boards.board import Board
 from chalicelib.boards.tail.estimates import Estimate, estimate, key_between
 from chalicelib.boards.views import Counts, LiveView, Place, Point, Window
-from chalicelib.stores.tail.tiers import Census, Tiers
+from chalicelib.stores.tail.tiers import Census, KeepsMoving, Tiers
 
 # How many keys a page may read to be exactly numbered, and to start at exactly its offset.
 KEYS_TO_COUNT = 1000
@@ -134,8 +134,8 @@ class TieredRanking:
             return window.keys[0] if window and window.keys else floor or b""
         marks = [floor, *(boundary for boundary in self._tiers.boundaries() if boundary > floor)]
         start = marks[max(bisect_right(marks, offset, key=lambda mark: self._estimate(mark).most) - 1, 0)]
-        if self._exact or offset < self._hot_limit or offset - self._estimate(start).fewest <= KEYS_TO_SKIP:
-            position = self._tiers.count_before(start)
+        near = offset < self._hot_limit or offset - self._estimate(start).fewest <= KEYS_TO_SKIP
+        if (self._exact or near) and (position := self._counted(start)) is not None:
             skipped = self._tiers.walk(start, True, offset - position)
             point = skipped[-1] + b"\0" if skipped else start
             self._known[point] = position + len(skipped)
@@ -155,9 +155,19 @@ class TieredRanking:
             if doubt and key in self._known:
                 count = Estimate.exactly(self._known[key])
             elif doubt and (self._exact or count.fewest < self._hot_limit or doubt <= worth_reading):
-                count = Estimate.exactly(self._tiers.count_before(key))
+                ahead = self._counted(key)
+                count = count if ahead is None else Estimate.exactly(ahead)
             counts[key] = count
         return sum(census.total for census in censuses), [counts[key] for key in keys]
+
+    def _counted(self, key: bytes) -> int | None:
+        """`None` if the tail won't hold still for it, and an estimate will do."""
+        try:
+            return self._tiers.count_before(key)
+        except KeepsMoving:
+            if self._exact:
+                raise
+            return None
 
     def _estimate(self, key: bytes) -> Estimate:
         return estimate(key, (census.tallies[0] for census in self._tiers.census([key])))

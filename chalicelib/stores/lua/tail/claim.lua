@@ -12,7 +12,11 @@ redis.call('HSET', TAIL, 'holder', ARGV[5], 'held_until', now + tonumber(ARGV[6]
 local most_hot, most_players = tonumber(ARGV[7]), tonumber(ARGV[8])
 local floor, hot = floor_and_hot()
 if hot > most_hot then
-  floor, hot = redis.call('ZRANGE', SORTED, most_hot, most_hot)[1], most_hot
+  -- No more of the key than it takes: the rest is a player's id, which would outlive an erasure.
+  local last_hot, first_cold = unpack(redis.call('ZRANGE', SORTED, most_hot - 1, most_hot))
+  local length = 1
+  while string.byte(last_hot, length) == string.byte(first_cold, length) do length = length + 1 end
+  floor, hot = string.sub(first_cold, 1, length), most_hot
   redis.call('HSET', TAIL, 'floor', floor)
 end
 

@@ -25,4 +25,6 @@ for i = 8, #ARGV, 3 do
 end
 redis.call('DEL', CLAIMED)
 redis.call('SET', HISTOGRAM, ARGV[7])
+local last_bucket = #ARGV[7] - string.byte(ARGV[7]) + 1
+redis.call('HSET', TAIL, 'items', (struct.unpack('>I6', ARGV[7], last_bucket)))
 return {OK, redis.call('HINCRBY', TAIL, 'version', 1)}

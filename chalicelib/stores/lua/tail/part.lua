@@ -2,7 +2,7 @@
 --
 -- The last nine KEYS:
 --   SORTED, STANDINGS  the ranking's entries in Redis, as on any board
---   TAIL       floor; version, which every commit raises; the keeper's lease
+--   TAIL       floor; version, which every commit raises; the number of items; the keeper's lease
 --   HISTOGRAM  counts the items in DynamoDB, as of the last commit
 --   STORED     for residents that the keeper has yet to settle, the standing that is counted there, or ''
 --   SHADOWS    those standings as sort keys: counted, but no longer entries

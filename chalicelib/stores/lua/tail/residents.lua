@@ -1,7 +1,7 @@
 -- Says what Redis holds of some players, and reads its entries on one side of a key.
 --
 -- ARGV from 5: '>' to read from the key on, or '<' to read back from before it; the key; how many; the players
--- Returns {status, version, the keys, for each player the standing, '' if removed, or nil if not resident}
+-- Returns {status, version, floor, the keys, for each player the standing, '' if removed, or nil if not resident}
 
 local status = shard_status(false)
 if status ~= OK then return {status} end
@@ -10,4 +10,4 @@ local keys = ARGV[5] == '>' and redis.call('ZRANGEBYLEX', SORTED, '[' .. ARGV[6]
   or redis.call('ZREVRANGEBYLEX', SORTED, '(' .. ARGV[6], '-', 'LIMIT', 0, ARGV[7])
 local standings, stored = get_fields(STANDINGS, ARGV, 8), get_fields(STORED, ARGV, 8)
 for i = 1, #standings do standings[i] = standings[i] or (stored[i] and '') end
-return {OK, version(), keys, standings}
+return {OK, version(), redis.call('HGET', TAIL, 'floor'), keys, standings}

@@ -1,7 +1,7 @@
 -- Ends a write: checks that its players were resident all along, and says whether to ask for a keeper.
 --
 -- ARGV from 5: the writer's token; the pin's flag, '+' if players were loaded; fewest and most hot entries;
---   the backlog that calls for a keeper
+--   the least and the most backlog that calls for a keeper
 -- Returns {status, the backlog, whether to ask}
 
 local ASK_AGAIN_SECONDS = 60
@@ -17,6 +17,9 @@ end
 
 local waiting, low = backlog(tonumber(ARGV[7]), tonumber(ARGV[8]))
 local asked_at = tonumber(redis.call('HGET', UNTENDED, ranking) or 0)
-local ask = (low or waiting >= tonumber(ARGV[9])) and now - asked_at > ASK_AGAIN_SECONDS
+-- The longer the tail, the fuller the batches: a busy board would otherwise call a keeper for every write.
+local items = tonumber(redis.call('HGET', TAIL, 'items') or 0)
+local batch = math.min(tonumber(ARGV[9]) + math.floor(items / 20), tonumber(ARGV[10]))
+local ask = (low or waiting >= batch) and now - asked_at > ASK_AGAIN_SECONDS
 if ask then redis.call('HSET', UNTENDED, ranking, ARGV[2]) end
 return {OK, waiting, ask and 1 or 0}

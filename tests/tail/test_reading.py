@@ -1,5 +1,6 @@
 import pytest
 
+from infra.cli.transfer.exporting import counted
 from tests.support.leaderboard import API
 from tests.support.staging import crash, once_before
 
@@ -71,6 +72,8 @@ def test_cursors_visit_everyone_once_in_both_directions_though_ranks_are_estimat
     entries = [entry for page in pages for entry in page["entries"]]
     game.check_entries(entries, game.expected())
     assert any("rankBounds" in entry for entry in entries)
+    exported = counted(entries, shared_ties=ties == "shared")
+    assert [(e["rank"], "exact" in e) for e in exported] == [(row.rank, False) for row in game.expected()]
     back = pages[-1:]
     while cursor := back[0]["prevCursor"]:
         back.insert(0, game.get("top", limit=16, cursor=cursor).ok)

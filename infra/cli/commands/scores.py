@@ -113,4 +113,5 @@ def _print_entries(entries: list[dict[str, Any]]) -> None:
     if all(entry.get("playerName") in (None, entry["playerId"]) for entry in entries):
         filled.discard("playerName")
     names = [name for name in _HEADINGS if name in filled | {"rank", "playerId", "score"}]
+    entries = [e if e.get("exact", True) else e | {"rank": f"~{e['rank']}"} for e in entries]
     print_table([_HEADINGS[name] for name in names], ([entry.get(n) for n in names] for entry in entries))

@@ -124,7 +124,7 @@ def export_ranking(
     key: Key = None,
 ) -> None:
     """Write a whole ranking as CSV, TSV or JSON Lines."""
-    from infra.cli.transfer.exporting import pages, replacing, write_delimited, write_json_lines
+    from infra.cli.transfer.exporting import counted, pages, replacing, write_delimited, write_json_lines
 
     by_name = {".tsv": Format.TSV, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL, ".json": Format.JSONL}
     form = Format.JSONL if as_json else form or by_name.get(file.suffix.lower(), Format.CSV)
@@ -139,15 +139,15 @@ def export_ranking(
                 states.add((page["total"], page.get("lastUpdated")))
                 reach(written, page["total"])
 
-        subscores = [
-            subscore["name"] for subscore in api.get(f"/api/v1/boards/{segment(board)}")["subscores"]
-        ]
+        settings = api.get(f"/api/v1/boards/{segment(board)}")
+        subscores = [subscore["name"] for subscore in settings["subscores"]]
+        ranked = counted(entries(), settings["ties"] == "shared")
         with replacing(file) as out:
             out.write("\ufeff" if bom else "")
             if form is Format.JSONL:
-                write_json_lines(out, entries(), region)
+                write_json_lines(out, ranked, region)
             else:
-                write_delimited(out, entries(), subscores, region, "\t" if form is Format.TSV else ",")
+                write_delimited(out, ranked, subscores, region, "\t" if form is Format.TSV else ",")
     note(f"Exported {written:,} entries.")
     if len(states) > 1:
         note("The ranking changed meanwhile: a player who moved may be missing, or listed twice.")

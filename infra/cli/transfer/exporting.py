@@ -31,6 +31,18 @@ def pages(api: Client, ranking: Mapping[str, object]) -> Iterator[dict[str, Any]
             query["periodKey"] = page["periodKey"]
 
 
+def counted(entries: Iterable[Entry], shared_ties: bool) -> Iterator[Entry]:
+    """An export starts at the top, so it can count the ranks that the service only estimates."""
+    previous: Entry = {}
+    for position, entry in enumerate(entries, 1):
+        if not entry.get("exact", True):
+            tied = shared_ties and all(entry.get(n) == previous.get(n) for n in ("score", "subscores"))
+            entry = {name: value for name, value in entry.items() if name not in ("exact", "rankBounds")}
+            entry["rank"] = previous["rank"] if tied else position
+        previous = entry
+        yield entry
+
+
 def write_delimited(
     file: TextIO, entries: Iterable[Entry], subscores: Sequence[str], region: str | None, delimiter: str
 ) -> None:

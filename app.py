@@ -13,6 +13,7 @@ from chalicelib.messages import Queue
 
 app = Chalice(app_name="rankline", configure_logs=False)
 app.experimental_feature_flags.add("WEBSOCKETS")
+app.api.binary_types.clear()  # Every reply is text, and Chalice would try each of these on it.
 mount(app, all_resources())
 
 

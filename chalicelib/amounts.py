@@ -49,6 +49,8 @@ def _scale_decimal(amount: Decimal, decimals: int, field: str) -> int:
         return 0
     if amount.adjusted() > 19:
         raise _out_of_range(decimals, field)
+    if amount == (whole := int(amount)):
+        return whole * int(10**decimals)
     if len(str(amount)) > 2 * _MOST_DIGITS:
         raise InvalidInput(f"{field} has too many digits", field=field)
     numerator, denominator = amount.as_integer_ratio()

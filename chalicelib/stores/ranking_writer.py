@@ -17,8 +17,8 @@ from chalicelib.stores.dynamo import chunks
 from chalicelib.stores.redis_link import Argument, RedisLink, Script, ScriptCall
 from chalicelib.stores.shards import Shard, payload, shards_of
 
-# Keeps one script, during which Redis serves nobody else, to some tens of milliseconds.
-SUBMISSIONS_PER_SCRIPT = 500
+# Redis serves nobody else during a script. It also starts on one part while the next is being encoded.
+SUBMISSIONS_PER_SCRIPT = 125
 
 _RESERVE = Script("shard", "bookkeeping", "reserve")
 _APPLY = Script("shard", "bookkeeping", "standings", "apply")
@@ -107,10 +107,10 @@ class RankingWriter:
         stage: str,
     ) -> Applied:
         parts = _in_parts(layout, submissions)
-        calls = [
+        calls = (
             self._apply_call(board, shards_of(layout)[index], submissions, positions, known, stage)
             for index, positions in parts
-        ]
+        )
         replies = [payload(reply) for reply in self._redis.run_all(calls)]
         applied = Applied(_writes(parts, replies), [], [])
         for (_, positions), (_, to_recompute, locked) in zip(parts, replies, strict=True):

@@ -3,7 +3,7 @@
 That layer encodes each argument in Python, which costs more than Redis spends on a batch of scores.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import hiredis
@@ -13,27 +13,41 @@ from redis.exceptions import ResponseError
 Argument = bytes | str | int | memoryview
 Command = Sequence[Argument]
 
+_SEND_AT_BYTES = 8192
 
-def exchange(work: Sequence[tuple[ConnectionPool, Sequence[Command]]]) -> list[list[Any]]:
-    """Writes to every node before reading from any, so they work side by side. An error reply is returned."""
-    borrowed = []
+
+def exchange(commands: Iterable[tuple[ConnectionPool, Command]]) -> list[Any]:
+    """The replies in order, with error replies returned and not raised.
+
+    Nothing is read until all is written, so nodes work side by side, and while later commands are being built.
+    """
+    borrowed: dict[ConnectionPool, tuple[Any, bytearray]] = {}
+    asked = []
     try:
-        for pool, commands in work:
-            connection = pool.get_connection()
-            borrowed.append((pool, connection))
-            packed = [hiredis.pack_command(tuple(command)) for command in commands]
-            connection.send_packed_command([b"".join(packed)], check_health=False)
-        return [
-            [_read(connection) for _ in commands]
-            for (_, connection), (_, commands) in zip(borrowed, work, strict=True)
-        ]
+        for pool, command in commands:
+            if pool not in borrowed:
+                borrowed[pool] = (pool.get_connection(), bytearray())
+            connection, unsent = borrowed[pool]
+            asked.append(connection)
+            unsent += hiredis.pack_command(tuple(command))
+            if len(unsent) >= _SEND_AT_BYTES:
+                _send(connection, unsent)
+        for connection, unsent in borrowed.values():
+            _send(connection, unsent)
+        return [_read(connection) for connection in asked]
     except BaseException:
-        for _, connection in borrowed:  # An unread reply would be taken for that of a later command.
+        for connection, _ in borrowed.values():  # An unread reply would be taken for that of a later command.
             connection.disconnect()
         raise
     finally:
-        for pool, connection in borrowed:
+        for pool, (connection, _) in borrowed.items():
             pool.release(connection)
+
+
+def _send(connection: Any, unsent: bytearray) -> None:
+    if unsent:
+        connection.send_packed_command([unsent], check_health=False)
+        unsent.clear()
 
 
 def _read(connection: Any) -> Any:

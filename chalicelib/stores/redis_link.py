@@ -2,13 +2,13 @@
 
 import hashlib
 import time
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from itertools import tee
 from pathlib import Path
 from typing import Any, TypeVar
 
-from redis import ConnectionPool, Redis, RedisCluster
+from redis import Redis, RedisCluster
 from redis.backoff import ConstantBackoff, NoBackoff
 from redis.exceptions import (
     AskError,
@@ -97,57 +97,57 @@ class RedisLink:
     def get_all(self, keys: Sequence[str | bytes]) -> list[bytes | None]:
         """`MGET` for keys of any slots."""
         if self._cluster or not keys:
-            return _without_failures(self._direct([("GET", key) for key in keys], key_at=1))
-        values: list[bytes | None] = _without_failures(self._direct([("MGET", *keys)], key_at=1))[0]
+            return _without_failures(self._direct((key, ("GET", key)) for key in keys))
+        values: list[bytes | None] = _without_failures(self._direct([(keys[0], ("MGET", *keys))]))[0]
         return values
 
     def run(self, script: Script, keys: Sequence[Argument], arguments: Sequence[Argument]) -> Any:
         return self.run_all([(script, keys, arguments)])[0]
 
-    def run_all(self, calls: Sequence[ScriptCall]) -> list[Any]:
+    def run_all(self, calls: Iterable[ScriptCall]) -> list[Any]:
+        """Given a generator, Redis starts on the first calls while the later ones are built."""
+        calls, kept = tee(calls)
         replies = self._direct(
-            [("EVALSHA", s.digest, len(keys), *keys, *args) for s, keys, args in calls], key_at=3
+            (keys[0], ("EVALSHA", s.digest, len(keys), *keys, *args)) for s, keys, args in calls
         )
         # A restart or a failover forgets scripts. EVAL runs one and teaches it to the node.
-        forgotten = [index for index, reply in enumerate(replies) if isinstance(reply, NoScriptError)]
-        if forgotten:
-            again = [calls[index] for index in forgotten]
-            retried = self._direct(
-                [("EVAL", s.source, len(keys), *keys, *args) for s, keys, args in again], key_at=3
+        again = {index: call for index, call in enumerate(kept) if isinstance(replies[index], NoScriptError)}
+        if again:
+            taught = (
+                (keys[0], ("EVAL", s.source, len(keys), *keys, *args)) for s, keys, args in again.values()
             )
-            for index, reply in zip(forgotten, retried, strict=True):
+            for index, reply in zip(again, self._direct(taught), strict=True):
                 replies[index] = reply
         return _without_failures(replies)
 
-    def _direct(self, commands: Sequence[Command], key_at: int) -> list[Any]:
+    def _direct(self, keyed: Iterable[tuple[Argument, Command]]) -> list[Any]:
         """For the commands on the hot paths, whose replies need no decoding. Error replies are returned."""
-        if not commands:
-            return []
         if self._cluster:
-            return self._guarded(lambda: self._across_nodes(commands, key_at))
-        return self._guarded(lambda: exchange([(self._client.connection_pool, commands)])[0])
+            return self._guarded(lambda: self._across_nodes(keyed))
+        return self._guarded(
+            lambda: exchange((self._client.connection_pool, command) for _, command in keyed)
+        )
 
-    def _across_nodes(self, commands: Sequence[Command], key_at: int) -> list[Any]:
+    def _across_nodes(self, keyed: Iterable[tuple[Argument, Command]]) -> list[Any]:
         """Where the map of slots has gone stale, the cluster client takes over, and learns the new one."""
-        client, replies = self._client, dict[int, Any]()
-        indexes: dict[ConnectionPool, list[int]] = defaultdict(list)
+        client, (keyed, kept) = self._client, tee(keyed)
+
+        def pool_of(key: Argument) -> Any:
+            node = client.nodes_manager.get_node_from_slot(client.keyslot(key))
+            return client.get_redis_connection(node).connection_pool
+
         try:
-            for index, command in enumerate(commands):
-                node = client.nodes_manager.get_node_from_slot(client.keyslot(command[key_at]))
-                indexes[client.get_redis_connection(node).connection_pool].append(index)
-            answers = exchange([(pool, [commands[index] for index in own]) for pool, own in indexes.items()])
+            replies = exchange((pool_of(key), command) for key, command in keyed)
         except (RedisConnectionError, RedisTimeout, SlotNotCoveredError):
             client.nodes_manager.initialize()
             raise
-        for own, answered in zip(indexes.values(), answers, strict=True):
-            replies.update(zip(own, answered, strict=True))
-        for index, reply in replies.items():
-            if isinstance(reply, _REDIRECTIONS):
+        for index, (_, command) in enumerate(kept):
+            if isinstance(replies[index], _REDIRECTIONS):
                 try:
-                    replies[index] = client.execute_command(*commands[index])
+                    replies[index] = client.execute_command(*command)
                 except NoScriptError as error:
                     replies[index] = error
-        return [replies[index] for index in range(len(commands))]
+        return replies
 
     def _guarded(self, work: Callable[[], T]) -> T:
         if time.monotonic() < self._resting_until:

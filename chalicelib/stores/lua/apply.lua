@@ -25,6 +25,7 @@ local write = fanning_out and log_write() or 0
 local has_tombstones = redis.call('EXISTS', TOMBSTONES) == 1
 local has_locks = fanning_out and redis.call('EXISTS', LOCKS) == 1
 local watched = fanning_out and tonumber(redis.call('HGET', STATE, 'watched_until') or 0) >= write
+local unhindered, summing = not (has_tombstones or has_locks), operator == 'sum'
 local APPLY, SKIP, RECOMPUTE, LOCKED = 1, 2, 3, 4
 
 local function is_buried(header)
@@ -48,7 +49,6 @@ end
 
 -- Adding twice is the one harm a repeat can do, so the handler leaves a note for the fan-out.
 local function already_in_alltime(header)
-  if operator ~= 'sum' then return false end
   if fanning_out then return redis.call('ZREM', PENDING, sub(header, 4, 31)) == 1 end
   return redis.call('ZADD', PENDING, 0, sub(header, 4, 31)) == 0
 end
@@ -59,10 +59,10 @@ for r = 1, ranking_count do players_in[r], incoming_in[r] = {}, {} end
 local index = 0
 for at = AFTER_RANKINGS + 2 + group_count, #ARGV, 3 do
   local header, player, standing = ARGV[at], ARGV[at + 1], ARGV[at + 2]
-  local outcome = admit(header)
+  local outcome = (unhindered and #header == 31) and APPLY or admit(header)
   if outcome == APPLY then
     local high, low = byte(header, 1, 2)
-    local rankings, skipped = groups[high * 256 + low], already_in_alltime(header) and 1
+    local rankings, skipped = groups[high * 256 + low], summing and already_in_alltime(header) and 1
     for i = 1, #rankings do
       local ranking = rankings[i]
       if ranking ~= skipped then

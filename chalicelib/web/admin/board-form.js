@@ -41,7 +41,9 @@ export function createBoard() {
 export function editBoard(board) {
   boardForm({ title: `Edit ${board.board}`, verb: "Save" }, board, async (_, settings) => {
     // Only what was changed, so that the rest stays exactly as it is stored.
-    const changes = Object.entries(settings).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(board[key]));
+    const changes = Object.entries(settings).filter(
+      ([key, value]) => JSON.stringify(value) !== JSON.stringify(board[key]),
+    );
     await api.patch(path`api/v1/boards/${board.board}`, Object.fromEntries(changes));
     toast(`Saved ${board.board}`);
   });
@@ -74,10 +76,24 @@ function boardForm(wording, board, save) {
       field("Order", select("order", CHOICES.order, board.order)),
       field("Ties", select("ties", CHOICES.ties, board.ties)),
       field("Decimal places", input("decimals", { type: "number", min: 0, max: 6, value: board.decimals })),
-      field("Time zone", [input("timezone", { value: board.timezone, list: "zones" }), h("datalist", { id: "zones" }, zones)]),
-      field("Week starts on", select("weekStart", DAYS.map((day) => [day, capitalized(day)]), board.weekStart)),
+      field("Time zone", [
+        input("timezone", { value: board.timezone, list: "zones" }),
+        h("datalist", { id: "zones" }, zones),
+      ]),
+      field(
+        "Week starts on",
+        select(
+          "weekStart",
+          DAYS.map((day) => [day, capitalized(day)]),
+          board.weekStart,
+        ),
+      ),
     ),
-    h("fieldset", h("legend", "Periods"), PERIODS.map((one) => checkbox(periodName(one), one, board.periods.includes(one)))),
+    h(
+      "fieldset",
+      h("legend", "Periods"),
+      PERIODS.map((one) => checkbox(periodName(one), one, board.periods.includes(one))),
+    ),
     h(
       "div.fields",
       field("Who submits", select("writers", WRITERS, board.writers)),
@@ -91,7 +107,11 @@ function boardForm(wording, board, save) {
     h(
       "details",
       h("summary", "Regions, subscores, rewards and anti-cheat"),
-      field("Further settings", h("textarea", { name: "others", rows: 7, value: text, placeholder, spellcheck: false }), "JSON, as the API takes it."),
+      field(
+        "Further settings",
+        h("textarea", { name: "others", rows: 7, value: text, placeholder, spellcheck: false }),
+        "JSON, as the API takes it. A setting that is left out keeps its value.",
+      ),
     ),
   );
 }

@@ -19,7 +19,11 @@ export async function corrections(query) {
     "form.lookup",
     (values) => go("admin", "corrections", values),
     field("Match id", input("match", { id: "match-id", required: true, value: matchId, list: "matches" })),
-    h("datalist", { id: "matches" }, known.map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "matches" },
+      known.map((value) => h("option", { value })),
+    ),
     h("button.button", { id: "open-match" }, "Open"),
   );
   const found = matchId ? await matchCards(matchId).catch((error) => h("section.card", failure(error))) : null;
@@ -89,7 +93,11 @@ function correctionForm(matchId, names, eventIds) {
     submit,
     row,
     below,
-    h("datalist", { id: "events" }, eventIds.map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "events" },
+      eventIds.map((value) => h("option", { value })),
+    ),
     field("Reason", input("reason", { required: true })),
     h("div.actions", h("button.button.primary", "Submit the correction")),
   );
@@ -104,7 +112,9 @@ function auditLog(matchId, nameOf) {
     When: (one) => [moment(one.at), h("small", `Key ${one.keyId}`)],
     Why: (one) => [one.reason, what(one)],
     Points: ({ players }) =>
-      players.map(({ playerId, before, after }) => h("div", `${nameOf(playerId)} ${number(before)} → ${number(after)}`)),
+      players.map(({ playerId, before, after }) =>
+        h("div", `${nameOf(playerId)} ${number(before)} → ${number(after)}`),
+      ),
     "Teams#": (one) => number(one.affectedTeams),
   };
   const read = async (offset) => {

@@ -31,7 +31,10 @@ function serviceCard({ healthy, problems, version, redis }) {
   return card(
     "Service",
     healthy ? badge("Healthy", "good") : badge("Needs attention", "bad"),
-    h("ul.problems", problems.map((problem) => h("li.problem", problem))),
+    h(
+      "ul.problems",
+      problems.map((problem) => h("li.problem", problem)),
+    ),
     facts({ Version: version, Redis: redis.reachable ? "Answering" : "Not answering", ...memory }),
   );
 }
@@ -45,15 +48,23 @@ function queueCard(queues) {
     "Dead letters#": ({ deadLetters }) => (deadLetters ? badge(number(deadLetters), "bad") : "0"),
     "": ({ queue, deadLetters }) =>
       deadLetters > 0 &&
-      h("div.actions", actionButton("Inspect", () => inspect(queue)), actionButton("Redrive", () => redrive(queue))),
+      h(
+        "div.actions",
+        actionButton("Inspect", () => inspect(queue)),
+        actionButton("Redrive", () => redrive(queue)),
+      ),
   };
   return card("Queues", h("small", "Estimates, read every 5 s"), table(columns, queues));
 }
 
 async function inspect(queue) {
   const { deadLetters } = await api.get(path`api/v1/operations/queues/${queue}/dead-letters`);
-  const letter = ({ sentAt, body, truncated }) => h("div", h("small", moment(sentAt)), h("pre", body, truncated && "…"));
-  dialog(`Dead letters of ${queue}`, deadLetters.length ? h("div.stack", deadLetters.map(letter)) : empty("None found"));
+  const letter = ({ sentAt, body, truncated }) =>
+    h("div", h("small", moment(sentAt)), h("pre", body, truncated && "…"));
+  dialog(
+    `Dead letters of ${queue}`,
+    deadLetters.length ? h("div.stack", deadLetters.map(letter)) : empty("None found"),
+  );
 }
 
 async function redrive(queue) {

@@ -14,7 +14,12 @@ export async function listing(columns, read, whenEmpty) {
   async function extend(position) {
     const { rows: found, next } = await read(position);
     rows.push(...found);
-    const more = next ? h("div.more", actionButton("Show more", () => extend(next))) : null;
+    const more = next
+      ? h(
+          "div.more",
+          actionButton("Show more", () => extend(next)),
+        )
+      : null;
     fill(element, rows.length ? table(columns, rows) : whenEmpty, more);
   }
 

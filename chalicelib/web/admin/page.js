@@ -28,7 +28,11 @@ export async function page({ name, query }, signal) {
   if (!currentKey()) return signInPage();
   const open = PAGES.find((one) => one.name === name) ?? PAGES[0];
   const entry = (one) =>
-    h("a", { id: `menu-${one.name}`, href: link("admin", one.name), ariaCurrent: one === open ? "page" : null }, one.title);
+    h(
+      "a",
+      { id: `menu-${one.name}`, href: link("admin", one.name), ariaCurrent: one === open ? "page" : null },
+      one.title,
+    );
   const cards = await open.cards(query, signal).catch((error) => h("section.card", failure(error)));
   const menu = h("nav", { ariaLabel: "Admin" }, PAGES.map(entry), h("button", { onclick: signOut }, "Sign out"));
   return [
@@ -43,6 +47,13 @@ function signInPage() {
   const fields = [field("Admin key", key, hint), h("div.actions", h("button.button.primary", "Sign in"))];
   return [
     hero({ eyebrow: "Admin", title: h("h1", "Sign in"), summary: "Boards, moderation, corrections and health" }),
-    h("div.column.lone", card("Use an admin key", null, form("form.stack", () => signIn(key.value.trim()), fields))),
+    h(
+      "div.column.lone",
+      card(
+        "Use an admin key",
+        null,
+        form("form.stack", () => signIn(key.value.trim()), fields),
+      ),
+    ),
   ];
 }

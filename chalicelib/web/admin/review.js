@@ -8,15 +8,24 @@ import { playerColumn, submissionColumns } from "./submissions.js";
 export async function review(query) {
   const boards = await all("api/v1/boards", "boards");
   const board = query.board ?? boards.find((one) => one.antiCheat?.outliers)?.board ?? "default";
-  const picker = select("board", boards.map((one) => [one.board, one.board]), board, {
-    id: "review-board",
-    ariaLabel: "Board",
-    onchange: () => go("admin", "review", { board: picker.value }),
-  });
+  const picker = select(
+    "board",
+    boards.map((one) => [one.board, one.board]),
+    board,
+    {
+      id: "review-board",
+      ariaLabel: "Board",
+      onchange: () => go("admin", "review", { board: picker.value }),
+    },
+  );
   const read = async (cursor) => {
     const page = await api.get(path`api/v1/boards/${board}/held`, { cursor, limit: PAGE_SIZE });
     return { rows: page.submissions, next: page.nextCursor };
   };
   const none = empty("Nothing to review", "Scores that a board's outlier check holds appear here.");
-  return card("Oldest first", picker, await listing({ ...playerColumn(board), ...submissionColumns(board) }, read, none));
+  return card(
+    "Oldest first",
+    picker,
+    await listing({ ...playerColumn(board), ...submissionColumns(board) }, read, none),
+  );
 }

@@ -28,13 +28,18 @@ const DECISIONS = {
 const OPEN_TO = { held: ["Approve", "Reject"], counted: ["Retract"] };
 
 export function playerColumn(board) {
-  return { Player: ({ playerId }) => h("a", { href: link("admin", "players", { player: playerId, board }) }, playerId) };
+  return {
+    Player: ({ playerId }) => h("a", { href: link("admin", "players", { player: playerId, board }) }, playerId),
+  };
 }
 
 export function submissionColumns(board) {
   return {
     Accepted: (one) => [moment(one.acceptedAt), folded("Details", details(one))],
-    "Score#": (one) => [h("strong", score(one)), one.subscores && h("small", one.subscores.map((v) => number(v)).join(" · "))],
+    "Score#": (one) => [
+      h("strong", score(one)),
+      one.subscores && h("small", one.subscores.map((v) => number(v)).join(" · ")),
+    ],
     Status: ({ status, reason, decision }) => [
       badge(capitalized(status), TONES[status]),
       h("small", decision?.reason ?? (reason && words(reason))),

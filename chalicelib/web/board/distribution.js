@@ -21,7 +21,11 @@ export function distributionChart(board) {
     const commonest = buckets.findIndex((bucket) => bucket.players === tallest);
     const own = marked === null ? -1 : buckets.findLastIndex((bucket) => Number(bucket.min) <= Number(marked));
     const read = buckets[pointed] ? pointed : own >= 0 ? own : commonest;
-    if (bars.children.length !== buckets.length) fill(bars, buckets.map(() => h("span")));
+    if (bars.children.length !== buckets.length)
+      fill(
+        bars,
+        buckets.map(() => h("span")),
+      );
     buckets.forEach((bucket, index) => {
       const bar = bars.children[index];
       bar.style.setProperty("--height", bucket.players ? Math.max(bucket.players / tallest, 0.025) : 0);
@@ -31,7 +35,10 @@ export function distributionChart(board) {
     fill(readout, h("strong", plural(buckets[read].players, "player")), ` at ${range(buckets[read])}`);
     bars.ariaLabel = `Score distribution: ${readout.textContent}. The arrow keys read other scores.`;
     const ticks = new Set([0, buckets.length >> 1, buckets.length - 1].map((index) => compact(buckets[index].min)));
-    fill(axis, [...ticks].map((tick) => h("span", tick)));
+    fill(
+      axis,
+      [...ticks].map((tick) => h("span", tick)),
+    );
   }
 
   function point(index) {

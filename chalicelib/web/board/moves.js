@@ -3,7 +3,7 @@
 import { number, plural } from "../core/format.js";
 import { avatar } from "../ui/avatar.js";
 import { card, empty } from "../ui/cards.js";
-import { animate, fill, h } from "../ui/dom.js";
+import { fill, flash, h } from "../ui/dom.js";
 
 const KEPT = 6;
 
@@ -31,7 +31,7 @@ export function latestMoves() {
       h("span.reached", `#${number(row.rank)}`),
     );
     list.prepend(item);
-    animate(item, { opacity: [0, 1], transform: ["translateY(-8px)", "none"] }, 500);
+    flash(item);
   }
 
   return { element: card("Latest moves", null, list, quiet), show };

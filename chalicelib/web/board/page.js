@@ -174,9 +174,14 @@ class BoardPage {
     const [rows, sought] = [this.#matches(), this.#search.value];
     this.#table.show(rows, this.#page.series + sought);
     if (rows.length) fill(this.#notice);
-    else if (sought) fill(this.#notice, empty("No such name on this page", "Press Enter to look it up as an id, at any rank."));
+    else if (sought)
+      fill(this.#notice, empty("No such name on this page", "Press Enter to look it up as an id, at any rank."));
     else if (this.#selection.periodKey) fill(this.#notice, empty("No scores in this period"));
-    else fill(this.#notice, empty("No scores yet", "Submit one, or run ", h("code", "rankline demo"), " to fill a board."));
+    else
+      fill(
+        this.#notice,
+        empty("No scores yet", "Submit one, or run ", h("code", "rankline demo"), " to fill a board."),
+      );
   }
 
   #fail(error) {

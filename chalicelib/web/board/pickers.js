@@ -38,7 +38,10 @@ function historyPicker(selection, choose) {
   function draw() {
     const keys = [...new Set([known.current, shownKey, ...known.closed])].filter(Boolean);
     keys.sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
-    fill(list, keys.map((value) => h("option", { value }, keyName(selection.period, value))));
+    fill(
+      list,
+      keys.map((value) => h("option", { value }, keyName(selection.period, value))),
+    );
     list.value = shownKey;
     earlier.ariaDisabled = String(!shiftedKey(selection.period, shownKey, -1));
     later.ariaDisabled = String(shownKey === known.current);

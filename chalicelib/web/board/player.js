@@ -1,7 +1,7 @@
 // One player's place in the ranking on show, at any depth.
 
 import { link } from "../core/address.js";
-import { api, currentKey, nullIfMissing, path } from "../core/api.js";
+import { api, currentKey, path } from "../core/api.js";
 import { number, score } from "../core/format.js";
 import { avatar } from "../ui/avatar.js";
 import { empty, facts, failure, iconButton } from "../ui/cards.js";
@@ -33,25 +33,26 @@ export function playerCard(board, { onClose, onScore }) {
 
   async function show(selection, id) {
     const turn = ++latest;
-    let found = null;
-    let problem = null;
-    if (id) found = await read(selection, id).catch(nullIfMissing).catch((error) => void (problem = error));
+    const { place, entries = [], error } = id ? await read(selection, id).catch((error) => ({ error })) : {};
     if (turn !== latest) return;
     element.hidden = !id;
-    onScore(found?.place.score ?? null);
+    onScore(place?.score ?? null);
     if (!id) return;
 
-    const own = found?.entries.find((entry) => entry.playerId === id);
+    const own = entries.find((entry) => entry.playerId === id);
     const name = own?.playerName ?? id;
     fill(who, avatar(id, name, own?.avatarUrl), h("h2.name", h("bdi", name), name !== id && h("small", id)));
     moderate.href = link("admin", "players", { player: id, board: board.board });
-    neighbours.show(found?.entries.map((entry) => playerRow(entry, board)) ?? [], JSON.stringify([selection, id]));
+    neighbours.show(
+      entries.map((entry) => playerRow(entry, board)),
+      JSON.stringify([selection, id]),
+    );
     neighbours.select(id);
-    if (!found) {
-      fill(summary, problem ? failure(problem) : empty("Not in this ranking", "A player's id must match exactly."));
+    if (error) {
+      const absent = error.code === "not_ranked";
+      fill(summary, absent ? empty("Not in this ranking", "A player's id must match exactly.") : failure(error));
       return;
     }
-    const { place } = found;
     const rank = (place.exact ? "" : "≈") + number(place.rank);
     fill(summary, facts({ Rank: rank, Score: score(place, board.decimals), Percentile: number(place.percentile) }));
   }

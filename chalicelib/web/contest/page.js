@@ -17,6 +17,7 @@ import { eventTicker } from "./ticker.js";
 
 const PAGE_SIZE = 50;
 const BREAKDOWN_MS = 1000;
+const SETTLED = ["final", "void"];
 
 export async function page({ name, query }, signal) {
   const contests = await listedContests();
@@ -85,7 +86,10 @@ function contestPage(contest, contests, nameOf, chosenTeam, signal) {
     scrollTo(0, 0);
     followContest(contest, { limit: PAGE_SIZE, offset }, AbortSignal.any([signal, following.signal]), {
       onStatus: connection.show,
-      onData: (standings) => draw(standings, offset),
+      onData(standings) {
+        draw(standings, offset);
+        if (SETTLED.includes(standings.state)) connection.show("closed");
+      },
       onError(error) {
         table.show([]);
         fill(notice, failure(error));

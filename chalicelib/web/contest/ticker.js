@@ -32,7 +32,9 @@ export function eventTicker(nameOf) {
 }
 
 function told(event, nameOf) {
-  const credits = event.stats.map(({ playerId, stat, amount }) => `${nameOf(playerId)} ${signed(amount)} ${words(stat)}`);
+  const credits = event.stats.map(
+    ({ playerId, stat, amount }) => `${nameOf(playerId)} ${signed(amount)} ${words(stat)}`,
+  );
   if (event.correctionId || event.void) {
     const title = event.void ? "Event voided" : "Correction";
     return { mark: "±", kind: "correction", title, detail: credits.join(", ") || (event.eventId ?? "Points adjusted") };

@@ -37,7 +37,10 @@ async function show() {
   const feed = followRanking(selection, { limit }, signal, {
     onStatus: badge.show,
     onData(page) {
-      table.show(page.entries.map((entry) => playerRow(entry, board)), page.periodKey);
+      table.show(
+        page.entries.map((entry) => playerRow(entry, board)),
+        page.periodKey,
+      );
       fill(notice, !page.entries.length && empty("No scores yet"));
       total.textContent = plural(page.total, "player");
       reset.hidden = !page.resetsAt || Boolean(selection.periodKey);

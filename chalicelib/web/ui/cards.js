@@ -32,7 +32,10 @@ export function iconButton(name, label, onclick) {
 }
 
 export function facts(pairs) {
-  return h("dl.facts", Object.entries(pairs).map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+  return h(
+    "dl.facts",
+    Object.entries(pairs).map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+  );
 }
 
 /** `columns` maps a heading to a function that gives a row's cell. A heading that ends in # holds numbers. */
@@ -40,7 +43,12 @@ export function table(columns, rows) {
   const cell = (heading) => (heading.endsWith("#") ? ".number" : "");
   const label = (heading) => heading.replace(/#$/, "");
   const line = (row) =>
-    h("tr", Object.entries(columns).map(([name, of]) => h(`td${cell(name)}`, { "data-label": label(name) }, of(row))));
-  const headings = Object.keys(columns).map((name) => h(`th${cell(name)}`, { scope: "col" }, label(name)));
+    h(
+      "tr",
+      Object.entries(columns).map(([name, of]) => h(`td${cell(name)}`, { "data-label": label(name) }, of(row))),
+    );
+  const headings = Object.keys(columns).map((name) =>
+    h(`th${cell(name)}`, { scope: "col" }, label(name) || h("span.unseen", "Actions")),
+  );
   return h("table.data", h("thead", h("tr", headings)), h("tbody", rows.map(line)));
 }

@@ -38,7 +38,11 @@ export function askToDestroy({ title, verb, name, warning, onConfirm }) {
     throw badField("confirmation", `That is not “${name}”`);
   };
   const label = ["Type ", h("code", name), " to confirm"];
-  ask({ title, verb, danger: true, onSubmit }, h("p", warning), field(label, input("confirmation", { required: true })));
+  ask(
+    { title, verb, danger: true, onSubmit },
+    h("p", warning),
+    field(label, input("confirmation", { required: true })),
+  );
 }
 
 export function toast(text, tone = "good") {

@@ -14,7 +14,11 @@ export function input(name, properties = {}) {
 /** `choices` maps each value to its text, as an object or as pairs. */
 export function select(name, choices, value, properties = {}) {
   const pairs = Array.isArray(choices) ? choices : Object.entries(choices);
-  return h("select", { name, value, ...properties }, pairs.map(([key, text]) => h("option", { value: key }, text)));
+  return h(
+    "select",
+    { name, value, ...properties },
+    pairs.map(([key, text]) => h("option", { value: key }, text)),
+  );
 }
 
 export function checkbox(label, name, checked) {

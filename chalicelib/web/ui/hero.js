@@ -7,7 +7,17 @@ const STATUSES = { live: "Live", polling: "Updating every 5 s", offline: "Reconn
 
 export function hero({ eyebrow, title, summary, stats = [] }) {
   const heading = h("div.hero-heading", h("div.eyebrow", eyebrow), title, h("p", summary));
-  return h("div.hero", h("div.column", heading, h("dl.stats", stats.map((one) => one.element))));
+  return h(
+    "div.hero",
+    h(
+      "div.column",
+      heading,
+      h(
+        "dl.stats",
+        stats.map((one) => one.element),
+      ),
+    ),
+  );
 }
 
 /** A page's title, which opens the list of its siblings. `choices` are pairs of a value and its text. */

@@ -32,10 +32,10 @@ export class RankTable {
     this.#rows = new Map(rows.map((row) => [row.id, before.get(row.id) ?? new RowView(row.id, this.#onSelect)]));
     const views = [...this.#rows.values()];
     rows.forEach((row, index) => views[index].show(row, continues));
-    const inPlace = (view, index) => this.#body.children[index] === view.element;
-    if (views.length !== this.#body.children.length || !views.every(inPlace)) {
-      fill(this.#body, views.map((view) => view.element));
-    }
+    arrange(
+      this.#body,
+      views.map((view) => view.element),
+    );
     this.element.hidden = rows.length === 0;
     this.#mark(focused?.isConnected ? focused : null);
     if (continues) glide(views, tops);
@@ -63,6 +63,15 @@ export class RankTable {
     next.focus();
     this.#mark(next);
   }
+}
+
+// Rows that keep their order are left alone: one that is put back in the page loses a click in progress.
+function arrange(parent, elements) {
+  const wanted = new Set(elements);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  elements.forEach((element, index) => {
+    if (parent.children[index] !== element) parent.insertBefore(element, parent.children[index] ?? null);
+  });
 }
 
 function glide(views, tops) {

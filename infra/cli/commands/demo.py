@@ -1,5 +1,6 @@
 """`rankline demo`: something to look at, through the public API alone."""
 
+import sys
 import time
 from contextlib import suppress
 from itertools import count
@@ -47,6 +48,7 @@ def demo(
         say(f"Terminal  rankline watch {ARCADE.board}")
         if seconds is None:
             say("Playing until Ctrl-C.")
+        sys.stdout.flush()
         with suppress(KeyboardInterrupt):
             for second in count() if seconds is None else range(seconds):
                 next_second = time.monotonic() + 1

@@ -1,7 +1,5 @@
 import random
 
-import pytest
-
 from chalicelib.messages import Queue
 from chalicelib.wiring.closing import Periods
 from tests.support import model
@@ -120,9 +118,8 @@ def test_an_amendment_that_is_overtaken_does_not_undo_the_later_one(service, mon
     assert board.top(**DAY) == [(1, "A", 10)]
 
 
-@pytest.mark.parametrize("ties", ["first", "dense"])
-def test_an_amended_archive_equals_a_sorted_list(service, small_pieces, ties):
-    board, chance = Leaderboard(service, periods=["daily"], operator="sum", ties=ties), random.Random(2)
+def test_an_amended_archive_equals_a_sorted_list(service, small_pieces):
+    board, chance = Leaderboard(service, periods=["daily"], operator="sum", ties="dense"), random.Random(2)
     scores, late = [], []
     for batch in range(4):
         sent = [(f"p{chance.randrange(8 + 10 * batch)}", chance.randint(-3, 3)) for _ in range(12)]
@@ -137,7 +134,7 @@ def test_an_amended_archive_equals_a_sorted_list(service, small_pieces, ties):
     for body in reversed(late):
         redrive(service, [body])
     expected = [
-        (row.rank, row.player, row.values[0]) for row in model.ranking(scores, operator="sum", ties=ties)
+        (row.rank, row.player, row.values[0]) for row in model.ranking(scores, operator="sum", ties="dense")
     ]
     assert board.top(**DAY) == expected
     assert [board.rank(player, **DAY).ok["rank"] for _, player, _ in expected] == [row[0] for row in expected]

@@ -52,7 +52,8 @@ def follow(
 
 def whole_lists(frames: Iterable[Page]) -> Iterator[Page]:
     """Joins parts and drops stale versions. An error ends it, and the poll that follows meets the same one."""
-    latest, parts = (0, ""), {}
+    latest = (0, "")
+    parts: dict[int, list[Any]] = {}
     for frame in frames:
         if frame["type"] == "error":
             return

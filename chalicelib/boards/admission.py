@@ -12,7 +12,7 @@ from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.claims import Claim, Drafter
 from chalicelib.boards.screening import Refusals, Screening
 from chalicelib.boards.settings import MAX_REGIONS
-from chalicelib.boards.submission import FirstSeen, Submission, fingerprint_of
+from chalicelib.boards.submission import FirstSeen, Submission, fingerprint_in, fingerprint_of
 from chalicelib.errors import Conflict, RedisUnavailable, Refusal, RuleViolation, quoted
 from chalicelib.players.player import Player
 
@@ -24,11 +24,13 @@ if TYPE_CHECKING:
 
 @dataclass
 class Admitted:
-    """Both maps are by place in the request. A score that screening refused is in both: it is audited."""
+    """The maps are by place in the request. A score that screening refused is a submission too: it is audited."""
 
     board: Board
     submissions: dict[int, Submission] = field(default_factory=dict)
     refusals: Refusals = field(default_factory=dict)
+    # Those that came back under the id generated for them. It was given out only once they were journaled.
+    stored_before: dict[int, Submission] = field(default_factory=dict)
     # False when Redis could not be asked.
     checked: bool = True
 
@@ -52,9 +54,17 @@ class Admission:
         admitted, drafter = Admitted(board), Drafter(board, caller, now)
         for place, claim in claims.items():
             try:
-                admitted.submissions[place] = drafter.draft(claim, place)
+                submission = drafter.draft(claim, place)
             except Refusal as refusal:
                 admitted.refusals[place] = refusal
+                continue
+            generated_for = fingerprint_in(claim.submission_id) if claim.submission_id else None
+            if generated_for is None:
+                admitted.submissions[place] = submission
+            elif generated_for == submission.fingerprint:
+                admitted.stored_before[place] = submission
+            else:
+                admitted.refusals[place] = _used_for_another(submission)
         if admitted.submissions:
             players = self._players.get_many({s.player_id for s in admitted.submissions.values()})
             self._settle_regions(admitted, drafter, players)
@@ -88,8 +98,14 @@ class Admission:
         )
         refused = self._screening.by_itself(board, submissions, players)
         try:
-            refused |= self._screening.against_board(board, submissions)
-            earlier = self._writer.reserve(board, submissions)
+            known = self._recall_for_screening(board, submissions)
+            new = [position for position, first in enumerate(known) if first is None]
+            found = self._screening.against_board(board, [submissions[position] for position in new])
+            refused |= {new[index]: refusal for index, refusal in found.items()}
+            reserved = self._writer.reserve(board, [submissions[position] for position in new])
+            earlier = list(known)
+            for position, first in zip(new, reserved, strict=True):
+                earlier[position] = first
         except (RedisUnavailable, IncompleteBoard):
             admitted.checked = False
             earlier = self._recall_without_redis(board, submissions, refused)
@@ -99,6 +115,14 @@ class Admission:
                 self._treat_as_retry(admitted, place, first)
             elif position in refused:
                 admitted.refusals[place] = refused[position]
+
+    def _recall_for_screening(self, board: Board, submissions: list[Submission]) -> list[FirstSeen | None]:
+        """A used id must not be screened as new: it would never count, yet be a step for the next jump."""
+        rules = board.settings.anti_cheat
+        if rules is None or rules.max_jump is None:
+            return [None] * len(submissions)
+        recent, older = self._writer.recall(board, submissions), self._ledger.seen(board, submissions)
+        return [first or other for first, other in zip(recent, older, strict=True)]
 
     def _recall_without_redis(
         self, board: Board, submissions: list[Submission], refused: Refusals
@@ -120,11 +144,16 @@ class Admission:
         submission = admitted.submissions[place]
         if first.fingerprint == submission.fingerprint:
             submission.receipt, submission.region = first.receipt, first.region
-            submission.verdict, submission.reason = first.verdict, "outlier" if first.verdict else None
+            if submission.verdict is not first.verdict:
+                submission.verdict, submission.reason = first.verdict, None
         else:
             del admitted.submissions[place]
-            used = "ticket" if submission.ticket else "submissionId"
-            message = (
-                f"{used} {quoted(submission.ticket or submission.submission_id)} was used for another score"
-            )
-            admitted.refusals[place] = Conflict(message, field=used)
+            admitted.refusals[place] = _used_for_another(submission)
+
+
+def _used_for_another(submission: Submission) -> Conflict:
+    field = "ticket" if submission.ticket else "submissionId"
+    return Conflict(
+        f"{field} {quoted(submission.ticket or submission.submission_id)} was used for another score",
+        field=field,
+    )

@@ -9,7 +9,7 @@ from chalicelib.amounts import scale
 from chalicelib.boards.board import Board
 from chalicelib.boards.ordering import PLACE_BITS, Operator
 from chalicelib.boards.settings import Writers
-from chalicelib.boards.submission import GENERATED_ID_PREFIX, Submission, fingerprint_of
+from chalicelib.boards.submission import Submission, fingerprint_of, generated_id
 from chalicelib.boards.tickets import ticket_submission_id
 from chalicelib.clock import MINUTE, SECOND
 from chalicelib.errors import Forbidden, InvalidInput, RuleViolation, quoted
@@ -37,7 +37,7 @@ class Drafter:
         self._settings = settings = board.settings
         self._caller = caller
         self._now = now
-        self._id_prefix = f"{GENERATED_ID_PREFIX}{secrets.token_hex(8)}-"
+        self._request_token = secrets.token_hex(8)
         self._regions = None if settings.regions is None else {region.code for region in settings.regions}
         self._is_tournament = bool(settings.starts_at or settings.ends_at)
         self._needs_ticket = bool(settings.anti_cheat and settings.anti_cheat.tickets)
@@ -57,12 +57,13 @@ class Drafter:
             message = f"The board has no region {quoted(claim.region)}"
             raise RuleViolation(message, field="region", code="region_not_allowed")
         chosen_id = self._chosen_id(claim)
+        fingerprint = fingerprint_of(values, claim.region, claim.metadata, claim.achieved_at)
         return Submission(
             claim.player_id,
-            chosen_id or f"{self._id_prefix}{place}",
+            chosen_id or generated_id(self._request_token, place, fingerprint),
             values,
             self._now << PLACE_BITS | place,
-            fingerprint_of(values, claim.region, claim.metadata, claim.achieved_at) if chosen_id else b"",
+            fingerprint if chosen_id else b"",
             claim.achieved_at,
             claim.region,
             claim.metadata,

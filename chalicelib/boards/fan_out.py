@@ -63,24 +63,23 @@ class FanOut:
         self._in_flight.remove(batches)
 
     def _process_board(self, name: str, uid: str, batches: list[ScoreBatch]) -> None:
-        submissions, known = self._recording.record(self._catalog.require(name, uid), batches)
+        records = self._recording.record(self._catalog.require(name, uid), batches)
         # Read after the ledger has them: a rebuild or a ban that this read misses will find them there.
         board = self._catalog.require(name, uid)
-        players = self._players.get_many({submission.player_id for submission in submissions})
+        players = self._players.get_many({record.submission.player_id for record in records})
 
         doubtful: set[str] = set()
         plain: list[Submission] = []
         known_positions: set[int] = set()
-        for submission, is_known in zip(submissions, known, strict=True):
-            player = players[submission.player_id]
-            if submission.accepted_at <= player.erased_at:
+        for record in records:
+            submission = record.submission
+            player, refused = players[submission.player_id], submission.verdict is Verdict.REFUSED
+            # What is refused here may have been counted by a twin delivery, which judged it a moment sooner.
+            in_doubt = not record.batch.checked if refused else player.banned
+            if in_doubt or submission.accepted_at <= player.erased_at:
                 doubtful.add(submission.player_id)
-            elif submission.verdict is Verdict.REFUSED:
-                continue
-            elif player.banned:
-                doubtful.add(submission.player_id)
-            else:
-                if is_known:
+            elif not refused:
+                if record.earlier:
                     known_positions.add(len(plain))
                 plain.append(submission)
 
@@ -92,7 +91,7 @@ class FanOut:
         board = self._catalog.on(board, apply_everywhere)
         self._recomputing.recompute(board, doubtful)
         self._listener(RankingChange(board, plain))
-        telemetry.count("EventsProcessed", len(submissions), type="score")
+        telemetry.count("EventsProcessed", len(records), type="score")
 
     def _apply(
         self, board: Board, layout: Layout, submissions: list[Submission], known: set[int]
@@ -102,9 +101,8 @@ class FanOut:
         for pause in _LOCK_PAUSES:
             try:
                 applied = self._writer.fan_out(board, layout, submissions, known)
-            except (
-                IncompleteBoard
-            ):  # A rebuild will replace this layout, and will read these from the ledger.
+            except IncompleteBoard:
+                self._witnesses.add_missed(layout)
                 return set()
             self._witnesses.add(layout, applied.writes)
             doubtful.update(submissions[position].player_id for position in applied.to_recompute)

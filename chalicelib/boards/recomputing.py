@@ -87,8 +87,8 @@ class Recomputing:
             for layout in current.layouts:
                 try:
                     histories = self.in_layout(current, layout, player_ids)
-                except IncompleteBoard:  # A rebuild will replace this layout.
-                    continue
+                except IncompleteBoard:
+                    self._witnesses.add_missed(layout)
             return current, histories or [
                 self._ledger.history(current, player_id) for player_id in player_ids
             ]

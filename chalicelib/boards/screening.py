@@ -53,8 +53,13 @@ class Screening:
                 refusals[position] = refusal
         return _recorded(submissions, refusals)
 
-    def against_board(self, board: Board, submissions: Sequence[Submission]) -> Refusals:
-        """The checks that ask Redis. Nothing is recorded unless all of them could run."""
+    def against_board(
+        self, board: Board, submissions: Sequence[Submission], *, late: bool = False
+    ) -> Refusals:
+        """The checks that ask Redis. Nothing is recorded unless all of them could run.
+
+        `late` scores come through the queue in any order, so a jump may be only a step that is missing: it is held.
+        """
         rules = board.settings.anti_cheat or _NO_RULES
         refusals: Refusals = {}
         if rules.max_per_hour:
@@ -63,7 +68,7 @@ class Screening:
                     message = "The player has sent too many scores in the last hour"
                     refusals[position] = TooManyRequests(message, retry_after=wait, code="rate_limited")
         if rules.max_jump or rules.outliers or board.settings.operator is Operator.SUM:
-            self._compare_with_standings(board, rules, submissions, refusals)
+            self._compare_with_standings(board, rules, submissions, refusals, late)
         return _recorded(submissions, refusals)
 
     def _broken_rule(self, board: Board, rules: AntiCheat, submission: Submission) -> Refusal | None:
@@ -89,7 +94,12 @@ class Screening:
         return RuleViolation(message, field="ticket", code=code)
 
     def _compare_with_standings(
-        self, board: Board, rules: AntiCheat, submissions: Sequence[Submission], refusals: Refusals
+        self,
+        board: Board,
+        rules: AntiCheat,
+        submissions: Sequence[Submission],
+        refusals: Refusals,
+        late: bool,
     ) -> None:
         """Standings are carried along the batch, so that it is judged as its scores would be one by one."""
         ordering, summing = board.ordering, board.settings.operator is Operator.SUM
@@ -106,14 +116,20 @@ class Screening:
             new = new if old is None else ordering.merge(old, new)
             merit = sign * submission.values[0]
             gain = merit if summing else None if old is None else merit - sign * ordering.score(old)
-            if summing and not all(SMALLEST <= value <= LARGEST for value in ordering.values(new)):
+            too_far = bool(max_jump and gain is not None and gain > max_jump)
+            if summing and _leaves_64_bits(ordering.values(new), submission.values):
                 message = "score would take the player's total beyond 64 bits"
                 refusals[position] = RuleViolation(message, field="score", code="total_out_of_range")
-            elif max_jump and gain is not None and gain > max_jump:
+            elif too_far and not late:
                 message = "score is too far beyond the player's standing"
                 refusals[position] = RuleViolation(message, field="score", code="jump_too_large")
-            elif highest_usual is not None and merit > highest_usual and (gain is None or gain > 0):
-                submission.verdict, submission.reason = Verdict.HELD, "outlier"
+            elif too_far or (
+                highest_usual is not None and merit > highest_usual and (gain is None or gain > 0)
+            ):
+                submission.verdict, submission.reason = (
+                    Verdict.HELD,
+                    "jump_too_large" if too_far else "outlier",
+                )
                 judged.add(identity)
             else:
                 standings[submission.player_id] = new
@@ -133,6 +149,14 @@ class Screening:
         if board.live.hot_limit and highest_usual is not None:
             self._tail_fences.put(key, highest_usual, read_at)
         return highest_usual
+
+
+def _leaves_64_bits(totals: Sequence[int], amounts: Sequence[int]) -> bool:
+    """A total that got out during an outage may still move back."""
+    pairs = zip(totals, amounts, strict=True)
+    return any(
+        (total > LARGEST and amount > 0) or (total < SMALLEST and amount < 0) for total, amount in pairs
+    )
 
 
 def _recorded(submissions: Sequence[Submission], refusals: Refusals) -> Refusals:

@@ -1,16 +1,19 @@
 """A submission, as the queue carries it and the ledger keeps it."""
 
+import re
 from enum import IntEnum
 from hashlib import blake2b
 
 import msgspec
 
 from chalicelib.boards.ordering import PLACE_BITS, Ordering
+from chalicelib.boards.periods import Period
 from chalicelib.boards.rankings import Ranking
 from chalicelib.messages import Message
 from chalicelib.players.player import player_digest
 
-GENERATED_ID_PREFIX = "auto-"
+# A generated id ends with the fingerprint of its content, so it needs no store to be known again.
+_GENERATED_ID = re.compile(r"auto-[0-9a-f]{16}-[0-9]{1,4}-([0-9a-f]{16})")
 
 
 class Verdict(IntEnum):
@@ -68,6 +71,8 @@ class ScoreBatch(Message, frozen=True, tag="scores"):
     batch_id: str
     board: str
     uid: str
+    # Those that the board kept when it accepted the scores.
+    periods: tuple[Period, ...]
     submissions: list[Submission]
     # False when Redis could not be asked. The fan-out then runs the checks.
     checked: bool
@@ -80,3 +85,13 @@ def submission_mark(player_id: str, submission_id: str) -> bytes:
 
 def fingerprint_of(*content: object) -> bytes:
     return blake2b(msgspec.json.encode(content), digest_size=8).digest()
+
+
+def generated_id(request_token: str, place: int, fingerprint: bytes) -> str:
+    return f"auto-{request_token}-{place}-{fingerprint.hex()}"
+
+
+def fingerprint_in(submission_id: str) -> bytes | None:
+    """`None` unless the id is a generated one."""
+    generated = _GENERATED_ID.fullmatch(submission_id)
+    return bytes.fromhex(generated[1]) if generated else None

@@ -82,6 +82,8 @@ class Submitting:
         self._journal([admitted])
         if admitted.refusals:
             raise admitted.refusals[0]
+        if admitted.stored_before:
+            return Outcome(admitted.board, admitted.stored_before[0], before, before)
         submission = admitted.submissions[0]
         if can_rank and submission.verdict is Verdict.COUNTED and self._rank(admitted):
             with suppress(Unavailable, NotFound):
@@ -130,6 +132,7 @@ class Submitting:
         telemetry.count("Submissions", sum(len(batch.submissions) for batch in batches))
 
     def _in_messages(self, admitted: Admitted) -> Iterator[ScoreBatch]:
+        board = admitted.board
         groups: list[list[Submission]] = []
         size = _METADATA_PER_MESSAGE
         for submission in admitted.submissions.values():
@@ -140,7 +143,7 @@ class Submitting:
             size += len(submission.metadata or "")
         for group in groups:
             batch_id = f"{self._clock.wall()}-{secrets.token_hex(6)}"
-            yield ScoreBatch(batch_id, admitted.board.name, admitted.board.uid, group, admitted.checked)
+            yield ScoreBatch(batch_id, board.name, board.uid, board.settings.periods, group, admitted.checked)
 
     def _rank(self, admitted: Admitted) -> bool:
         counted = [s for s in admitted.submissions.values() if s.verdict is Verdict.COUNTED]

@@ -43,6 +43,11 @@ class Ledger:
         held = [(_held_key(board, s), s) for s in submissions if s.verdict is Verdict.HELD]
         self._table.put_many({"pk": pk, "sk": sk, "doc": _encode(s).decode()} for (pk, sk), s in held)
 
+    def lacking(self, board: Board, submissions: Sequence[Submission]) -> list[Submission]:
+        keys = [(_player_pk(board, s.player_id), _submission_sk(s)) for s in submissions]
+        present = self._table.get_many(keys)
+        return [submission for submission, key in zip(submissions, keys, strict=True) if key not in present]
+
     def held(self, board: Board, after: str | None, limit: int) -> list[tuple[str, Submission]]:
         """Oldest first, each with the value of `after` that goes on from it."""
         items = self._table.query(_pk(board.name, board.uid, _HELD), after=after, page_size=limit)
@@ -53,7 +58,6 @@ class Ledger:
         self._table.delete_many(_held_key(board, s) for s in submissions if s.verdict is Verdict.HELD)
 
     def note_seen(self, board: Board, submissions: Iterable[Submission]) -> None:
-        """Only after `append`: whoever finds an id here trusts that the ledger has it."""
         keyed = ((_seen_key(board, submission), submission) for submission in submissions)
         self._table.put_many(
             {"pk": pk, "sk": sk, "doc": _encode(submission.first_seen()).decode()}

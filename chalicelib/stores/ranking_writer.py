@@ -39,6 +39,14 @@ class RankingWriter:
 
     def reserve(self, board: Board, submissions: Sequence[Submission]) -> list[FirstSeen | None]:
         """Keeps what was decided about each new id, and returns what was decided before about the others."""
+        return self._look_up(board, submissions, keeping=True)
+
+    def recall(self, board: Board, submissions: Sequence[Submission]) -> list[FirstSeen | None]:
+        return self._look_up(board, submissions, keeping=False)
+
+    def _look_up(
+        self, board: Board, submissions: Sequence[Submission], *, keeping: bool
+    ) -> list[FirstSeen | None]:
         calls: list[ScriptCall] = []
         asked: list[int] = []
         for index, positions in _by_shard(board.live, submissions).items():
@@ -46,7 +54,8 @@ class RankingWriter:
             for position in positions:
                 submission = submissions[position]
                 if submission.may_repeat:
-                    keep = b"" if submission.verdict is Verdict.REFUSED else _pack(submission.first_seen())
+                    kept = keeping and submission.verdict is not Verdict.REFUSED
+                    keep = _pack(submission.first_seen()) if kept else b""
                     arguments += (submission_mark(submission.player_id, submission.submission_id), keep)
                     asked.append(position)
             calls.append((_RESERVE, shards_of(board.live)[index].bookkeeping, arguments))

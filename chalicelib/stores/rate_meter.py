@@ -22,7 +22,10 @@ class RateMeter:
         for position, submission in enumerate(submissions):
             mark = submission_mark(submission.player_id, submission.submission_id)
             positions[mark[:DIGEST_BYTES]].append(position)
-            arguments[mark[:DIGEST_BYTES]] += (mark[DIGEST_BYTES:], submission.accepted_at)
+            arguments[mark[:DIGEST_BYTES]] += (
+                mark[DIGEST_BYTES:] + submission.fingerprint,
+                submission.accepted_at,
+            )
         replies = self._redis.run_all(
             [(_METER, [f"{KEY_PREFIX}rate:{board.uid}:{d.hex()}"], arguments[d]) for d in positions]
         )

@@ -29,7 +29,7 @@ def exchange(commands: Iterable[tuple[ConnectionPool, Command]]) -> list[Any]:
                 borrowed[pool] = (pool.get_connection(), bytearray())
             connection, unsent = borrowed[pool]
             asked.append(connection)
-            unsent += hiredis.pack_command(tuple(command))
+            unsent += hiredis.pack_command(tuple(command))  # type: ignore[arg-type]  # Its stub says one item.
             if len(unsent) >= _SEND_AT_BYTES:
                 _send(connection, unsent)
         for connection, unsent in borrowed.values():

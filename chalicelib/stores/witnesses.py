@@ -16,6 +16,7 @@ from chalicelib.clock import Clock
 from chalicelib.stores.dynamo import Table
 
 _PARTITIONS = 8
+_NEVER_GIVEN = 2**53
 
 
 class Witnesses:
@@ -33,6 +34,10 @@ class Witnesses:
                     "doc": msgspec.json.encode(writes).decode(),
                 }
             )
+
+    def add_missed(self, layout: Layout) -> None:
+        """A write that the layout could not take. It now has to be rebuilt, even if Redis should get it back."""
+        self.add(layout, [(0, _NEVER_GIVEN)])
 
     def all(self, layout: Layout | None = None) -> list[Witness]:
         prefix = f"{layout.generation}#" if layout else ""

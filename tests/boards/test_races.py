@@ -109,6 +109,34 @@ def test_a_dead_letter_that_outlived_its_mark_is_not_added_again(service, sums):
     assert sums.everywhere("EU") == [[(1, "A", 10)]] * 8
 
 
+@pytest.mark.parametrize("step", ["note_seen", "append"])
+def test_a_dead_letter_that_a_rebuild_may_have_counted_is_not_added_again(service, boards, sums, step):
+    sums.submit("A", 10, submissionId="x", region="EU")
+    bodies = service.take(Queue.SCORES)
+    once_after(boards.ledger, step, crash)
+    with pytest.raises(Crash):
+        service.deliver(Queue.SCORES, bodies)
+    sums.rebuild()
+    service.clock.wait(THREE_HOURS)
+
+    service.deliver(Queue.SCORES, bodies)
+
+    assert sums.everywhere("EU") == [[(1, "A", 10)]] * 8
+
+
+def test_a_redelivery_after_a_change_of_periods_leaves_the_scores_rankings_as_they_were(service):
+    board = Leaderboard(service)
+    board.submit("A", 10)
+    bodies = service.take(Queue.SCORES)
+    service.deliver(Queue.SCORES, bodies)
+    service.patch(board.path, {"periods": ["weekly"]})
+
+    service.deliver(Queue.SCORES, bodies)
+    service.put("/api/v1/players/A/ban")
+
+    assert board.top(period="daily", periodKey="2026-03-20") == []
+
+
 def test_a_message_first_delivered_after_its_repeat_still_wins(service, sums):
     sums.submit("A", 10, submissionId="x")
     stuck = service.take(Queue.SCORES)
@@ -126,7 +154,8 @@ def test_a_generated_id_sent_back_is_a_repeat(service):
     generated = board.submit("A", 5).ok["submissionId"]
     board.submit("A", 7)
 
-    board.submit("A", 5, submissionId=generated)
+    assert board.submit("A", 5, submissionId=generated).ok["score"] == 7
+    assert board.submit("A", 99, submissionId=generated).status == 409
     service.drain(mangle=lambda bodies: bodies[::-1])
 
     assert board.top() == board.top(period="daily") == [(1, "A", 7)]

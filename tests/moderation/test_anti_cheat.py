@@ -40,6 +40,24 @@ def test_a_jump_is_judged_the_same_singly_and_in_a_batch(service, settings, scor
     assert board.rank("a").ok["score"] == board.rank("b").ok["score"]
 
 
+@pytest.mark.parametrize("seconds_later", [0, 3 * 3600])
+def test_used_ids_are_no_stepping_stones_for_a_jump(service, seconds_later):
+    board = Leaderboard(service, antiCheat={"maxJump": 50})
+    board.batch([{"playerId": "a", "score": 100, "submissionId": number} for number in range(2)])
+    service.drain()
+    service.clock.wait(seconds_later)
+
+    climb = board.batch([{"playerId": "a", "score": 150 + 50 * n, "submissionId": n} for n in range(3)]).ok
+
+    assert codes(climb) == {0: "conflict", 1: "conflict", 2: "jump_too_large"}
+
+
+def test_probing_the_bounds_under_one_id_uses_up_the_hourly_limit(service):
+    board = Leaderboard(service, antiCheat={"maxPerHour": 2, "maxScore": 50})
+
+    assert [board.submit("a", score, submissionId="x").status for score in (90, 70, 50)] == [422, 422, 429]
+
+
 def test_the_hourly_limit_slides_and_a_retry_does_not_use_it_up(service):
     board = Leaderboard(service, antiCheat={"maxPerHour": 2})
     assert [board.submit("a", 1, submissionId="x").status for _ in range(3)] == [200] * 3

@@ -79,6 +79,17 @@ def test_a_ban_that_lands_just_before_a_write_is_not_undone_by_it(service, board
     assert board.everywhere("EU") == [[]] * 8
 
 
+def test_a_ban_that_is_lifted_while_the_only_score_is_queued_leaves_nothing_behind(service):
+    board = Leaderboard(service)
+    board.play("A99 B5", region="EU")
+    service.put(BAN)
+    service.delete(BAN)
+
+    service.drain()
+
+    assert board.everywhere("EU") == [[(1, "A", 99), (2, "B", 5)]] * 8
+
+
 def test_an_erased_player_appears_nowhere_before_or_after_a_rebuild(service, redis_server):
     board, name = Leaderboard(service, operator="sum", ties="dense"), "Forgettable"
     service.put(f"/api/v1/players/{name}", {"playerName": f"{name} Person"})

@@ -7,6 +7,7 @@ from botocore.awsrequest import AWSResponse
 
 from chalicelib.messages import Queue
 from tests.support.leaderboard import API, Leaderboard
+from tests.support.staging import Crash, crash, once_after
 
 A_MINUTE_ON = "2026-03-20T12:01:30Z"
 
@@ -37,7 +38,7 @@ def test_with_redis_down_a_write_is_stored_and_its_checks_run_later(service, red
     service.drain()
 
     assert board.everywhere("EU") == [[(1, "A", 11)]] * 8
-    assert (60, "refused", "jump_too_large") in board.trail("A")
+    assert (60, "held", "jump_too_large") in board.trail("A")
 
 
 def test_an_emptied_redis_is_never_read_and_is_repaired_by_the_next_schedule(service, redis_server):
@@ -90,6 +91,60 @@ def test_a_redis_that_went_back_in_time_is_found_out_however_many_writes_follow(
 
     assert board.top(period="daily", limit=2) == board.top(limit=2) == [(1, "B", 20), (2, "A", 10)]
     assert board.get("top").ok["entries"][0]["playerName"] == "Bea"
+
+
+def test_a_score_that_met_an_empty_redis_is_ranked_even_if_the_old_data_comes_back(service, redis_server):
+    board = Leaderboard(service)
+    board.play("A10")
+    service.drain()
+    redis_server.client.save()
+    redis_server.client.flushall()
+    assert board.submit("B", 20).status == 202
+    service.drain()
+    redis_server.kill()
+    redis_server.start()
+
+    service.move_clock(A_MINUTE_ON)
+
+    assert board.top() == [(1, "B", 20), (2, "A", 10)]
+
+
+def test_scores_from_an_outage_are_judged_in_the_order_of_their_arrival(service, redis_server):
+    steps, sums = (
+        Leaderboard(service, antiCheat={"maxJump": 50}),
+        Leaderboard(service, "sums", operator="sum"),
+    )
+    steps.play("A100")
+    sums.play(f"A{2**63 - 1}")
+    service.drain()
+    redis_server.client.save()
+    redis_server.kill()
+    for score in (140, 180, 220):
+        steps.submit("A", score)
+    sums.submit("A", 1, submissionId="one too many")
+    redis_server.start()
+
+    service.drain(mangle=lambda bodies: bodies[::-1])
+
+    assert (steps.top(), sums.top()) == ([(1, "A", 220)], [(1, "A", 2**63 - 1)])
+
+
+def test_a_redelivery_keeps_the_verdict_that_the_fan_out_first_gave(service, boards, redis_server):
+    board = Leaderboard(service, antiCheat={"maxJump": 50})
+    redis_server.client.save()
+    redis_server.kill()
+    board.submit("A", 500)
+    redis_server.start()
+    bodies = service.take(Queue.SCORES)
+    once_after(boards.ledger, "append", crash)
+    with pytest.raises(Crash):
+        service.deliver(Queue.SCORES, bodies)
+    board.play("A10")
+    service.drain()
+
+    service.deliver(Queue.SCORES, bodies)
+
+    assert (board.top(), board.differences()) == ([(1, "A", 500)], [])
 
 
 def test_a_restart_that_lost_nothing_causes_no_rebuild(service, redis_server):

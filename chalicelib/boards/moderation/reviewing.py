@@ -10,7 +10,7 @@ from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.moderation.trail import TrailEntry, trail_of
 from chalicelib.boards.player_history import Decision, Outcome
 from chalicelib.boards.recomputing import Recomputing
-from chalicelib.boards.submission import GENERATED_ID_PREFIX, Submission, Verdict
+from chalicelib.boards.submission import Submission, Verdict, fingerprint_in
 from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, NotFound, Unavailable, quoted
 from chalicelib.messages import Message, Queue
@@ -97,11 +97,11 @@ class Reviewing:
 
     def _may_be_queued(self, board: Board, decision: Decision) -> bool:
         """A score can be retracted before the ledger has it. Where nothing can tell, it is taken to exist."""
-        if decision.submission_id.startswith(GENERATED_ID_PREFIX):
+        if fingerprint_in(decision.submission_id):
             return True
-        probe = Submission(decision.player_id, decision.submission_id, (), 0, b"?", verdict=Verdict.REFUSED)
+        probe = Submission(decision.player_id, decision.submission_id, (), 0, fingerprint=b"any")
         try:
-            return self._catalog.on(board, lambda current: self._writer.reserve(current, [probe])) != [None]
+            return self._catalog.on(board, lambda current: self._writer.recall(current, [probe])) != [None]
         except Unavailable:
             return True
 

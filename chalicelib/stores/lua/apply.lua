@@ -35,16 +35,16 @@ end
 
 local function admit(header)
   if has_locks and tonumber(redis.call('ZSCORE', LOCKS, sub(header, 4, 15)) or 0) > write then return LOCKED end
-  if #header > 31 then
-    local mark, decision = sub(header, 4, 23), sub(header, 32)
-    local found = get_mark(mark)
-    if found == APPLIED .. decision then return SKIP end
-    local contested = found and found ~= RESERVED .. decision
-    -- Marks can't tell what an id that outlived its own has already done. The ledger can.
-    if contested or byte(header, 3) == 1 then return fanning_out and RECOMPUTE or SKIP end
-    if fanning_out then redis.call('HSET', MARKS, mark, APPLIED .. decision) end
+  local mark, decision = sub(header, 4, 23), sub(header, 32)
+  local found = decision ~= '' and get_mark(mark)
+  if found == APPLIED .. decision then return SKIP end
+  -- Marks can't tell what an id that outlived its own has done, nor a tombstone whether it still holds.
+  local contested = found and found ~= RESERVED .. decision
+  if contested or byte(header, 3) == 1 or (has_tombstones and is_buried(header)) then
+    return fanning_out and RECOMPUTE or SKIP
   end
-  return has_tombstones and is_buried(header) and SKIP or APPLY
+  if fanning_out and decision ~= '' then redis.call('HSET', MARKS, mark, APPLIED .. decision) end
+  return APPLY
 end
 
 -- Adding twice is the one harm a repeat can do, so the handler leaves a note for the fan-out.

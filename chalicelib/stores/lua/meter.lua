@@ -1,7 +1,7 @@
 -- Counts one player's submissions over a sliding hour. One that is counted already, a retry, costs nothing.
 --
 -- KEYS: the player's submissions on a board, by time
--- ARGV: the limit, then for each submission its mark and its time in microseconds
+-- ARGV: the limit, then for each submission its id and content as a hash, and its time in microseconds
 -- Returns for each submission 0, or the seconds until there is room
 
 local HOUR = 3600e6

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 COMPOSE := docker compose -f infra/local/compose.yaml
 
-.PHONY: setup up test test-localstack check bench chaos
+.PHONY: setup up test test-localstack check bench chaos fuzz
 
 setup: .venv/.ready
 
@@ -29,8 +29,17 @@ check: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: setup
+.venv/.measuring: .venv/.ready
+	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-measure.txt
+	touch $@
+
+bench: .venv/.measuring
 	$(BIN)/python -m benchmarks $(ONLY)
 
 chaos: setup
 	$(BIN)/python -m tests.chaos $(OPTIONS)
+
+fuzz: .venv/.measuring
+	for parser in sort_key cursor rule_set score_file; do \
+		$(BIN)/python -m tests.fuzzing $$parser -max_total_time=180 $(OPTIONS) || exit; \
+	done

@@ -25,7 +25,7 @@ _NUMBER_SCHEMA = {"type": ["number", "string"], "pattern": r"^-?[0-9]+(\.[0-9]+)
 
 # Pass an `Id` through `checked_id`, and an `Amount` through `scale`.
 Id = Annotated[str, msgspec.Meta(extra_json_schema=_ID_SCHEMA)] | int
-Amount = Annotated[Decimal, msgspec.Meta(extra_json_schema=_NUMBER_SCHEMA)]
+Amount = Decimal
 Moment = Annotated[datetime, msgspec.Meta(tz=True)]
 # In a reply: what `unscale` returns.
 Number = Annotated[Any, msgspec.Meta(extra_json_schema={"type": "number"})]
@@ -122,7 +122,19 @@ def decode_batch(
 
 
 def schemas(shapes: Iterable[Any]) -> tuple[tuple[dict[str, Any], ...], dict[str, Any]]:
-    return msgspec.json.schema_components(shapes, ref_template="#/components/schemas/{name}")
+    found, components = msgspec.json.schema_components(shapes, ref_template="#/components/schemas/{name}")
+    _allow_numbers(components)
+    return found, components
+
+
+def _allow_numbers(schema: object) -> None:
+    """msgspec describes every Decimal as a string, though it reads numbers too."""
+    if isinstance(schema, dict) and schema.get("format") == "decimal":
+        del schema["format"]
+        schema.update(_NUMBER_SCHEMA)
+    elif isinstance(schema, dict | list):
+        for child in schema.values() if isinstance(schema, dict) else schema:
+            _allow_numbers(child)
 
 
 @cache

@@ -11,8 +11,6 @@ from chalicelib.errors import InvalidInput
 
 MAX_TICKET_SECONDS = 24 * 3600
 
-Limit = Annotated[Decimal, Meta(extra_json_schema={"type": ["number", "string"]})]
-
 
 class _Rules(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
     pass
@@ -33,9 +31,9 @@ class OutlierRule(_Rules, frozen=True):
 
 
 class AntiCheat(_Rules, frozen=True, omit_defaults=True):
-    min_score: Limit | None = None
-    max_score: Limit | None = None
-    max_jump: Limit | None = None
+    min_score: Decimal | None = None
+    max_score: Decimal | None = None
+    max_jump: Decimal | None = None
     max_per_hour: Annotated[int, Meta(ge=1, le=100_000)] | None = None
     tickets: TicketRule | None = None
     outliers: OutlierRule | None = None

@@ -41,7 +41,10 @@ def test_an_unforeseen_error_is_logged_with_its_request_id_and_never_shown(servi
 
 
 def test_replies_match_the_openapi_document(service):
-    document, board = service.get("/openapi.json", token=None).ok, Leaderboard(service, decimals=1)
+    document, board = (
+        service.get("/openapi.json", token=None).ok,
+        Leaderboard(service, decimals=1, antiCheat={"maxScore": 9.5}),
+    )
     answers = {
         ("post", f"{API}/scores"): board.submit("a", "1.5", metadata={"level": 3}),
         ("post", f"{API}/scores/batch"): board.batch([{"playerId": "b", "score": 1}, {}]),
@@ -57,6 +60,10 @@ def test_replies_match_the_openapi_document(service):
         )
         validator.validate(json.loads(answer.text))
         assert not validator.is_valid({"unheard": "of"})
+    assert document["components"]["schemas"]["ScoreBody"]["properties"]["score"]["type"] == [
+        "number",
+        "string",
+    ]
 
 
 @pytest.mark.parametrize("name", HOSTILE_BODIES)

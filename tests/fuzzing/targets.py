@@ -73,7 +73,10 @@ def score_file(data):
         assert lines == sorted(set(lines))
 
 
-_TABLE = 'Results\n\nPlayer;Score;Country;achievedAt;metadata\nZoë;"1.234,5";DE;2026-03-02T23:59:59Z;{}\nTotal;1234,5;;;\n'
+_TABLE = (
+    "Results\n\nPlayer;Score;Country;achievedAt;metadata\n"
+    'Zoë;"1.234,5";DE;2026-03-02T23:59:59Z;{}\nTotal;1234,5;;;\n'
+)
 
 SEEDS = {
     sort_key: [

@@ -9,21 +9,13 @@ const RECENT_EVENTS = 10;
 export function followContest({ contestId, matchIds }, { limit, offset }, signal, listeners) {
   async function poll() {
     const [standings, ...tickers] = await Promise.all([
-      api.get(path`api/v3/leaderboard/${contestId}`, { limit, offset }).catch((error) => {
-        if (error.status !== 409) throw error;
-        return withoutStandings(contestId);
-      }),
+      api.get(path`api/v3/leaderboard/${contestId}`, { limit, offset }),
       ...matchIds.map(recentEvents),
     ]);
     const events = tickers.flat().sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
     return { ...standings, standingsVersion: standings.version, recentEvents: events.slice(0, RECENT_EVENTS) };
   }
   return new Feed({ subscription: offset ? null : { contestId, limit }, poll, signal, ...listeners });
-}
-
-async function withoutStandings(contestId) {
-  const { state } = await api.get(path`api/v3/contests/${contestId}`);
-  return { state, entries: [], total: 0 };
 }
 
 async function recentEvents(matchId) {

@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 COMPOSE := docker compose -f infra/local/compose.yaml
+ON_A_CLUSTER := $(addprefix tests/boards/,test_ranking_cases.py test_reads_equal_a_sorted_list.py test_races.py) \
+	$(addprefix tests/fantasy/,test_cases.py test_standings.py test_settlement.py) tests/friends
 
 .PHONY: setup up test test-localstack check bench chaos fuzz
 
@@ -16,6 +18,7 @@ up: setup
 
 test: setup
 	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist loadfile --cluster $(ON_A_CLUSTER)
 
 # With LOCALSTACK_HOST set, uses that LocalStack and starts no container.
 test-localstack: setup

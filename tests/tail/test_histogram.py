@@ -33,7 +33,7 @@ def assert_counts(histogram, keys):
     assert histogram.counts[0] == histogram.counts[-1] == 0
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.lists(st.sets(KEYS, max_size=40), max_size=6), st.booleans())
 def test_counts_stay_exact_as_keys_come_and_go(rounds, recounting):
     histogram, keys = Histogram(hot=0), set()

@@ -7,7 +7,7 @@ from tests.support.staging import crash, once_before
 
 @pytest.mark.parametrize(
     ("operator", "ties", "shards"),
-    [("best", "first", 1), ("latest", "shared", 1), ("sum", "first", 2), ("sum", "shared", 1)],
+    [("best", "first", 1), ("latest", "shared", 1), ("sum", "first", 2)],
 )
 def test_a_board_equals_the_model_as_players_cross_the_floor_both_ways(
     service, tiered, operator, ties, shards

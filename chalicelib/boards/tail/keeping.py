@@ -104,5 +104,5 @@ class Keeper:
     def _refill(self, lease: Lease, floor: bytes, count: int) -> None:
         part = lease.part
         keys = list(islice(heapq.merge(*self._items.stripes_from(part, floor, True, count + 1)), count + 1))
-        standings = self._items.get({part: [part.player(key) for key in keys[:count]]})
+        standings = self._items.get({part: [part.player(key) for key in keys[:count]]})[part]
         self._leases.refill(lease, standings, separator(*keys[-2:]) if len(keys) > count else None)

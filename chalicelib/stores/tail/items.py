@@ -36,10 +36,13 @@ class TailItems:
         self._table = _OrderedTable(aws, table_name)
         self._clock = clock
 
-    def get(self, players: Mapping[Part, Sequence[str]]) -> dict[str, bytes]:
-        """Standings by player. The parts are of one ranking."""
-        keys = (_key(part, player_id) for part, own in players.items() for player_id in own)
-        return {item["sk"]: item["standing"] for item in self._table.get_many(keys).values()}
+    def get(self, players: Mapping[Part, Sequence[str]]) -> dict[Part, dict[str, bytes]]:
+        """For each part, the standings of those who have an item. All parts share their calls."""
+        parts = {_key(part, player_id): part for part, own in players.items() for player_id in own}
+        standings: dict[Part, dict[str, bytes]] = {part: {} for part in players}
+        for key, item in self._table.get_many(parts).items():
+            standings[parts[key]][item["sk"]] = item["standing"]
+        return standings
 
     def stripes_from(self, part: Part, point: bytes, forward: bool, limit: int) -> list[list[bytes]]:
         """Up to `limit` sort keys of each stripe: from `point` on or, going backwards, from before it."""

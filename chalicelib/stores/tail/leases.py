@@ -11,7 +11,7 @@ from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import Unavailable
 from chalicelib.stores.redis_link import Argument, RedisLink, Script
 from chalicelib.stores.shards import ShardStatus, shards_of
-from chalicelib.stores.tail.scripts import ANY_REVISION, call_on, tail_script
+from chalicelib.stores.tail.scripts import ANY_REVISION, as_arguments, call_on, tail_script
 
 _CLAIM = Script("shard", "bookkeeping", "tail/part", "tail/claim")
 _CONDEMN = tail_script("condemn")
@@ -47,8 +47,7 @@ class Leases:
         return _while_held(self._run(_COMMIT, lease, version, histogram, *chain.from_iterable(settled)))
 
     def refill(self, lease: Lease, standings: Mapping[str, bytes], floor: bytes | None) -> None:
-        pairs: list[Argument] = [value for pair in standings.items() for value in pair]  # type: ignore[misc]
-        _while_held(self._run(_REFILL, lease, floor or b"", *pairs))
+        _while_held(self._run(_REFILL, lease, floor or b"", *as_arguments(standings)))
 
     def release(self, lease: Lease) -> None:
         self._run(_RELEASE, lease, lease.part.fewest_hot, lease.part.most_hot)

@@ -1,7 +1,6 @@
 """Holds a write's players in Redis, so that the write need not know of the tail."""
 
 import secrets
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from chalicelib.errors import RedisUnavailable
 from chalicelib.stores.redis_link import Argument, RedisLink, Script
 from chalicelib.stores.shards import payload, shards_of
 from chalicelib.stores.tail.items import TailItems
-from chalicelib.stores.tail.scripts import ANY_REVISION, call_on, tail_script
+from chalicelib.stores.tail.scripts import ANY_REVISION, as_arguments, call_on, tail_script
 
 # Longer than any function runs.
 _PIN_SECONDS = 16 * 60
@@ -43,15 +42,8 @@ class Pins:
 
     def load(self, revision: int) -> None:
         pinned = self._run(_PIN, revision, {p: [_PIN_SECONDS, *ids] for p, ids in self._players.items()})
-        by_ranking: dict[str, dict[Part, list[str]]] = defaultdict(dict)
-        for part, [absent] in pinned.items():
-            by_ranking[part.ranking][part] = [player_id.decode() for player_id in absent]
-        pairs: dict[Part, list[Argument]] = defaultdict(list)
-        for absent_by_part in by_ranking.values():
-            standings = self._items.get(absent_by_part)
-            for part, player_ids in absent_by_part.items():
-                for player_id in standings.keys() & player_ids:
-                    pairs[part] += (player_id, standings[player_id])
+        stored = self._items.get({part: [p.decode() for p in absent] for part, [absent] in pinned.items()})
+        pairs = {part: as_arguments(standings) for part, standings in stored.items() if standings}
         if not all(held for [held] in self._run(_LOAD, revision, pairs).values()):
             raise RedisUnavailable("Redis has failed over; try again")
         self._loaded = set(pairs)

@@ -85,7 +85,8 @@ class Tiers:
 
     def standings(self, player_ids: Sequence[str]) -> dict[str, bytes]:
         found = self.residents(player_ids)
-        found |= self._items.get(self._by_part(p for p in player_ids if p not in found))
+        for stored in self._items.get(self._by_part(p for p in player_ids if p not in found)).values():
+            found |= stored
         # A player who has risen to the top since the first read has no item any more.
         found |= self.residents(p for p in player_ids if p not in found)
         return {player_id: standing for player_id, standing in found.items() if standing}

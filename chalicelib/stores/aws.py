@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from chalicelib.errors import Unavailable
+from chalicelib.stores.patience import current_patience
 
 CONNECT_SECONDS = 1
 READ_SECONDS = 4
@@ -28,13 +29,23 @@ class AwsClients:
 
 @contextmanager
 def calling(service: str) -> Iterator[None]:
-    """Turns whatever outlasts the client's retries into `Unavailable`."""
+    """Turns whatever outlasts the client's retries, or the request's patience, into `Unavailable`."""
     from botocore.exceptions import BotoCoreError, ClientError
 
+    failures, patience = (BotoCoreError, ClientError), current_patience()
+    if patience and not patience.allows_call(service):
+        raise Unavailable(f"{service} is not answering in time; try again")
     try:
-        yield
-    except (BotoCoreError, ClientError) as error:
+        with patience.call_to(service, failures) if patience else nullcontext():
+            yield
+    except failures as error:
         raise Unavailable(f"{service} is not answering; try again") from error
+
+
+def _veto_late_retry(**_: object) -> bool | None:
+    """To botocore, `False` forbids the retry and `None` leaves it to the usual rules."""
+    patience = current_patience()
+    return False if patience and not patience.allows_retry() else None
 
 
 def _build(service: str, endpoint_url: str | None) -> Any:
@@ -49,4 +60,7 @@ def _build(service: str, endpoint_url: str | None) -> Any:
         tcp_keepalive=True,
         max_pool_connections=16,
     )
-    return boto3.client(service, endpoint_url=endpoint_url, config=config)  # type: ignore[call-overload]
+    client = boto3.client(service, endpoint_url=endpoint_url, config=config)  # type: ignore[call-overload]
+    service_id = client.meta.service_model.service_id.hyphenize()
+    client.meta.events.register_first(f"needs-retry.{service_id}", _veto_late_retry)
+    return client

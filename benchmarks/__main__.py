@@ -1,13 +1,13 @@
 """Runs the suites named as arguments, or all of them, each in a process of its own."""
 
 import importlib
-import os
 import pkgutil
 import subprocess
 import sys
 
 from benchmarks import suites
 from benchmarks.report import Report
+from infra.local.environment import leave_real_aws
 
 
 def main(names: list[str]) -> int:
@@ -16,23 +16,11 @@ def main(names: list[str]) -> int:
         print(f"No suite named {', '.join(sorted(unknown))}. There are: {', '.join(known)}", file=sys.stderr)
         return 2
     if len(names) == 1:
-        _keep_off_real_aws()
+        leave_real_aws()
         importlib.import_module(f"{suites.__name__}.{names[0]}").run(Report())
         return 0
     print(Report.HEADER, flush=True)
     return max(subprocess.call([sys.executable, "-m", "benchmarks", name]) != 0 for name in names or known)
-
-
-def _keep_off_real_aws() -> None:
-    for name in [name for name in os.environ if name.startswith("AWS_") and name != "AWS_CA_BUNDLE"]:
-        del os.environ[name]
-    os.environ.update(
-        AWS_ACCESS_KEY_ID="testing",
-        AWS_SECRET_ACCESS_KEY="testing",
-        AWS_DEFAULT_REGION="us-east-1",
-        AWS_EC2_METADATA_DISABLED="true",
-        POWERTOOLS_METRICS_DISABLED="true",  # They are lines on standard output, like the report.
-    )
 
 
 if __name__ == "__main__":

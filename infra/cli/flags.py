@@ -9,9 +9,12 @@ from infra.cli.output import Failure
 
 BoardName = Annotated[str, typer.Option("--board", "-b", help="The board.")]
 RegionCode = Annotated[str | None, typer.Option("--region", help="A region's ranking, not the global one.")]
-PeriodName = Annotated[str | None, typer.Option("--period", help="alltime, daily, weekly or monthly.")]
+PeriodName = Annotated[
+    str | None, typer.Option("--period", help="alltime, daily, weekly, monthly or season.")
+]
 PeriodKey = Annotated[
-    str | None, typer.Option("--period-key", help="2026-03-20, 2026-W12 or 2026-03; by default the current.")
+    str | None,
+    typer.Option("--period-key", help="2026-03-20, 2026-W12, 2026-03 or a season; by default the current."),
 ]
 
 

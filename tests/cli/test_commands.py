@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections import Counter, defaultdict
 from decimal import Decimal
 
@@ -45,6 +46,17 @@ def test_a_board_is_created_changed_copied_and_deleted(rankline):
     assert "copy" in names and "cup" not in names
     gone = rankline("boards", "show", "cup")
     assert (gone.status, gone.err.count("\n")) == (1, 1) and "404" in gone.err
+
+
+def test_every_setting_has_a_flag(rankline):
+    settings = rankline("boards", "show", "default", "--json").json
+    flags = rankline("boards", "create", "--help").out
+
+    singular = {"subscores": "subscore", "regions": "region"}
+    wanted = [
+        re.sub("([A-Z])", r"-\1", singular.get(name, name)).lower() for name in settings if name != "board"
+    ]
+    assert [flag for flag in wanted if f"--{flag}" not in flags] == []
 
 
 def test_scores_keep_every_digit_and_ids_stay_text(rankline):

@@ -151,6 +151,8 @@ def export_ranking(
     note(f"Exported {written:,} entries.")
     if len(states) > 1:
         note("The ranking changed meanwhile: a player who moved may be missing, or listed twice.")
+    elif written < (total := states.pop()[0]):
+        note(f"The ranking had {total:,} players. Its archive keeps only these.")
 
 
 def _describe(table: "Table") -> None:

@@ -1,7 +1,9 @@
 from decimal import Decimal
+from itertools import count
 
 from chalicelib.fantasy.contests import entries, workflow
 from chalicelib.fantasy.contests.contest import Action
+from chalicelib.stores.fantasy.marks import Marks
 from chalicelib.stores.fantasy.teams import TeamStore
 from tests.fantasy.game import V3, stat, team
 from tests.support.service import segment
@@ -181,3 +183,17 @@ def test_awkward_ids_stay_text(game, either_size):
     game.play(stat(odd, 1), match=segment(odd))
     assert game.table(segment(odd)) == [(1, odd, 1), (1, "é" * 64, 1)]
     assert game.rank(segment(odd), segment(odd)).ok["teamId"] == odd
+
+
+def test_late_requests_that_never_let_up_do_not_hold_a_lock_back(game, monkeypatch):
+    game.solo_contest(lock=False)
+    listed, arrivals = Marks.all, count()
+
+    def list_with_a_new_request_under_way(marks, group):
+        mark = marks.put(group, f"late-{next(arrivals)}")
+        found = list(listed(marks, group))
+        marks.remove(group, [mark.name])
+        return found
+
+    monkeypatch.setattr(Marks, "all", list_with_a_new_request_under_way)
+    assert game.act("lock").ok["state"] == "live"

@@ -1,7 +1,7 @@
 """Entering and editing teams while a contest is open.
 
 A request leaves a mark, checks that the contest is open, writes, and takes its mark away. A lock closes
-the contest and then waits for marks to go. So each team is either refused or in the locked sheet.
+the contest and then waits for those marks to go. So each team is either refused or in the locked sheet.
 """
 
 from __future__ import annotations
@@ -53,13 +53,21 @@ class Entries:
         return refusals
 
     def wait_for_writers(self, contest_id: str, seconds: float) -> bool:
-        """Whether every request that found the contest open has ended."""
-        deadline = time.monotonic() + seconds
-        while any(self._clock.wall() - mark.at < LONGEST_REQUEST for mark in self._writers.all(contest_id)):
+        """Whether every request that found the contest open has ended. The contest must be closed by now.
+
+        Requests that begin later will be refused. Waiting for those too would let a crowd hold a lock back.
+        """
+        deadline, awaited = time.monotonic() + seconds, self._under_way(contest_id)
+        while awaited:
             if time.monotonic() >= deadline:
                 return False
             time.sleep(_POLL_SECONDS)
+            awaited &= self._under_way(contest_id)
         return True
+
+    def _under_way(self, contest_id: str) -> set[str]:
+        abandoned = self._clock.wall() - LONGEST_REQUEST
+        return {mark.name for mark in self._writers.all(contest_id) if mark.at > abandoned}
 
     @contextmanager
     def _while_open(self, contest_id: str) -> Iterator[Contest]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from chalicelib import telemetry
@@ -57,7 +58,7 @@ class Repair:
     def check_match(self, match_id: str) -> None:
         """Publishes whatever is behind or missing, and renews the life of the rest."""
         telemetry.note(match_id=match_id)
-        card, followers, changed_at = self._feed.absorb(match_id, self._clock.wall() - _OVERDUE)
+        card, followers = self._feed.absorb(match_id, self._clock.wall() - _OVERDUE)
         self._scores.share(card)
         self._contests.refresh_if_recent(followers)
         dues = self._publisher.due([one for one in followers if one.stage is Stage.LIVE], card)
@@ -67,11 +68,12 @@ class Repair:
 
         newest = self._snapshots.newest([due.follower.contest_id for due in dues])
         lost = self._columns.keep({column for recent in newest for column in _in_use(recent)})
-        overdue = self._clock.now() - changed_at > _NORMAL_LAG
+        changed_at = cache(self._feed.changed_at)
         damaged: list[Due] = []
         sound: list[Due] = []
         for due, recent in zip(dues, newest, strict=True):
-            if overdue and recent and recent[0].order and not due.is_met_by(recent[0]):
+            behind = recent and recent[0].order and not due.is_met_by(recent[0])
+            if behind and self._clock.now() - max(map(changed_at, due.follower.match_ids)) > _NORMAL_LAG:
                 self._snapshots.withdraw_before(due.follower.contest_id, due.version)
             is_damaged = recent and lost.intersection([recent[0].order, recent[0].levels])
             (damaged if is_damaged else sound).append(due)

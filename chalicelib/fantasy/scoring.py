@@ -47,7 +47,7 @@ class Scoring:
     def _score_match(self, match_id: str, messages: list[ScoreMatch]) -> None:
         telemetry.note(match_id=match_id)
         batches = [message.batch for message in messages if message.batch]
-        card, followers, _ = self._feed.store(match_id, batches)
+        card, followers = self._feed.store(match_id, batches)
         self._scores.share(card)
         live = [follower for follower in followers if follower.stage is Stage.LIVE]
         try:

@@ -59,10 +59,16 @@ class Fantasy:
 
         self.logs = logs = MatchLogs(Logs(table, "match-log", list[Change]))
         self.scores = MatchScores(logs, ScorecardCopies(redis), self.rule_sets)
-        self.matches = Matches(
-            services.records("match", Match), logs, self.rule_sets, self.scores, queues, clock
-        )
         self.feed = Feed(logs, Marks(table, clock, "match-inbox"), queues, clock)
+        self.matches = Matches(
+            records=services.records("match", Match),
+            logs=logs,
+            feed=self.feed,
+            rule_sets=self.rule_sets,
+            scores=self.scores,
+            queues=queues,
+            clock=clock,
+        )
         self.corrections = Corrections(self.matches, logs, self.feed, self.rule_sets, sheets, clock)
         self.publisher = publisher = Publisher(
             logs, self.rule_sets, orderer, columns, snapshots, self._tell_listeners
@@ -93,6 +99,7 @@ class Fantasy:
                 seasons=seasons,
                 banned=self._banned,
                 tell=self._tell_listeners,
+                clock=clock,
             ),
             logs=logs,
             publisher=publisher,

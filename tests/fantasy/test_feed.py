@@ -5,7 +5,7 @@ import pytest
 from chalicelib.fantasy.matches import feed
 from chalicelib.messages import Queue
 from chalicelib.wiring.services import install
-from tests.fantasy.game import SIDE, V3, ball, stat
+from tests.fantasy.game import SIDE, V3, ball, stat, team
 
 
 def wicket(kind, *fielders, out="p0"):
@@ -174,3 +174,41 @@ def test_the_ticker_and_a_players_history_show_what_happened(game):
         ("first", -5, 2),
         ("fix", Decimal("0.5"), Decimal("2.5")),
     ]
+
+
+def test_relisting_cannot_strand_an_event_that_is_still_queued(game):
+    game.match()
+    game.post(stat("A", 5))
+    for rule_set, players in (("points", "BC"), ("nfl-ppr", "ABC")):
+        listing = {"ruleSet": rule_set, "players": [{"playerId": player} for player in players]}
+        assert game.service.put(f"{V3}/matches/m", listing).status == 409
+    game.score()
+    assert game.points("A") == 5
+
+
+@pytest.mark.parametrize("action", ["finish", "replay"])
+def test_finishing_and_replaying_do_not_overtake_accepted_events(game, action):
+    game.match()
+    game.post(stat("A", 5))
+    assert game.service.post(f"{V3}/matches/m/{action}").ok
+    assert game.points("A") == 5
+
+
+@pytest.mark.parametrize(
+    ("change", "version"),
+    [
+        ({"statDecimals": {}}, 1),
+        ({"decimals": 4}, 1),
+        ({"stats": ["points"]}, 1),
+        ({"stats": ["points", "saves", "blocks"]}, 2),
+    ],
+)
+def test_a_match_in_play_takes_new_rules_only_if_its_feed_stays_as_it_is(game, change, version):
+    rules = game.service.get(f"{V3}/rulesets/points").ok | {"stats": ["points", "saves"]}
+    assert game.service.put(f"{V3}/rulesets/own", rules).ok
+    game.match("own")
+    game.contest([team("A", "A")])
+    assert game.service.put(f"{V3}/rulesets/own", rules | change).ok["version"] == 2
+    assert game.match("own", "ABCD")["ruleSetVersion"] == version
+    game.play(stat("A", "1.25"), stat("D", 1, "saves"))
+    assert game.table() == [(1, "A", Decimal("1.25"))]

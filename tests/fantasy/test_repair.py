@@ -116,3 +116,16 @@ def test_verify_finds_a_damaged_page_and_rebuild_replaces_it(game, redis_server,
     game.score()
     assert game.fantasy.verifier.verify("c") == []
     assert game.table() == [LEADER, (2, "A", 0), (2, "C", 0)]
+
+
+def test_checking_a_quiet_match_withdraws_nothing_while_another_is_being_scored(game, in_columns):
+    game.match(match="quiet")
+    game.solo_contest(matches=["quiet", "m"])
+    game.score()
+    game.service.clock.wait(600)
+    version = game.page().ok["version"]
+    game.post(stat("B", 7))
+    game.fantasy.feed.absorb("m")  # In the log, and not yet in the standings.
+    game.fantasy.repair.check_match("quiet")
+    assert game.page(version=version).ok["version"] == version
+    assert (game.table()[0], game.rank("A").ok["previousRank"]) == (LEADER, 1)

@@ -134,3 +134,28 @@ def test_a_season_table_adds_up_contests_and_follows_a_reopening(game, ending, s
     assert game.correct(match="n", playerId="B", adjustment=8).ok
     assert game.act(ending, "n").ok
     assert season_table() == season
+
+
+def test_the_last_live_version_lasts_a_minute_from_the_end_of_a_slow_settlement(game, monkeypatch):
+    game.solo_contest()
+    version = game.page().ok["version"]
+    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", -1)
+    assert game.act("finalize").ok["state"] == "finalizing"
+    game.service.clock.wait(90)
+    game.score()
+    assert game.page(version=version).ok["version"] == version
+    game.service.clock.wait(61)
+    assert game.page(version=version).status == 410
+
+
+def test_a_version_that_is_gone_does_not_come_back_with_a_change_of_state(game):
+    game.solo_contest()
+    live = game.page().ok["version"]
+    assert game.act("finalize").ok
+    final = game.page().ok["version"]
+    game.service.clock.wait(61)
+    assert game.act("reopen").ok
+    assert [game.page(version=version).status for version in (live, final)] == [410, 200]
+    game.service.clock.wait(61)
+    assert game.act("finalize").ok
+    assert game.page(version=final).status == 410

@@ -52,6 +52,7 @@ class Settlement(msgspec.Struct, frozen=True):
     prizes_paid: int
     delivered: bool = False  # To the season table and the listeners.
     season_refused: int = 0  # Teams whose total the season's board would not take.
+    at: int = 0  # When it replaced the live standings.
 
 
 class Contest(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from chalicelib.clock import Clock
 from chalicelib.fantasy.contests.contest import Contest, Settlement, State
 from chalicelib.fantasy.contests.prizes import payouts
 from chalicelib.fantasy.notices import ContestFinalized, Listener
@@ -42,6 +43,7 @@ class Settling:
         seasons: SeasonTables,
         banned: Banned,
         tell: Listener,
+        clock: Clock,
     ) -> None:
         self._contests = contests
         self._feed = feed
@@ -51,6 +53,7 @@ class Settling:
         self._seasons = seasons
         self._banned = banned
         self._tell = tell
+        self._clock = clock
 
     def freeze(self, contest: Contest) -> Contest:
         """From DynamoDB alone, with every event that was accepted before now."""
@@ -72,7 +75,8 @@ class Settling:
             levels,
             self._stored(struct.pack(f"<{len(amounts)}q", *amounts), 8),
         )
-        settlement = Settlement(contest.undone.number + 1 if contest.undone else 1, snapshot, sum(amounts))
+        number = contest.undone.number + 1 if contest.undone else 1
+        settlement = Settlement(number, snapshot, sum(amounts), at=self._clock.now())
 
         def commit(current: Contest) -> Contest:
             overtaken = current.settlement or current.epoch != contest.epoch or current.erased_users

@@ -35,11 +35,10 @@ T = TypeVar("T")
 class MatchNow(NamedTuple):
     card: Scorecard
     followers: list[Follower]
-    changed_at: int
 
     @classmethod
     def of(cls, book: Scorebook) -> MatchNow:
-        return cls(book.scorecard(), list(book.followers.values()), book.changed_at)
+        return cls(book.scorecard(), list(book.followers.values()))
 
 
 class Feed:
@@ -55,6 +54,10 @@ class Feed:
         for batch in batches:
             self._inbox.put(match_id, batch.batch_id, msgspec.json.encode(batch))
         self._queues.send(Queue.FEED, [ScoreMatch(match_id, batch) for batch in batches])
+
+    def changed_at(self, match_id: str) -> int:
+        with self._logs.current(match_id) as book:
+            return book.changed_at
 
     def store(self, match_id: str, batches: Sequence[Fed]) -> MatchNow:
         """Puts in the log those that are not there yet."""

@@ -15,9 +15,11 @@ from chalicelib.fantasy.matches.rosters import Athlete, Match, check_roster
 from chalicelib.fantasy.matches.scorebook import Scorebook
 from chalicelib.fantasy.matches.scorecards import Scorecard
 from chalicelib.fantasy.messages import ScoreMatch
+from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.messages import Queue
 
 if TYPE_CHECKING:
+    from chalicelib.fantasy.matches.feed import Feed
     from chalicelib.fantasy.matches.match_logs import MatchLogs
     from chalicelib.fantasy.matches.scores import MatchScores
     from chalicelib.fantasy.rules.catalog import RuleSets
@@ -30,8 +32,10 @@ class Matches:
 
     def __init__(
         self,
+        *,
         records: Records[Match],
         logs: MatchLogs,
+        feed: Feed,
         rule_sets: RuleSets,
         scores: MatchScores,
         queues: Queues,
@@ -39,16 +43,20 @@ class Matches:
     ) -> None:
         self._records = records
         self._logs = logs
+        self._feed = feed
         self._rule_sets = rule_sets
         self._scores = scores
         self._queues = queues
         self._clock = clock
 
     def put(self, match_id: str, rule_set_id: str, athletes: Sequence[Athlete]) -> Scorecard:
-        rules = self._rule_sets.latest(rule_set_id, "ruleSet")
-        check_roster(athletes, rules)
+        latest = self._rule_sets.latest(rule_set_id, "ruleSet")
+        if self._records.get_durable(match_id):
+            self._feed.absorb(match_id)  # An accepted event binds the roster, even one that is still queued.
 
         def relist(book: Scorebook) -> list[Change]:
+            rules = self._version_for(book, latest)
+            check_roster(athletes, rules)
             wanted = Match(match_id, book.match.revision if book.match else 0, rules.ref, tuple(athletes))
             if wanted == book.match:
                 return []
@@ -89,15 +97,28 @@ class Matches:
 
     def _change(self, match_id: str, decide: Callable[[Scorebook], list[Change]]) -> Scorecard:
         self.get(match_id)
+        self._feed.absorb(match_id)  # Or a finish could overtake a player's only event, and bench them.
         with self._logs.extended(match_id, decide) as book:
             card = book.scorecard()
         return self.announce(card)
+
+    def _version_for(self, book: Scorebook, latest: Rules) -> Rules:
+        """Stored amounts and locked contests depend on which stats the feed takes, and how finely."""
+        if book.match is None or book.match.rules.id != latest.ref.id or not _is_in_play(book):
+            return latest
+        current = self._rule_sets.get(book.match.rules)
+        keeps_stats = current.stat_decimals.items() <= latest.stat_decimals.items()
+        return latest if keeps_stats and current.decimals == latest.decimals else current
+
+
+def _is_in_play(book: Scorebook) -> bool:
+    return bool(book.batch_ids or book.corrections or book.followers)
 
 
 def _check_nothing_is_lost(book: Scorebook, wanted: Match) -> None:
     if book.match is None:
         return
-    if book.match.rules.id != wanted.rules.id and (book.batch_ids or book.corrections or book.followers):
+    if book.match.rules.id != wanted.rules.id and _is_in_play(book):
         raise Conflict("A match with events or locked contests keeps its rule set", field="ruleSet")
     card = book.scorecard()
     dropped = {*card.lines, *card.adjustments} - {athlete.athlete_id for athlete in wanted.athletes}

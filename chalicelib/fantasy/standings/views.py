@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import Gone, NotFound, TryLater, Unavailable
 from chalicelib.expiring import ExpiringCache
-from chalicelib.fantasy.contests.contest import Contest, State
+from chalicelib.fantasy.contests.contest import Action, Contest, State
 from chalicelib.fantasy.messages import CheckMatch
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings.columns import ColumnLost
@@ -79,15 +79,21 @@ class Views:
     def _pinned(self, current: View, version: int) -> View:
         if version > current.snapshot.version:
             raise NotFound(f"There is no version {version} yet", field="version")
-        contest, snapshot = current.contest, None
-        just_changed = self._clock.now() - contest.history[-1].at <= PINNED_SECONDS * SECOND
-        if contest.undone and contest.undone.snapshot.version == version:
-            snapshot = contest.undone.snapshot if just_changed else None
-        elif just_changed or not contest.settlement:  # A settlement replaces the last live version.
-            snapshot = self._snapshots.pinned(contest.contest_id, version)
+        snapshot = self._still_kept(current.contest, version)
         if snapshot is None or snapshot.sheet_token != current.sheet.token:
             raise Gone(f"Version {version} is no longer kept; read the latest", field="version")
         return current._replace(snapshot=snapshot, previous=None)
+
+    def _still_kept(self, contest: Contest, version: int) -> Snapshot | None:
+        """Redis knows when one live version replaced another. Settling and reopening are on the record."""
+        cutoff = self._clock.now() - PINNED_SECONDS * SECOND
+        if contest.undone and contest.undone.snapshot.version == version:
+            reopened = any(act.action is Action.REOPEN and act.at >= cutoff for act in contest.history)
+            return contest.undone.snapshot if reopened else None
+        for settled in (contest.undone, contest.settlement):
+            if settled and settled.snapshot.version > version and settled.at < cutoff:
+                return None
+        return self._snapshots.pinned(contest.contest_id, version)
 
     def _ask_for_repair(self, contest: Contest) -> None:
         if self._alarms.get(contest.contest_id):

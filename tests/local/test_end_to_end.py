@@ -35,6 +35,11 @@ def top(stack, board, **query):
     return [(entry["playerId"], entry["score"]) for entry in page["entries"]]
 
 
+def test_the_banner_leads_to_the_console_and_the_demo(stack):
+    assert "for the console. `rankline demo` fills it" in stack.output
+    assert stack.http.get("/").headers["Content-Type"].startswith("text/html")
+
+
 def test_a_score_reaches_its_region_and_no_read_is_older_than_the_drain(stack, board):
     assert submit(stack, board, "A", 10, region="eu")["rank"] == 1
     submit(stack, board, "B", 20, region="us")

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from infra.local.poller import IDLE_POLL_SECONDS, RETRY_SECONDS
 from tests.local.probe import ProbeStack, eventually
 from tests.support.local_stack import RunningStack, StackExited
 
@@ -100,12 +101,14 @@ def test_work_in_flight_is_done_after_a_restart_and_no_process_survives(tmp_path
         assert stack.names("work") == ["running", "running", "waiting"]
 
 
-def test_an_outage_of_redis_makes_no_dead_letters(tmp_path, own_redis):
+def test_an_outage_of_redis_uses_up_no_retries(tmp_path, own_redis):
     with ProbeStack(tmp_path, env={"RANKLINE_REDIS_URL": own_redis.url}) as stack:
         own_redis.kill()
         stack.send("pushes", {"topic": "outage", "name": "kept"})
+        eventually(lambda: '"level":"ERROR"' in stack.function_log)
         with pytest.raises(subprocess.TimeoutExpired):
-            stack.process.wait(10)  # Longer than all of this queue's retries would take.
+            stack.process.wait(RETRY_SECONDS + IDLE_POLL_SECONDS + 1)  # Longer than a retry would take.
+        assert stack.function_log.count('"level":"ERROR"') == 1
         own_redis.start()
         stack.drain()
         assert stack.names("outage") == ["kept"]

@@ -71,6 +71,8 @@ def announce(stack: "ReadyStack") -> None:
   Admin key  {stack.admin_key}
   Logs       {stack.state.logs}
 
+Open the URL in a browser for the console. `rankline demo` fills it with boards and a live match.
+
 Submit a score, then read the ranking:
 
   curl {stack.url}/api/v1/leaderboard/scores -H {authorization} -d '{{"playerId": "ada", "score": 100}}'

@@ -47,8 +47,12 @@ TIMEOUTS = {API: 29, SOCKETS: 29, SCHEDULE: 120} | {queue.name: queue.function_t
 _LOG_DAYS = [1, 3, 7, 14, 30, 60, 90, 180, 365, 731, 1827, 3653]
 _PARAMETERS = {
     "ApiConcurrency": number_parameter("Reserves and caps the API function; 0 does neither", 0, 0, 100_000),
-    "CorsOrigins": text_parameter("Origins that browsers may call from, separated by commas", "*"),
-    "JwksUrl": text_parameter("An identity provider's keys", AllowedPattern="(https://.+)?"),
+    # An empty setting counts as unset, which would let every origin in.
+    "CorsOrigins": text_parameter(
+        "Origins that browsers may call from, separated by commas", "*", MinLength=1
+    ),
+    # The functions' security group lets HTTPS out on port 443 alone.
+    "JwksUrl": text_parameter("An identity provider's keys", AllowedPattern="(https://[^/:]+(:443)?(/.*)?)?"),
     "JwtIssuer": text_parameter("With JwksUrl: the `iss` of its tokens"),
     "JwtAudience": text_parameter("With JwksUrl: the `aud` of its tokens"),
     "LogLevel": text_parameter(

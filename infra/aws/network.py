@@ -58,9 +58,13 @@ _RULES = {
                 "AssertDescription": "VpcId needs SubnetIds",
             }
         ],
-    }
+    },
+    "SubnetsNeedTheirVpc": {
+        "RuleCondition": differs(ref("SubnetIds"), ""),
+        "Assertions": [{"Assert": differs(ref("VpcId"), ""), "AssertDescription": "SubnetIds needs VpcId"}],
+    },
 }
-# cfn-lint tries the empty default of SubnetIds as a subnet, which the rule above makes impossible.
+# cfn-lint tries the empty default of SubnetIds as a subnet, which the first rule makes impossible.
 _LINTING = {"cfn-lint": {"config": {"ignore_checks": ["W1033"]}}}
 
 
@@ -109,14 +113,12 @@ def _subnet(tier: str, zone: str, routes: str) -> Json:
     index = ZONES.index(zone)
     block = index + (len(ZONES) if tier == "Public" else 0)
     name = f"{tier}Subnet{zone}"
+    zones = when("ChoosesZones", ref("AvailabilityZones"), {"Fn::GetAZs": ""})
     properties = {
         "VpcId": ref("Vpc"),
         "CidrBlock": {"Fn::Select": [block, {"Fn::Cidr": [ref("VpcCidr"), 2 * len(ZONES), 12]}]},
-        "AvailabilityZone": when(
-            "ChoosesZones",
-            {"Fn::Select": [index, ref("AvailabilityZones")]},
-            {"Fn::Select": [index, {"Fn::GetAZs": ""}]},
-        ),
+        # The list is chosen first: a second item selected from the empty default can fail the whole stack.
+        "AvailabilityZone": {"Fn::Select": [index, zones]},
         "Tags": [{"Key": "Name", "Value": named(f"{tier}-{zone}".lower())}],
     }
     routing = {"SubnetId": ref(name), "RouteTableId": ref(routes)}

@@ -1,12 +1,16 @@
 """The packaged template and zip on the emulator: API Gateway, Lambda, SQS and DynamoDB, with a real Redis."""
 
 import json
+import re
+import zipfile
 from contextlib import contextmanager
 
 import pytest
+from typer.testing import CliRunner
 
 from infra.aws.alarms import all_alarms
 from infra.aws.stacks import DeploymentFailed, Stack
+from infra.cli.main import build_cli
 from tests.live.journey import follow_a_board_to_its_end
 from tests.support.deployment import STACK, eventually
 
@@ -27,8 +31,9 @@ def ranked_in(deployment, region):
 
 
 def operate(deployment, *arguments):
-    ran = deployment.rankline(*arguments, "--url", deployment.outputs["Url"], "--key", deployment.admin_key)
-    return ran.returncode, ran.stdout
+    where = ("--url", deployment.outputs["Url"], "--key", deployment.admin_key)
+    ran = CliRunner().invoke(build_cli(), [*arguments, *where])
+    return ran.exit_code, ran.stdout
 
 
 @contextmanager
@@ -43,6 +48,16 @@ def scores_held_back(deployment):
 
 def parameters(deployment):
     return {given["ParameterKey"]: given["ParameterValue"] for given in deployment.stack()["Parameters"]}
+
+
+def test_the_built_zip_holds_the_data_files_and_bytecode_that_needs_no_dates(package):
+    with zipfile.ZipFile(package.zip_path) as archive:
+        names = set(archive.namelist())
+        header = archive.read(next(name for name in names if name.startswith("__pycache__/app.")))[:8]
+    assert "chalicelib/stores/lua/keep_newer.lua" in names
+    assert any(name.startswith("chalicelib/fantasy/") and name.endswith(".json") for name in names)
+    assert header[4:] == b"\x01\0\0\0"  # By hash, and unchecked.
+    assert not any(name.startswith(("infra/", "tests/")) for name in names)
 
 
 def test_deploy_shows_the_changes_its_progress_and_how_to_call_the_service(deployment):
@@ -65,6 +80,14 @@ def test_a_score_goes_from_http_through_the_queue_to_dynamodb_and_redis(deployme
         deployment.client("dynamodb").scan(TableName=f"{STACK}-ledger"), ensure_ascii=False, default=str
     )
     assert deployment.http.get(f"{LEADERBOARD}/rank/ana%20%C3%A9").json()["score"] == 9007199254740993
+
+
+def test_the_console_and_its_files_are_served_from_the_zip_under_the_stage(deployment):
+    page = deployment.http.get("/")
+    addresses = re.findall(r'(?:href|src)="(console/[^"]+)"', page.text)
+    files = [deployment.http.get(page.url.join(address)).raise_for_status() for address in set(addresses)]
+    media_types = {file.headers["Content-Type"].partition(";")[0] for file in files}
+    assert media_types == {"text/javascript", "text/css", "image/svg+xml"}
 
 
 def test_a_token_is_signed_with_the_generated_secret(deployment):

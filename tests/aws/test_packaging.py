@@ -78,16 +78,6 @@ def test_the_same_files_zip_to_the_same_bytes(tmp_path):
     assert (tmp_path / "a.zip").read_bytes() == (tmp_path / "b.zip").read_bytes()
 
 
-def test_the_built_zip_holds_the_data_files_and_bytecode_that_needs_no_dates(package):
-    with zipfile.ZipFile(package.zip_path) as archive:
-        names = set(archive.namelist())
-        header = archive.read(next(name for name in names if name.startswith("__pycache__/app.")))[:8]
-    assert "chalicelib/stores/lua/keep_newer.lua" in names
-    assert any(name.startswith("chalicelib/fantasy/") and name.endswith(".json") for name in names)
-    assert header[4:] == b"\x01\0\0\0"  # By hash, and unchecked.
-    assert not any(name.startswith(("infra/", "tests/")) for name in names)
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -12,25 +12,32 @@ import app
 from chalicelib.messages import Queue
 from chalicelib.settings import Settings
 from infra.aws.alarms import all_alarms
+from infra.aws.cfn import differs, ref
 from infra.aws.emulator import Emulator
+from infra.aws.packaging import SOURCE, run_chalice
 from infra.aws.resources import TABLES
-from infra.aws.template import function_properties
+from infra.aws.runtime import Runtime
+from infra.aws.template import build_template, function_properties
 from tests.support.deployment import policies_by_function
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.fixture(scope="module")
-def template(package):
-    return package.template()
+def template(tmp_path_factory):
+    """Without the zip, for which a worker would wait idle while another builds it."""
+    scratch = tmp_path_factory.mktemp("template")
+    return build_template(run_chalice(SOURCE, scratch / "project", scratch / "tree"), Runtime())
 
 
 def of_type(template, kind):
     return [found for found in template["Resources"].values() if found["Type"] == f"AWS::{kind}"]
 
 
-def test_cfn_lint_finds_nothing(package):
-    command = [Path(sys.executable).parent / "cfn-lint", "--format", "json", "--", package.template_path]
+def test_cfn_lint_finds_nothing(template, tmp_path):
+    path = tmp_path / "template.json"
+    path.write_text(json.dumps(template))
+    command = [Path(sys.executable).parent / "cfn-lint", "--format", "json", "--", path]
     findings = json.loads(subprocess.run(command, capture_output=True, text=True).stdout)
     # W2531 is the calendar reaching a runtime's end of support. Once AWS refuses that runtime, it is an error.
     assert [found["Message"] for found in findings if found["Rule"]["Id"] != "W2531"] == []
@@ -124,6 +131,54 @@ def test_the_routes_fit_api_gateway():
     assert all(re.fullmatch(r"[\w.:-]*|\{\w+\+?\}", resource[-1]) for resource in resources)
 
 
+def test_one_permission_serves_every_route(template):
+    """A function's resource policy holds 20 KB, which a statement for each route would pass."""
+    allowed = [
+        found["Properties"]["FunctionName"]["Ref"] for found in of_type(template, "Lambda::Permission")
+    ]
+    assert allowed.count("APIHandler") == 1
+    assert "Events" not in template["Resources"]["APIHandler"]["Properties"]
+
+
+def test_no_alarm_computes_over_more_than_the_ten_metrics_that_cloudwatch_allows(template):
+    queries = [alarm["Properties"].get("Metrics", ()) for alarm in of_type(template, "CloudWatch::Alarm")]
+    assert 1 < max(sum("MetricStat" in query for query in own) for own in queries) <= 10
+
+
+def test_no_zone_is_selected_from_a_list_that_may_be_empty(template):
+    for subnet in of_type(template, "EC2::Subnet"):
+        _, zones = subnet["Properties"]["AvailabilityZone"]["Fn::Select"]
+        assert zones["Fn::If"][0] == "ChoosesZones"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "accepted"),
+    [
+        ("CorsOrigins", "https://a.example,https://b.example", True),
+        ("CorsOrigins", "", False),
+        ("JwksUrl", "", True),
+        ("JwksUrl", "https://id.example/pool:1/.well-known/jwks.json", True),
+        ("JwksUrl", "https://id.example:8443/jwks.json", False),
+        ("JwksUrl", "http://id.example/jwks.json", False),
+    ],
+)
+def test_a_parameter_that_would_not_do_what_it_says_is_refused(template, name, value, accepted):
+    rules = template["Parameters"][name]
+    matches = re.fullmatch(rules.get("AllowedPattern", ".*"), value) is not None
+    assert (matches and len(value) >= rules.get("MinLength", 0)) is accepted
+
+
+def test_a_vpc_and_its_subnets_are_given_together(template):
+    needs = [
+        (rule["RuleCondition"], assertion["Assert"])
+        for rule in template["Rules"].values()
+        for assertion in rule["Assertions"]
+    ]
+    vpc, subnets = differs(ref("VpcId"), ""), differs(ref("SubnetIds"), "")
+    assert (vpc, subnets) in needs
+    assert (subnets, vpc) in needs
+
+
 def test_the_template_fits_cloudformation(template):
     assert len(json.dumps(template, separators=(",", ":"))) < 700_000  # 1 MB, once SAM has expanded it.
 
@@ -146,3 +201,13 @@ def test_every_alarm_has_a_runbook_entry_and_every_entry_an_alarm():
 def test_every_parameter_is_documented(template):
     manual = (DOCS / "deploying.md").read_text()
     assert [name for name in template["Parameters"] if f"`{name}`" not in manual] == []
+
+
+def test_the_cost_table_adds_up():
+    rows = re.findall(
+        r"\| \**\$([\d,]+)\** \| \**\$([\d,]+)\** \| \**\$([\d,]+)\** \|$",
+        (DOCS / "cost.md").read_text(),
+        re.MULTILINE,
+    )
+    *items, total = [[int(cell.replace(",", "")) for cell in row] for row in rows]
+    assert [sum(column) for column in zip(*items, strict=True)] == total

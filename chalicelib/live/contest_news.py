@@ -93,6 +93,11 @@ class ContestNews:
         team, neighbours = None, []
         if subject.team_id is not None:
             team, page, neighbours = self._owners_view(subscription.viewer.caller, subject, subject.team_id)
+        content = _content(page)
+        if team is not None and team.standing is None:  # Before the lock, no version follows the team.
+            content = digest(page.state, _own_team(team), _shares(team))
+            if last is not None and last.content == content:
+                return News([], last)
         events = self._recent_events(subject.contest_id)
         push = (ScoreUpdate if last else ContestSnapshot)(
             subscription=subscription.interest.id,
@@ -108,7 +113,7 @@ class ContestNews:
         )
         if team is not None:
             push.team, push.player_scores, push.neighbours = _own_team(team), _shares(team), neighbours
-        return News([push], Sent(_content(page)))
+        return News([push], Sent(content))
 
     def _owners_view(
         self, caller: Caller, subject: ContestSubject, team_id: str

@@ -22,9 +22,15 @@ class Sent(msgspec.Struct, frozen=True, omit_defaults=True):
     listed_at: int = 0
     own_rank: int | None = None
 
-    def in_doubt(self) -> "Sent":
-        """After a post that may or may not have arrived: whatever is read next counts as new."""
-        return msgspec.structs.replace(self, content=self.content[:DIGEST_BYTES] + b"?", own=b"")
+    @property
+    def friend_scores(self) -> set[bytes]:
+        return {self.friends[at : at + DIGEST_BYTES] for at in range(0, len(self.friends), DIGEST_BYTES)}
+
+    def in_doubt(self, posted: "Sent") -> "Sent":
+        """After a post that may or may not have arrived: whatever it could have changed counts as new."""
+        friends = b"".join(sorted(self.friend_scores & posted.friend_scores))
+        content = self.content[:DIGEST_BYTES] + b"?"
+        return msgspec.structs.replace(self, content=content, own=b"", friends=friends)
 
 
 class Memory(msgspec.Struct):

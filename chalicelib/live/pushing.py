@@ -112,7 +112,7 @@ class Pushing:
         last = memory.by_seat.get(subscription.seat)
         if delivery is Delivery.FAILED:
             if last is not None:
-                memory.by_seat[subscription.seat] = last.in_doubt()
+                memory.by_seat[subscription.seat] = last.in_doubt(sent or last)
             return False
         if delivery is Delivery.GONE:
             if last is None and self._clock.wall() < subscription.created_at + _CONNECTING:

@@ -14,7 +14,7 @@ from chalicelib.boards.rankings import resets_at
 from chalicelib.boards.reading import Opened, Page, Reading, Selection
 from chalicelib.clock import to_datetime
 from chalicelib.live.frames import Push
-from chalicelib.live.memory import DIGEST_BYTES, Memory, News, Sent, digest
+from chalicelib.live.memory import Memory, News, Sent, digest
 from chalicelib.live.subscriptions import RankingSubject, Subscription
 
 FriendsOf = Callable[[str], Sequence[str]]
@@ -110,7 +110,7 @@ class RankingNews:
             return News([RankingSnapshot(**heading, entries=page.entries, own=own)], sent)
         if sent.own != last.own:
             pushes.append(OwnRank(**heading, own=own, previous_rank=last.own_rank))
-        if movers := [friends[score] for score in friends.keys() - _digests_in(last.friends)]:
+        if movers := [friends[score] for score in friends.keys() - last.friend_scores]:
             entries = self._reading.standings(caller, selection, movers).entries
             pushes.append(FriendScoreUpdate(**heading, entries=entries))
         return News(pushes, sent)
@@ -166,7 +166,3 @@ class RankingNews:
             "resets_at": None if reset is None else to_datetime(reset),
             "total": page.total,
         }
-
-
-def _digests_in(joined: bytes) -> set[bytes]:
-    return {joined[start : start + DIGEST_BYTES] for start in range(0, len(joined), DIGEST_BYTES)}

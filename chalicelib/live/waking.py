@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from chalicelib import telemetry
+from chalicelib.boards.board import Board
 from chalicelib.boards.closing.messages import PeriodClosed, RewardsGranted
 from chalicelib.boards.writes import RankingChange
 from chalicelib.errors import Unavailable
@@ -30,6 +31,9 @@ class Waking:
     def on_closing(self, notice: PeriodClosed | RewardsGranted) -> None:
         if isinstance(notice, PeriodClosed):
             self._wake_or_leave([board_source(notice.board.name)])
+
+    def on_amendment(self, board: Board) -> None:
+        self._wake_or_leave([board_source(board.name)])
 
     def on_fantasy_notice(self, notice: Notice) -> None:
         if isinstance(notice, StandingsPublished):

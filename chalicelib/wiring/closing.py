@@ -50,7 +50,16 @@ class Periods:
         self.season_ending = SeasonEnding(catalog, clock)
         self.sweeping = sweeping = Sweeping(catalog, archives, self.amendments, reward_store, chores, clock)
         self.amending = Amending(
-            catalog, boards.ledger, players, archives, self.amendments, sweeping, queues, chores, clock
+            catalog,
+            boards.ledger,
+            players,
+            archives,
+            self.amendments,
+            sweeping,
+            queues,
+            chores,
+            clock,
+            services.area(Listeners).waking.on_amendment,
         )
 
         sealing = Sealing(catalog, boards.integrity, boards.shards, boards.in_flight, queues, clock)

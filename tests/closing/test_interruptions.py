@@ -173,3 +173,30 @@ def test_granting_again_does_not_undo_a_claim(service, events):
     service.move_clock("2026-03-21T06:05:00Z")
     assert [isinstance(event, RewardsGranted) for event in events] == [True, True, False]
     assert [reward["claimed"] for reward in rewards_of(service, "A")] == [True]
+
+
+def test_a_winner_banned_once_the_list_is_fixed_can_claim_when_the_ban_is_lifted(service, small_pieces):
+    board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 3])])
+    board.play("A30 B20 C10")
+    tasks, listeners = seal(service), service.services.area(Periods).listeners
+    listeners.append(lambda event: kill())
+    with pytest.raises(Killed):  # Between the first page of winners and C's.
+        service.deliver(Queue.TASKS, tasks)
+    listeners.pop()
+    assert service.put("/api/v1/players/C/ban").status == 200
+    service.move_clock("2026-03-21T06:05:00Z")
+    [reward] = rewards_of(service, "C")
+    claim = f"/api/v1/players/C/rewards/{reward['rewardId']}/claim"
+    assert service.post(claim).status == 403
+    assert service.delete("/api/v1/players/C/ban").status == 200
+    assert service.post(claim).status == 200
+
+
+def test_a_ban_during_closing_reaches_the_archive_without_waiting_for_the_schedule(service):
+    board = Leaderboard(service, periods=["daily"])
+    board.play("A99 B5")
+    tasks = seal(service)
+    assert service.put("/api/v1/players/A/ban").status == 200
+    assert service.deliver(Queue.TASKS, [*service.take(Queue.TASKS), *tasks]) == []
+    service.drain()
+    assert board.top(**DAY) == [(1, "B", 5)]

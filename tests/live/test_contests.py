@@ -82,3 +82,13 @@ def test_huge_events_still_fit_their_frames(gateway, game):
     gateway.push()
     assert len(socket.one()["recentEvents"]) == 10
     assert len(socket.frame_sizes) > 2 and max(socket.frame_sizes) <= MAX_FRAME_BYTES
+
+
+def test_an_owner_hears_once_of_a_change_to_their_team_before_the_lock(gateway, game):
+    game.solo_contest(lock=False)
+    socket = gateway.following(contestId="c", teamId="A", token=gateway.service.token("user-A"))
+    game.play(stat("A", 5))
+    gateway.next_minute()
+    assert socket.one()["team"]["totalScore"] == game.team("A").ok["totalScore"] == 5
+    gateway.next_minute()
+    assert socket.take() == []

@@ -12,7 +12,8 @@ from chalicelib.stores.live import lanes
 from chalicelib.stores.live.connections import Connections
 from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.live import Live
-from tests.support.leaderboard import rows
+from tests.support.leaderboard import Leaderboard, rows
+from tests.support.past import DAY, NEXT_MORNING
 
 LANE = Lane("board:game", 0)
 
@@ -148,3 +149,28 @@ def test_a_fault_in_one_subscription_ends_that_one_alone(gateway, board, monkeyp
     gateway.settle()
     assert player.one()["error"] == {"code": "internal_error", "message": "Something went wrong on our side"}
     assert other.types() == ["rank_update"]
+
+
+def test_an_amended_archive_is_pushed(gateway, board):
+    fan_out(board, "A99 B5")
+    gateway.service.move_clock(NEXT_MORNING)
+    socket = gateway.following(board="game", **DAY)
+    assert gateway.service.put("/api/v1/players/A/ban").status == 200
+    gateway.push()  # The ban's own round comes before the amendment.
+    gateway.settle()
+    assert rows(socket.latest) == [(1, "B", 5)]
+
+
+def test_a_friends_score_that_may_have_arrived_is_put_right_when_it_changes_back(gateway):
+    board = Leaderboard(gateway.service, operator="latest")
+    gateway.service.put("/api/v1/players/M/friends", {"friends": ["F", "G"]})
+    fan_out(board, "F5 G1")
+    socket = gateway.following(board="game", token=gateway.service.token("M"))
+    socket.fault = HTTPStatus.GATEWAY_TIMEOUT
+    fan_out(board, "F7")
+    gateway.push()
+    socket.fault = None
+    fan_out(board, "F5")
+    gateway.push()
+    [update] = [message for message in socket.take() if message["type"] == "friend_score_update"]
+    assert rows(update) == [(1, "F", 5)]

@@ -6,7 +6,7 @@ An amendment sets a player's entry to what the ledger gives, and never adds to i
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import TYPE_CHECKING
@@ -41,6 +41,8 @@ if TYPE_CHECKING:
 _PLAYERS_PER_TASK = 250
 _RANKINGS_PER_TASK = 20
 _ROUNDS = 5
+# Most rankings close within these. For the rest, the schedule takes over.
+_WAIT_SECONDS = (0, 1, 2, 4)
 
 
 def amendment_tasks(board: Board, players: Mapping[Ranking, set[str]]) -> list[AmendArchives]:
@@ -70,6 +72,7 @@ class Amending:
         queues: Queues,
         chores: Chores,
         clock: Clock,
+        on_amended: Callable[[Board], None],
     ) -> None:
         self._catalog = catalog
         self._ledger = ledger
@@ -80,6 +83,7 @@ class Amending:
         self._queues = queues
         self._chores = chores
         self._clock = clock
+        self._on_amended = on_amended
 
     def notice(self, change: RankingChange) -> None:
         """Hears of every batch. Its submissions share a few tuples of rankings, so each is looked at once."""
@@ -101,7 +105,13 @@ class Amending:
             with suppress(StaleBoard):
                 rankings = rankings and self._round(board, rankings, task.player_ids)
         if later := still_closing + rankings:
-            self._chores.add(Queue.TASKS, [replace(task, rankings=later)])
+            self._put_back(replace(task, rankings=later))
+
+    def _put_back(self, task: AmendArchives) -> None:
+        if task.waits < len(_WAIT_SECONDS):
+            self._queues.send(Queue.TASKS, [replace(task, waits=task.waits + 1)], _WAIT_SECONDS[task.waits])
+        else:
+            self._chores.add(Queue.TASKS, [task])
 
     def _round(self, board: Board, rankings: list[Ranking], player_ids: list[str]) -> list[Ranking]:
         """Returns the rankings that differed."""
@@ -126,6 +136,8 @@ class Amending:
                 ]
                 telemetry.count("LateScores", len(late))
                 self._archives.replace(board.uid, stored, replace(amended, updated_at=self._clock.now()))
+        if differed:
+            self._on_amended(board)
         return differed
 
     def _empty_archive(self, board: Board, ranking: Ranking) -> Archive:

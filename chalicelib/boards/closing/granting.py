@@ -28,22 +28,19 @@ class Granting:
         self._listener = listener
 
     def pay_next_page(self, board: Board, archive: Archive) -> None:
-        """Leaves out whoever was banned or erased after the list was fixed."""
+        """Leaves out whoever was erased after the list was fixed. A ban since then only holds up the claim."""
         assert archive.payout is not None
         [page] = self._archives.read(
             [blob_name(archive.payout.batch, archive.payout.pages_paid)], list[Contender]
         )
         rewards = [_reward(board, archive, winner, rule) for winner in page for rule in winner.wins]
-        player_ids = {reward.player_id for reward in rewards}
-        players = self._players.get_durable(player_ids)
-        payable = [reward for reward in rewards if not players[reward.player_id].banned]
-        self._rewards.grant(payable)
+        self._rewards.grant(rewards)
 
         # Read after writing: an erasure that this read misses will find the rewards there.
-        players = self._players.get_durable(player_ids)
+        players = self._players.get_durable({reward.player_id for reward in rewards})
         erased = {player_id for player_id, player in players.items() if player.erased_at >= archive.begun_at}
         self._rewards.remove([reward for reward in rewards if reward.player_id in erased])
-        if granted := [reward for reward in payable if reward.player_id not in erased]:
+        if granted := [reward for reward in rewards if reward.player_id not in erased]:
             self._listener(RewardsGranted(board, archive.ranking, granted))
 
 

@@ -30,6 +30,8 @@ class AmendArchives(Message, frozen=True, tag="amend-archives"):
     uid: str
     rankings: list[Ranking]
     player_ids: list[str]
+    # How often it has been put back to wait for its rankings to close.
+    waits: int = 0
 
 
 class SweepBlobs(Message, frozen=True, tag="sweep-blobs"):

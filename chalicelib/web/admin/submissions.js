@@ -21,7 +21,7 @@ const DECISIONS = {
     send: (route, reason) => api.post(`${route}/reject`, reason),
   },
   Retract: {
-    effect: "The player's standing in every open ranking is worked out again from their other scores.",
+    effect: "The player's standings, past periods included, are worked out again from their other scores.",
     send: (route, reason) => api.delete(route, reason),
   },
 };

@@ -61,10 +61,8 @@ class Verifier:
             if self._columns.differs_from_copy(column):
                 yield f"The copy of column {column.name} differs"
         if contest.state is State.LIVE:
-            (due,), (recent,) = (
-                self._publisher.due([contest.follower()]),
-                self._snapshots.newest([contest.contest_id]),
-            )
+            (due,) = self._publisher.due([contest.follower()])
+            recent = self._snapshots.recent(contest.contest_id)
             if not recent:
                 yield "The standings are missing"
             elif not due.is_met_by(recent[0]):

@@ -62,10 +62,11 @@ def contest_standings(call: Call, contest_id: str, query: StandingsQuery) -> Sta
         raise InvalidInput("Send offset or aroundTeamId, not both", field="offset")
     standings = call.services.area(Fantasy).standings
     page = standings.page(contest_id, query.limit, query.offset, around=around, version=query.version)
+    # In a large contest, most of a page is tied.
+    numbers = {score: unscale(score, page.decimals) for score in {entry.score for entry in page.entries}}
+    texts = {score: text_if_beyond_double(number) for score, number in numbers.items()}
     entries = [
-        TeamEntry(
-            rank, team_id, number := unscale(score, page.decimals), prize, text_if_beyond_double(number)
-        )
+        TeamEntry(rank, team_id, numbers[score], prize, texts[score])
         for rank, team_id, score, prize in page.entries
     ]
     return StandingsPage(entries, page.total, page.version, page.offset, page.state)

@@ -108,7 +108,7 @@ class Publisher:
         """Standings are shown with their contest's state, so a new state is news even at the same version."""
         recent = [contest.settlement.snapshot] if contest.settlement else []
         with suppress(RedisUnavailable):
-            recent = recent or self._snapshots.newest([contest.contest_id])[0]
+            recent = recent or self._snapshots.recent(contest.contest_id)
             self._tell(StandingsPublished({contest.contest_id: recent[0].version if recent else 0}))
 
     def _publish_large(self, due: Due, force: bool) -> Receipt:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -73,9 +73,13 @@ class RankedInColumns:
             return []
         first = self._count(self._levels, _LEVEL, lambda level: level[1] > start) - 1 if start else 0
         levels = list(_LEVEL.iter_unpack(self._span(self._levels, first, first + len(rows))))
-        starts = [ahead for _, ahead in levels]
-        found = (levels[bisect_right(starts, place) - 1] for place in range(start, start + len(rows)))
-        return [Placed(row, ahead + 1, score) for row, (score, ahead) in zip(rows, found, strict=True)]
+        ends = [*(ahead for _, ahead in levels[1:]), stop]
+        return [
+            Placed(row, ahead + 1, score)
+            for (score, ahead), end in zip(levels, ends, strict=True)
+            if ahead < stop
+            for row in rows[max(0, ahead - start) : end - start]
+        ]
 
     def rank_of(self, score: int) -> int:
         return self._tie(score)[0] + 1

@@ -66,9 +66,7 @@ class Views:
         if contest.settlement:
             recent, floor = [contest.settlement.snapshot], 0 if fresh else floor
         else:
-            recent = [
-                one for one in self._snapshots.newest([contest_id])[0] if one.sheet_token == sheet.token
-            ]
+            recent = [one for one in self._snapshots.recent(contest_id) if one.sheet_token == sheet.token]
         if not recent or recent[0].version < floor:
             return None
         self._served.raise_to(contest_id, recent[0].version)

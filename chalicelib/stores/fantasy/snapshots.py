@@ -57,8 +57,12 @@ class SnapshotStore:
                 )
         return receipts
 
+    def recent(self, contest_id: str) -> list[Snapshot]:
+        """Its current snapshot and the one before, as far as they exist."""
+        return [_snapshot(member) for member in self._redis.call("ZREVRANGE", _keys(contest_id)[0], 0, 1)]
+
     def newest(self, contest_ids: Sequence[str]) -> list[list[Snapshot]]:
-        """For each contest, its current snapshot and the one before, as far as they exist."""
+        """`recent` for each of many contests."""
         return [
             [_snapshot(member) for member in members]
             for some in chunks(contest_ids, _CONTESTS_PER_TRIP)

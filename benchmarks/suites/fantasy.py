@@ -34,9 +34,12 @@ def until_readable(run: Run) -> Latency:
 def _ten_thousand_teams(report: Report, service: Service) -> None:
     game = CricketGame(service.services, "medium")
     game.lock([game.sheet(10_000)])
-    took = until_readable(play(game, 300))
+    run = play(game, 300)
+    took = until_readable(run)
     met = took.p50 < 10 and took.p99 < 50
     report.add("A ball to standings, 10,000 teams", took, "p50 under 10 ms, p99 under 50 ms", met)
+    own = Latency.of([(call.whole - call.in_aws) * 1000 for call in run.warm])
+    report.add("The same to the function's end, DynamoDB calls apart", own)
 
 
 def _many_contests(report: Report, service: Service) -> None:
@@ -62,7 +65,12 @@ def _batches(report: Report, service: Service) -> None:
         for call in score([*singles, *bulk, *([game.message()] for _ in range(99))]).warm
     ]
     rate = 100_000 / sum(own[99:109])
-    report.add("Scoring balls in batches, AWS calls apart", f"{rate:,.0f}/s", "100,000/s", rate >= 100_000)
+    report.add(
+        "Scoring balls in batches, with no contest, AWS calls apart",
+        f"{rate:,.0f}/s",
+        "100,000/s",
+        rate >= 100_000,
+    )
     early, late = median(own[:99]) * 1000, median(own[109:]) * 1000
     work = "One ball, AWS calls apart: early in a match, and after 100,000"
     report.add(work, f"{early:.2f} ms, {late:.2f} ms", "no growth", late < 1.25 * early)
@@ -86,7 +94,9 @@ def _a_million_teams(report: Report, service: Service) -> None:
 
     chance = random.Random(1)
     reads = {
-        "top 100": lambda: _reading(service, f"leaderboard/{contest}"),
+        "top 100, which a function keeps until the next ball": lambda: _reading(
+            service, f"leaderboard/{contest}"
+        ),
         "100 from any offset": lambda: _reading(
             service, f"leaderboard/{contest}", offset=chance.randrange(MILLION)
         ),

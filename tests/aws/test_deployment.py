@@ -12,7 +12,7 @@ from infra.aws.alarms import all_alarms
 from infra.aws.stacks import DeploymentFailed, Stack
 from infra.cli.main import build_cli
 from tests.live.journey import follow_a_board_to_its_end
-from tests.support.deployment import STACK, eventually
+from tests.support.deployment import STACK, STAGE, eventually
 
 LEADERBOARD = "/api/v1/leaderboard"
 
@@ -30,10 +30,19 @@ def ranked_in(deployment, region):
     return [entry["playerId"] for entry in reply.json()["entries"]]
 
 
+def rankline(*arguments):
+    """In this process, which has its imports already. The first deployment ran as a command."""
+    return CliRunner().invoke(build_cli(), list(map(str, arguments)))
+
+
 def operate(deployment, *arguments):
-    where = ("--url", deployment.outputs["Url"], "--key", deployment.admin_key)
-    ran = CliRunner().invoke(build_cli(), [*arguments, *where])
+    ran = rankline(*arguments, "--url", deployment.outputs["Url"], "--key", deployment.admin_key)
     return ran.exit_code, ran.stdout
+
+
+def deploy_again(deployment, *options):
+    where = ("--stage", STAGE, "--emulator", deployment.emulator_url, "--package", deployment.package.folder)
+    return rankline("deploy", *where, "--redis-url", deployment.redis.secure_url, "--redis-cluster", *options)
 
 
 @contextmanager
@@ -88,6 +97,28 @@ def test_the_console_and_its_files_are_served_from_the_zip_under_the_stage(deplo
     files = [deployment.http.get(page.url.join(address)).raise_for_status() for address in set(addresses)]
     media_types = {file.headers["Content-Type"].partition(";")[0] for file in files}
     assert media_types == {"text/javascript", "text/css", "image/svg+xml"}
+
+
+def test_a_contest_is_locked_scored_from_the_feed_and_settled(deployment):
+    """Only contests load the zip's NumPy."""
+
+    def call(method, path, body=None):
+        reply = deployment.http.request(method, f"/api/v3{path}", json=body)
+        assert reply.is_success, reply.text
+        return reply.json()
+
+    def leaders():
+        return [entry["teamId"] for entry in call("GET", "/leaderboard/c")["entries"]]
+
+    call("PUT", "/matches/m", {"ruleSet": "nfl-ppr", "players": [{"playerId": name} for name in "ab"]})
+    call("PUT", "/contests/c", {"matchIds": ["m"]})
+    teams = [{"teamId": name, "userId": name, "players": [name]} for name in "ab"]
+    call("POST", "/contests/c/teams", {"teams": teams})
+    assert call("POST", "/contests/c/lock")["state"] == "live"
+    call("POST", "/matches/m/events", {"events": [{"eventId": "1", "stats": {"b": {"receptions": 1}}}]})
+    eventually(lambda: leaders() == ["b", "a"])
+    call("POST", "/matches/m/finish")
+    assert call("POST", "/contests/c/finalize")["state"] == "final"
 
 
 def test_a_token_is_signed_with_the_generated_secret(deployment):
@@ -173,12 +204,12 @@ def test_every_call_that_the_functions_made_is_allowed_by_their_policies(deploym
 
 
 def test_an_update_is_applied_only_when_asked_and_its_parameters_are_kept(deployment):
-    assert "There is no parameter 'Shards'" in deployment.deploy("--yes", "-p", "Shards=2").stderr
-    assert "Modify" in deployment.deploy("--dry-run", "-p", "LogRetentionDays=7").stdout
+    assert "There is no parameter 'Shards'" in deploy_again(deployment, "--yes", "-p", "Shards=2").stderr
+    assert "Modify" in deploy_again(deployment, "--dry-run", "-p", "LogRetentionDays=7").stdout
     assert parameters(deployment)["LogRetentionDays"] == "30"
-    updated = deployment.deploy("--yes", "-p", "LogRetentionDays=7")
-    assert updated.returncode == 0, updated.stderr
-    assert "Nothing has changed" in deployment.deploy("--yes").stdout
+    updated = deploy_again(deployment, "--yes", "-p", "LogRetentionDays=7")
+    assert updated.exit_code == 0, updated.stderr
+    assert "Nothing has changed" in deploy_again(deployment, "--yes").stdout
     assert parameters(deployment)["LogRetentionDays"] == "7"
     assert deployment.http.get("/api/v1/keys").status_code == 200
 

@@ -1,0 +1,108 @@
+"""Time is made up here: each attempt that a client makes moves it on, and nothing waits."""
+
+import time
+from io import BytesIO
+from types import SimpleNamespace
+
+import pytest
+from botocore.awsrequest import AWSResponse
+from botocore.exceptions import EndpointConnectionError, ReadTimeoutError
+
+from chalicelib.errors import Unavailable
+from chalicelib.messages import Queue
+from chalicelib.stores.aws import ATTEMPTS, READ_SECONDS, AwsClients
+from chalicelib.stores.dynamo import Table
+from chalicelib.stores.patience import caller_waiting
+from chalicelib.stores.queues import Queues
+
+GATEWAY_SECONDS = 29
+SILENT = (READ_SECONDS, ReadTimeoutError(endpoint_url=""))
+REFUSING = (0, EndpointConnectionError(endpoint_url=""))
+
+
+class Network:
+    def __init__(self, monkeypatch):
+        self.now, self.attempts = 0.0, 0
+        self.aws = AwsClients()
+        self.table = Table(self.aws, "data")
+        monkeypatch.setattr("botocore.endpoint.time", SimpleNamespace(sleep=self.wait, time=time.time))
+        monkeypatch.setattr("botocore.retries.standard.ExponentialBackoff.delay_amount", longest_backoff)
+
+    def wait(self, seconds):
+        self.now += seconds
+
+    def request(self):
+        return caller_waiting(lambda: self.now)
+
+    def answers(self, service, *outcomes, aws=None):
+        """Each outcome is the seconds that an attempt takes, and its error if any. The last one repeats."""
+        coming = list(outcomes)
+
+        def attempt(**_):
+            seconds, error = coming.pop(0) if len(coming) > 1 else coming[0]
+            self.attempts += 1
+            self.wait(seconds)
+            if error:
+                raise error
+            return AWSResponse("", 200, {}, SimpleNamespace(stream=lambda: BytesIO(b"{}")))
+
+        (aws or self.aws).client(service).meta.events.register_first(f"before-send.{service}", attempt)
+
+    def read(self):
+        return self.table.get(("a", "b"))
+
+    def send(self):
+        Queues(self.aws, "http://127.0.0.1:1/").send_bodies(Queue.SCORES, [b"{}"])
+
+
+def longest_backoff(_, context):
+    return 2 ** (context.attempt_number - 1)
+
+
+@pytest.fixture
+def network(monkeypatch):
+    return Network(monkeypatch)
+
+
+@pytest.mark.parametrize("outage", [SILENT, REFUSING], ids=["silent", "refusing"])
+@pytest.mark.parametrize(("service", "call"), [("dynamodb", Network.read), ("sqs", Network.send)])
+def test_an_outage_costs_a_request_one_timeout_however_many_calls_it_makes(network, outage, service, call):
+    network.answers(service, outage)
+    with network.request():
+        for _ in range(100):
+            with pytest.raises(Unavailable):
+                call(network)
+    assert 0 < network.now <= READ_SECONDS
+
+
+def test_a_quick_failure_is_still_retried(network):
+    network.answers("dynamodb", REFUSING, (0, None))
+    with network.request():
+        assert network.read() is None
+    assert network.attempts == 2
+
+
+def test_an_outage_is_held_against_neither_another_service_nor_the_next_request(network):
+    network.answers("dynamodb", SILENT, (0, None))
+    network.answers("sqs", (0, None))
+    with network.request():
+        with pytest.raises(Unavailable):
+            network.read()
+        network.send()
+    with network.request():
+        assert network.read() is None
+
+
+def test_slow_answers_end_a_request_before_api_gateway_does(network):
+    network.answers("dynamodb", (READ_SECONDS - 0.1, None))
+    with network.request(), pytest.raises(Unavailable):
+        for _ in range(100):
+            network.read()
+    assert network.now < GATEWAY_SECONDS - READ_SECONDS
+
+
+def test_a_queue_function_keeps_every_retry(network):
+    network.answers("dynamodb", SILENT)
+    with pytest.raises(Unavailable):
+        network.read()
+    assert network.attempts == ATTEMPTS

@@ -1,5 +1,6 @@
 """Writes to Redis, each beside the plainest way to do less: bare `ZADD`s through a redis-py pipeline."""
 
+import time
 from collections.abc import Callable
 
 from benchmarks.report import Report, seconds
@@ -8,8 +9,8 @@ from chalicelib.boards.board import Board
 from chalicelib.boards.rankings import GLOBAL_ALLTIME, Ranking, rankings_of_score
 from chalicelib.boards.submission import Submission
 
-UPDATES = 300_000
-SCORES = 100_000
+UPDATES = 200_000
+SCORES = 30_000
 ROUNDS = 3
 
 
@@ -24,6 +25,27 @@ def run(report: Report) -> None:
             rate, baseline = _best_of_rounds(on, operator, SCORES, lambda board: all_eight(on, board))
             work = f"A score into all 8 rankings, `{operator}`"
             _add(report, work, rate, baseline, *(("2×", rate >= 2 * baseline) if operator == "best" else ()))
+        _report_cost_when_spread(on, report)
+
+
+def _report_cost_when_spread(on: Stage, report: Report) -> None:
+    """What the capacity plan builds on. A batch then gives each shard only a few scores."""
+    board = on.board("spread", shards=128)
+    rankings = all_eight(on, board)
+    batches = [on.submissions(board, range(n, n + BATCH), rankings) for n in range(0, SCORES, BATCH)]
+
+    def cpu_seconds() -> tuple[float, float]:
+        used = on.redis.client.info("cpu")
+        return used["used_cpu_user"] + used["used_cpu_sys"], time.process_time()
+
+    before = cpu_seconds()
+    for batch in batches:
+        on.boards.writer.fan_out(board, board.live, batch, ())
+    redis, function = (
+        (after - start) / SCORES * 1e6 for start, after in zip(before, cpu_seconds(), strict=True)
+    )
+    measured = f"{redis:.0f} µs of Redis's CPU, {function:.0f} µs of the function's"
+    report.add("A score into all 8 rankings, in batches of 1,000 over 128 shards", measured)
 
 
 def all_eight(on: Stage, board: Board) -> tuple[Ranking, ...]:

@@ -22,6 +22,7 @@ from chalicelib.api import wire
 from chalicelib.api.cors import PREFLIGHT_HEADERS, cors_headers
 from chalicelib.api.failures import describe_failure
 from chalicelib.errors import InvalidInput, TooLarge
+from chalicelib.stores.patience import caller_waiting
 from chalicelib.text import checked_id
 from chalicelib.wiring.services import Services, current_services
 
@@ -127,7 +128,7 @@ def wire_name(parameter: str) -> str:
 
 def _serve(route: Route, request: Request, path_parameters: dict[str, str]) -> Response:
     headers = {"Content-Type": route.media_type, "Cache-Control": "no-store", **_shared_headers(request)}
-    with telemetry.invocation(headers["X-Request-Id"]):
+    with telemetry.invocation(headers["X-Request-Id"]), caller_waiting():
         try:
             with telemetry.timed("QueryLatency", route.view.__name__):
                 result = _call_view(route, request, path_parameters)

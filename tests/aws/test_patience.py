@@ -1,6 +1,7 @@
 """Time is made up here: each attempt that a client makes moves it on, and nothing waits."""
 
 import time
+from functools import partial
 from io import BytesIO
 from types import SimpleNamespace
 
@@ -106,3 +107,17 @@ def test_a_queue_function_keeps_every_retry(network):
     with pytest.raises(Unavailable):
         network.read()
     assert network.attempts == ATTEMPTS
+
+
+@pytest.mark.parametrize(
+    ("silent", "path", "body"),
+    [
+        ("sqs", "/api/v1/leaderboard/scores/batch", {"scores": [{"playerId": "a", "score": 1}] * 50}),
+        ("dynamodb", "/api/v1/keys", {"role": "server"}),
+    ],
+)
+def test_a_route_answers_503_after_one_timeout(service, network, monkeypatch, silent, path, body):
+    monkeypatch.setattr("chalicelib.api.routing.caller_waiting", partial(caller_waiting, lambda: network.now))
+    network.answers(silent, SILENT, aws=service.services.aws)
+    reply = service.post(path, body)
+    assert (reply.status, reply.headers["Retry-After"], network.now) == (503, "1", READ_SECONDS)

@@ -8,6 +8,7 @@ player by player, and a count is made again.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, NamedTuple, TypeVar
 
 from chalicelib.boards.board import Board
@@ -174,4 +175,6 @@ def _side_by_side(read: Callable[[S], T], shards: list[S]) -> list[T]:
     if len(shards) == 1:
         return [read(shards[0])]
     with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(read, shards))
+        # In the request's context, whose patience with DynamoDB the threads share.
+        reads = [pool.submit(copy_context().run, read, shard) for shard in shards]
+        return [done.result() for done in reads]

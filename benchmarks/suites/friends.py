@@ -19,7 +19,9 @@ def run(report: Report) -> None:
                 assert on.service.put(f"/api/v1/players/{reader}/friends", {"friends": listed}).status == 200
             tokens = [on.service.token(reader) for reader in readers]
             events = [
-                on.service.event("GET", "/api/v1/leaderboard/friends", token=tokens[run % READERS], board="one")
+                on.service.event(
+                    "GET", "/api/v1/leaderboard/friends", token=tokens[run % READERS], board="one"
+                )
                 for run in range(RUNS)
             ]
             measured = on.handler_latency(events)

@@ -90,7 +90,8 @@ class ContestNews:
         page = self._page(subject.contest_id, subject.limit)
         if last is not None and last.content == _content(page):
             return News([], last)
-        team, neighbours = None, []
+        team: TeamScore | None = None
+        neighbours: list[TeamEntry] = []
         if subject.team_id is not None:
             team, page, neighbours = self._owners_view(subscription.viewer.caller, subject, subject.team_id)
         content = _content(page)

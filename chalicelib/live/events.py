@@ -41,7 +41,7 @@ def of_ranking_change(change: RankingChange, now: int) -> list[Event]:
         return []
     # Nothing else tells a player's ban from its lifting, and the second must not pass for a repeat.
     identity = (change.board.uid, now if change.recomputed else None)
-    lists = {"scores": scores, "recomputedPlayers": list(change.recomputed)}
+    lists: dict[str, Sequence[Any]] = {"scores": scores, "recomputedPlayers": list(change.recomputed)}
     return _events("scores.updated", {"board": change.board.name}, lists, identity)
 
 

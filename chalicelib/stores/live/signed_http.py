@@ -7,6 +7,7 @@ botocore still finds the credentials and signs.
 import urllib3
 from botocore.auth import SigV4Auth
 from botocore.awsrequest import AWSRequest
+from botocore.exceptions import NoCredentialsError
 from botocore.httpsession import get_cert_path
 from botocore.session import get_session
 
@@ -34,7 +35,9 @@ class SignedHttp:
     def post(self, path: str, body: bytes) -> int | None:
         """The reply's status, or `None` if there was none. `path` is percent-encoded."""
         request = AWSRequest("POST", self._url + path, data=body)
-        credentials = self._credentials and self._credentials.get_frozen_credentials()
+        if self._credentials is None:
+            raise NoCredentialsError
+        credentials = self._credentials.get_frozen_credentials()
         SigV4Auth(credentials, self._signing_name, self._region).add_auth(request)
         try:
             return self._pool.urlopen("POST", self._prefix + path, body, dict(request.headers.items())).status

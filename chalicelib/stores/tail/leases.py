@@ -1,7 +1,6 @@
 """The keeper's side of Redis."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 from chalicelib.boards.board import Board, Layout
@@ -44,7 +43,10 @@ class Leases:
 
     def commit(self, lease: Lease, version: int, histogram: bytes, settled: Sequence[Resident]) -> int:
         """Returns the new version."""
-        return _while_held(self._run(_COMMIT, lease, version, histogram, *chain.from_iterable(settled)))
+        fields: list[str | bytes] = []
+        for resident in settled:
+            fields += (resident.player_id, resident.standing, resident.stored)
+        return _while_held(self._run(_COMMIT, lease, version, histogram, *fields))
 
     def refill(self, lease: Lease, standings: Mapping[str, bytes], floor: bytes | None) -> None:
         _while_held(self._run(_REFILL, lease, floor or b"", *as_arguments(standings)))

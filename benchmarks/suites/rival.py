@@ -6,9 +6,11 @@ import tempfile
 import venv
 from pathlib import Path
 
-from benchmarks.report import Latency, Report
+from benchmarks.report import Latency, Report, latency
 from benchmarks.stage import BATCH, TOP_SCORE, player_id, stage
 from benchmarks.suites.handlers import read_latencies
+from chalicelib.access.callers import PUBLIC
+from chalicelib.boards.reading import Selection
 
 ENTRIES = 200_000
 
@@ -48,8 +50,17 @@ def run(report: Report) -> None:
         theirs = json.loads(
             subprocess.check_output([python, "-c", _THEIR_READS, str(on.redis.port), str(ENTRIES)])
         )
-        for work, ours, _ in read_latencies(on, "ours", ENTRIES):
+        reading, ours = on.boards.reading, Selection("ours")
+        calls = {
+            "Top 100, uncached": lambda: reading.top(PUBLIC, ours, 100),
+            "Around": lambda: reading.around(PUBLIC, ours, player_id(on.random.randrange(ENTRIES)), 5),
+        }
+        for work, handler, _ in read_latencies(on, "ours", ENTRIES):
             if work in theirs:
-                their = Latency.of(theirs[work])
-                measured = f"p50 {ours.p50:.2f} ms for the whole handler; {their.p50:.2f} ms for its call"
-                report.add(f"{work}, beside `leaderboard` 3.7.3", measured, "faster", ours.p50 < their.p50)
+                our, their = latency(calls[work], runs=1000).p50, Latency.of(theirs[work]).p50
+                measured = (
+                    f"p50 {our:.2f} ms against {their:.2f} ms; {handler.p50:.2f} ms with our HTTP handler"
+                )
+                report.add(
+                    f"{work}, call for call beside `leaderboard` 3.7.3", measured, "faster", our < their
+                )

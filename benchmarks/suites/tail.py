@@ -31,8 +31,8 @@ def run(report: Report) -> None:
         report.add(
             f"A ranking's Redis memory with `hotLimit` {HOT_LIMIT:,}, at each {PLAYERS // STEPS:,} players",
             ", ".join(f"{size / 1e6:.2f}" for size in sizes) + " MB",
-            "flat: under 1.5× for 8× the players",
-            max(sizes) < 1.5 * sizes[0],  # Redis's hash tables keep the size of their fullest moment.
+            "flat: within 25% for 8× the players",
+            max(sizes) < 1.25 * sizes[0],  # Redis's hash tables keep the size of their fullest moment.
         )
 
         # A third of the top scores anew, and so mostly falls, which calls for a refill. So do some of the tail.

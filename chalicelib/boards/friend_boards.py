@@ -1,5 +1,7 @@
 """A ranking cut down to a player and their friends. It is worked out on each read: one lookup and a sort."""
 
+from heapq import nsmallest
+
 from chalicelib.access.callers import Caller
 from chalicelib.boards.entries import EntryMaker, mark_estimate, rank_from, ranks_of
 from chalicelib.boards.reading import Opened, Page, Reading, Selection
@@ -19,14 +21,15 @@ class FriendBoards:
 
         def page(opened: Opened) -> Page:
             ordering = opened.board.ordering
-            keys = sorted([ordering.key(*found) for found in opened.view.standings(circle).items()])
-            shown = keys[offset : offset + limit]
+            standings = opened.view.standings(circle)
+            keys = nsmallest(offset + limit, list(map(ordering.key, standings, standings.values())))
+            shown = keys[offset:]
             player_ids = [ordering.player(key) for key in shown]
             _, places = opened.view.places(player_ids)
             entries = self._entries.entries(
                 opened.board,
                 shown,
-                ranks_of(ordering, keys[: offset + limit])[offset:],
+                ranks_of(ordering, keys)[offset:],
                 [places[p].standing if p in places else b"" for p in player_ids]
                 if opened.with_metadata
                 else (),
@@ -35,6 +38,6 @@ class FriendBoards:
                 if place := places.get(entry.player_id):  # Absent if banned between the two reads.
                     entry.global_rank = rank_from(ordering, place.ahead, place.distinct_ahead)
                     mark_estimate(entry, place.margin)
-            return Page(opened.board, opened.ranking, entries, len(keys))
+            return Page(opened.board, opened.ranking, entries, len(standings))
 
         return self._reading.read(caller, selection, page)

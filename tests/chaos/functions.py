@@ -94,9 +94,10 @@ def run_schedule(world, seed):
     service = world.new_service()
     make_unreliable(world, service, random.Random(seed), die=lambda: os._exit(0), death_rate=0.002)
     while True:
-        with suppress(Unavailable):
-            service.run_schedules()
-        time.sleep(3 if world.stormy.value else 1)
+        if world.stormy.value:
+            with suppress(Unavailable):
+                service.run_schedules()
+        time.sleep(3)
 
 
 def _mangled(world, rng, sqs, url, messages):

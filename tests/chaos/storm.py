@@ -15,6 +15,7 @@ from tests.chaos.world import shared
 CLIENTS = 3
 WORKERS = (Queue.SCORES, Queue.SCORES, Queue.FEED, Queue.FEED, Queue.TASKS, Queue.TASKS, Queue.PUSHES)
 PATIENCE_SECONDS = 900
+CALM_ROUNDS = 6
 
 
 class Storm:
@@ -126,15 +127,15 @@ class Storm:
         )
 
     def _settle(self):
-        """Time passes only while the queues are empty: leases run out, and chores fall due."""
+        """Time passes, and the schedule runs, only while the queues are empty: leases run out and chores fall due."""
         self.world.stormy.value = False
-        for _ in range(2):
+        for rounds in range(CALM_ROUNDS):
             self.until(self.world.is_quiet)
+            if rounds >= 2 and self._is_whole() and self._yesterday_is_archived():
+                return
             self.world.clock.wait(40 * 60)
             self._service.run_schedules()
-        self.until(self._is_whole)
-        self.until(self._yesterday_is_archived)
-        self.until(self.world.is_quiet)
+        raise AssertionError("The boards were not rebuilt and closed")
 
     def _judge(self):
         for function in self._functions.values():

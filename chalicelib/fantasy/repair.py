@@ -9,11 +9,9 @@ from chalicelib import telemetry
 from chalicelib.clock import MINUTE, SECOND, Clock
 from chalicelib.fantasy.contests.contest import State
 from chalicelib.fantasy.matches.changes import Stage
-from chalicelib.fantasy.messages import RebuildContest
 from chalicelib.fantasy.standings.columns import Column
 from chalicelib.fantasy.standings.publishing import Due
 from chalicelib.fantasy.standings.snapshots import Snapshot
-from chalicelib.messages import Queue
 
 if TYPE_CHECKING:
     from chalicelib.fantasy.contests.contests import Contests
@@ -23,7 +21,6 @@ if TYPE_CHECKING:
     from chalicelib.fantasy.watchlist import Watchlist
     from chalicelib.stores.fantasy.columns import ColumnStore
     from chalicelib.stores.fantasy.snapshots import SnapshotStore
-    from chalicelib.stores.queues import Queues
 
 # Standings that trail a change by less than this are on their way. Beyond it, they were lost.
 _NORMAL_LAG = 30 * SECOND
@@ -42,7 +39,6 @@ class Repair:
         columns: ColumnStore,
         snapshots: SnapshotStore,
         watchlist: Watchlist,
-        queues: Queues,
         clock: Clock,
     ) -> None:
         self._contests = contests
@@ -52,7 +48,6 @@ class Repair:
         self._columns = columns
         self._snapshots = snapshots
         self._watchlist = watchlist
-        self._queues = queues
         self._clock = clock
 
     def check_match(self, match_id: str) -> None:
@@ -92,12 +87,6 @@ class Repair:
         self._columns.restore(contest.durable_columns)
         if contest.state is State.LIVE:
             self._publisher.publish(self._publisher.due([contest.follower()]), force=True)
-
-    def rebuild_all(self) -> int:
-        """Queues a rebuild of each live contest, and returns how many. Others are read from DynamoDB."""
-        live = [RebuildContest(one.contest_id) for one in self._contests.all() if one.state is State.LIVE]
-        self._queues.send(Queue.TASKS, live)
-        return len(live)
 
 
 def _in_use(recent: list[Snapshot]) -> list[Column]:

@@ -48,11 +48,6 @@ class Verifier:
             Difference(contest_id, text) for text in self._differences(self._contests.get_durable(contest_id))
         ]
 
-    def verify_all(self, after: str | None = None) -> Iterator[tuple[str, list[Difference]]]:
-        """Each contest in order of id, so that a caller short of time can go on from the last."""
-        for contest in self._contests.all(after):
-            yield contest.contest_id, self.verify(contest.contest_id)
-
     def _differences(self, contest: Contest) -> Iterator[str]:
         for match_id in contest.match_ids:
             if self._scores.copy_differs(match_id):

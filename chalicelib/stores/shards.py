@@ -99,10 +99,9 @@ class Shards:
             states[layout].add(ShardState(reply.decode()))
         return states
 
-    def rankings(self, layout: Layout, ending_by: int | None = None) -> set[Ranking]:
+    def rankings(self, layout: Layout) -> set[Ranking]:
         """Those that have ever had an entry and have not been freed."""
-        limit = "+inf" if ending_by is None else ending_by
-        commands = [("ZRANGEBYSCORE", s.registry, "-inf", limit, "WITHSCORES") for s in shards_of(layout)]
+        commands = [("ZRANGEBYSCORE", s.registry, "-inf", "+inf", "WITHSCORES") for s in shards_of(layout)]
         return {
             Ranking.named(name.decode(), int(float(ends_at)))
             for reply in self._redis.call_all(commands)

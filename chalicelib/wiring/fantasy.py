@@ -120,7 +120,6 @@ class Fantasy:
             columns=columns,
             snapshots=snapshots,
             watchlist=self.watchlist,
-            queues=queues,
             clock=clock,
         )
         self.verifier = Verifier(contests, self.scores, publisher, orderer, columns, snapshots)

@@ -49,7 +49,7 @@ def test_the_schedule_mends_a_rollback_that_no_reader_saw(game, redis_server, ei
     game.service.clock.wait(60)
     run_the_schedule(game)
     assert (game.table()[0], game.points("B"), game.page().ok["version"]) == (LEADER, 7, version)
-    assert list(game.fantasy.verifier.verify_all()) == [("c", [])]
+    assert game.service.post("/api/v3/contests/c/verify").ok == {"differences": []}
 
 
 def test_a_reader_that_notices_a_rollback_stops_every_reader_from_going_back(game, redis_server):
@@ -112,7 +112,7 @@ def test_verify_finds_a_damaged_page_and_rebuild_replaces_it(game, redis_server,
     for key in redis_server.client.keys(f"*.{column}}}*"):
         redis_server.client.setrange(key, 0, b"\x02")
     assert len(game.fantasy.verifier.verify("c")) == 1
-    assert game.fantasy.repair.rebuild_all() == 1
+    assert game.service.post("/api/v3/contests/c/rebuild").status == 202
     game.score()
     assert game.fantasy.verifier.verify("c") == []
     assert game.table() == [LEADER, (2, "A", 0), (2, "C", 0)]

@@ -138,9 +138,16 @@ def test_the_export_holds_a_players_data_and_nobody_elses(service):
     Leaderboard(service, "one").play("A1 B2")
     Leaderboard(service, "two").play("A3")
     service.put("/api/v1/players/A", {"playerName": "Ada"})
+    service.put("/api/v3/matches/m", {"ruleSet": "points", "players": [{"playerId": "x"}]})
+    service.put("/api/v3/contests/c", {"matchIds": ["m"]})
+    teams = [{"teamId": f"of {user}", "userId": user, "players": ["x"]} for user in "AB"]
+    service.post("/api/v3/contests/c/teams", {"teams": teams})
     service.drain()
 
     export = service.get("/api/v1/players/A/export").ok
+    assert [(t["contestId"], t["teamId"], t["players"]) for t in export["teams"]] == [("c", "of A", ["x"])]
+    service.delete("/api/v1/players/A")
+    assert service.get("/api/v3/contests/c/teams/of%20A").status == 404
 
     assert export["profile"]["playerName"] == "Ada"
     assert {b["board"]: [s["score"] for s in b["submissions"]] for b in export["boards"]} == {

@@ -1,12 +1,11 @@
 """Banning, exporting and erasing players."""
 
-from typing import Any
-
 from chalicelib.api import wire
 from chalicelib.api.routes.players import ProfileResult, profile_result
 from chalicelib.api.routes.rewards import RewardResult, reward_result
 from chalicelib.api.routes.submissions import ReasonBody, SubmissionResult, submission_result
 from chalicelib.api.routing import Access, Call, Reply, Resource
+from chalicelib.fantasy.contests.lineups import Team
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.closing import Periods
 from chalicelib.wiring.fantasy import Fantasy
@@ -37,12 +36,22 @@ class BoardExport(wire.Result):
     submissions: list[SubmissionResult]
 
 
+class TeamExport(wire.Result):
+    contest_id: str
+    team_id: str
+    players: tuple[str, ...]
+    bench: tuple[str, ...]
+    captain_id: str | None
+    vice_captain_id: str | None
+    chip: str | None
+
+
 class PlayerExport(wire.Result):
     player_id: str
     banned: bool
     profile: ProfileResult | None
     boards: list[BoardExport]
-    teams: list[Any]
+    teams: list[TeamExport]
     rewards: list[RewardResult]
     friends: list[str]
     listed_by: list[str]
@@ -100,10 +109,17 @@ def export_player(call: Call, player_id: str) -> PlayerExport:
         player.banned,
         profile_result(player_id, player.profile) if player.profile else None,
         exports,
-        [{"contestId": contest_id, "team": team} for contest_id, own in teams.items() for team in own],
+        [_team(contest_id, team) for contest_id, own in teams.items() for team in own],
         [reward_result(held) for held in call.services.area(Periods).rewards.of(player_id)],
         friends.of(player_id),
         list(friends.followers(player_id)),
+    )
+
+
+def _team(contest_id: str, team: Team) -> TeamExport:
+    lineup = team.lineup
+    return TeamExport(
+        contest_id, team.team_id, lineup.starters, lineup.bench, lineup.captain, lineup.vice, lineup.chip
     )
 
 

@@ -26,10 +26,7 @@ Wait = Annotated[bool, typer.Option(help="Wait until a large contest has reached
 def list_contests(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
     """List the contests."""
     with connect(url, key) as api:
-        pages = [api.get(_CONTESTS, limit=1000)]
-        while cursor := pages[-1]["nextCursor"]:
-            pages.append(api.get(_CONTESTS, limit=1000, cursor=cursor))
-    found = [one for page in pages for one in page["contests"]]
+        found = list(api.pages(_CONTESTS, "contests", limit=1000))
     if as_json:
         print_json({"contests": found})
     else:

@@ -1,7 +1,6 @@
 """`rankline history`, `winners`, `amendments` and `end-season`."""
 
 import csv
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -44,7 +43,7 @@ def history(
     query = ranking_query(board, region, period, period_key)
     with connect(url, key) as api:
         if period_key is None:
-            periods = list(islice(_listed(api, f"{_API}/periods", "periods", query), offset, offset + limit))
+            periods = list(islice(api.pages(f"{_API}/periods", "periods", **query), offset, offset + limit))
             reply = {"periods": periods}
         else:
             reply = api.get(f"{_API}/history", limit=limit, offset=offset, **query)
@@ -83,7 +82,7 @@ def winners(
             lines = as_json or file.suffix.lower() in (".jsonl", ".ndjson", ".json")
             if not lines:
                 table.writerow(_WINNER_FIELDS)
-            for reward in _listed(api, f"{_API}/winners", "winners", query):
+            for reward in api.pages(f"{_API}/winners", "winners", **query):
                 written += 1
                 if lines:
                     out.write(json_text(reward) + "\n")
@@ -98,7 +97,7 @@ def amendments(
 ) -> None:
     """List what changed in periods after they closed, and whether the winners would now differ."""
     with connect(url, key) as api:
-        found = list(_listed(api, f"/api/v1/boards/{segment(board)}/amendments", "amendments", {}))
+        found = list(api.pages(f"/api/v1/boards/{segment(board)}/amendments", "amendments"))
     if as_json:
         print_json({"amendments": found})
         return
@@ -132,15 +131,6 @@ def end_season(
         print_json(following)
     else:
         say(f"Season {season} has ended. {board} is in season {following['periodKey']}.")
-
-
-def _listed(api: Client, path: str, field: str, query: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    cursor = None
-    while True:
-        page = api.get(path, cursor=cursor, **query)
-        yield from page[field]
-        if not (cursor := page["nextCursor"]):
-            return
 
 
 def _latest_closed(api: Client, query: dict[str, Any]) -> str:

@@ -25,4 +25,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("tests.support")
-pytest_plugins = ["tests.support.fixtures", "tests.support.deployment", "tests.support.permissions"]
+pytest_plugins = [
+    "pytester",
+    "tests.support.faults",
+    "tests.support.constants",
+    "tests.support.fixtures",
+    "tests.support.deployment",
+    "tests.support.permissions",
+]

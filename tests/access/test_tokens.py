@@ -103,7 +103,9 @@ def test_known_keys_outlast_an_outage_of_the_provider(service, provider):
 
     provider.working = False
     service.clock.expire_caches()
+    fetches = provider.fetches
     assert status_with(service, provider.token()) == 200
+    assert provider.fetches > fetches
 
 
 def test_there_is_no_default_secret():

@@ -15,6 +15,7 @@ from chalicelib.stores.aws import ATTEMPTS, READ_SECONDS, AwsClients
 from chalicelib.stores.dynamo import Table
 from chalicelib.stores.patience import caller_waiting
 from chalicelib.stores.queues import Queues
+from tests.support.faults import Fault
 
 GATEWAY_SECONDS = 29
 SILENT = (READ_SECONDS, ReadTimeoutError(endpoint_url=""))
@@ -47,7 +48,8 @@ class Network:
                 raise error
             return AWSResponse("", 200, {}, SimpleNamespace(stream=lambda: BytesIO(b"{}")))
 
-        (aws or self.aws).client(service).meta.events.register_first(f"before-send.{service}", attempt)
+        event = f"before-send.{service}"
+        (aws or self.aws).client(service).meta.events.register_first(event, Fault(event, attempt))
 
     def read(self):
         return self.table.get(("a", "b"))

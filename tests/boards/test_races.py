@@ -3,8 +3,8 @@
 import pytest
 
 from chalicelib.messages import Queue
+from tests.support.faults import Crash, before_each, crash, once_after, once_before
 from tests.support.leaderboard import Leaderboard
-from tests.support.staging import Crash, crash, once_after, once_before
 
 THREE_HOURS = 3 * 3600
 
@@ -63,7 +63,7 @@ def test_a_fan_out_that_dies_at_any_step_counts_once_when_redelivered(service, b
 def test_a_retry_after_midnight_stays_in_the_day_of_the_first_try(service, sums):
     service.clock.set("2026-03-20T23:59:50Z")
     sums.submit("A", 10, submissionId="x")
-    service.take(Queue.SCORES)  # Only the retry's message is left to do the work.
+    assert service.take(Queue.SCORES)  # Only the retry's message is left to do the work.
     service.clock.set("2026-03-21T00:05:00Z")
 
     sums.submit("A", 10, submissionId="x")
@@ -198,16 +198,14 @@ def test_a_player_who_never_pauses_is_recomputed_all_the_same(service, boards, s
     monkeypatch.setattr("chalicelib.boards.fan_out.time.sleep", lambda _: None)
     sums.play("A100")
     service.drain()
-    replace, held_off = boards.writer.replace, []
+    held_off = []
 
-    def interrupted(*arguments):
+    def interrupt():
         sums.play("A1")
         held_off.extend(service.deliver(Queue.SCORES, service.take(Queue.SCORES)))
-        return replace(*arguments)
 
-    boards.writer.replace = interrupted
-    assert sums.retract("A", "s1").status == 200
-    boards.writer.replace = replace
+    with before_each(boards.writer, "replace", interrupt):
+        assert sums.retract("A", "s1").status == 200
 
     assert len(held_off) == 1
     assert service.deliver(Queue.SCORES, held_off) == []

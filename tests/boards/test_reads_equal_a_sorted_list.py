@@ -63,6 +63,8 @@ def _submit_at_random(board, rng, operator, value_count, decimals):
     minutes = rng.sample(range(-600, 600), 200)
     scores, sent = [], []
     for _ in range(6):
+        if rng.random() < 0.3:  # Before the batch, so that the last one stays queued.
+            board.service.drain()
         batch = []
         for _ in range(rng.choice((1, 15, 25))):
             values = tuple(Decimal(rng.choice(amounts)).scaleb(-decimals) for _ in range(value_count))
@@ -84,8 +86,6 @@ def _submit_at_random(board, rng, operator, value_count, decimals):
                 sent.append(body)
             batch.append(body)
         assert board.batch(batch + rng.sample(sent, min(3, len(sent)))).ok["rejected"] == []
-        if rng.random() < 0.3:
-            board.service.drain()
     return scores
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from tests.chaos.functions import make_unreliable
-from tests.support.staging import Crash
+from tests.support.faults import Crash
 
 OPERATORS = ("best", "latest", "sum")
 REGIONS = (None, "EU", "NA")

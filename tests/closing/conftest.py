@@ -1,18 +1,17 @@
 import pytest
 
 from chalicelib import telemetry
-from chalicelib.boards.closing import archiving, editing, winners
+from chalicelib.boards.closing import archive, archiving, winners
 from chalicelib.wiring.closing import Periods
 
 
 @pytest.fixture
-def small_pieces(monkeypatch):
+def small_pieces(set_constant):
     """So that a few dozen players fill many chunks, buckets, pieces and pages."""
-    for module in (archiving, editing):
-        monkeypatch.setattr(module, "ENTRIES_PER_CHUNK", 3)
-    monkeypatch.setattr(archiving, "PLAYERS_PER_BUCKET", 4)
-    monkeypatch.setattr(archiving, "ENTRIES_PER_PIECE", 12)
-    monkeypatch.setattr(winners, "WINNERS_PER_PAGE", 2)
+    set_constant(archive, "ENTRIES_PER_CHUNK", 3)
+    set_constant(archive, "PLAYERS_PER_BUCKET", 4)
+    set_constant(archiving, "ENTRIES_PER_PIECE", 12)
+    set_constant(winners, "WINNERS_PER_PAGE", 2)
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import random
 from chalicelib.messages import Queue
 from chalicelib.wiring.closing import Periods
 from tests.support import model
+from tests.support.faults import once_before
 from tests.support.leaderboard import Leaderboard
 from tests.support.past import (
     DAY,
@@ -99,7 +100,7 @@ def test_an_erased_player_is_left_nowhere(service):
     assert not is_stored(service, gone)
 
 
-def test_an_amendment_that_is_overtaken_does_not_undo_the_later_one(service, monkeypatch):
+def test_an_amendment_that_is_overtaken_does_not_undo_the_later_one(service):
     board = Leaderboard(service, periods=["daily"])
     board.play("A10")
     late = dead_letter(board, "B20")
@@ -107,13 +108,11 @@ def test_an_amendment_that_is_overtaken_does_not_undo_the_later_one(service, mon
     service.deliver(Queue.SCORES, late)
     archives = service.services.area(Periods).archives
 
-    def ban_first(*arguments):
-        monkeypatch.undo()
-        service.put("/api/v1/players/B/ban")
+    def ban():
+        assert service.put("/api/v1/players/B/ban").ok
         service.drain()
-        return archives.replace(*arguments)
 
-    monkeypatch.setattr(archives, "replace", ban_first)
+    once_before(archives, "replace", ban)
     service.drain()
     assert board.top(**DAY) == [(1, "A", 10)]
 

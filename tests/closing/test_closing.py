@@ -27,7 +27,9 @@ def test_a_score_accepted_before_midnight_and_fanned_out_after_is_in_the_old_day
     board.play("A10")
     service.clock.set("2026-03-21T00:00:20Z")
     service.run_schedules()
-    for task in service.take(Queue.TASKS):  # Closing gets there first.
+    tasks = service.take(Queue.TASKS)
+    assert "close-board" in map(kind_of, tasks)
+    for task in tasks:  # Closing gets there first.
         assert service.deliver(Queue.TASKS, [task]) == []
     service.drain()
     assert board.top(period="daily") == []

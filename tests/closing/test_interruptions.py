@@ -1,6 +1,7 @@
 """Closing is stopped before each of its writes in turn, and overtaken by another function at each of its steps."""
 
 from datetime import date, timedelta
+from functools import partial
 from itertools import count
 
 import pytest
@@ -12,26 +13,23 @@ from chalicelib.messages import Queue
 from chalicelib.stores.shards import Shards
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.closing import Periods
+from tests.support.faults import Crash, before_each, crash
 from tests.support.leaderboard import Leaderboard
 from tests.support.past import DAY, NEXT_MORNING, data_items, kind_of, reward_rule, rewards_of, winners
 
 WRITES = ("dynamodb.PutItem", "dynamodb.BatchWriteItem", "sqs.SendMessageBatch")
 
 
-class Killed(BaseException):
-    """No handler catches it, as none survives the end of its function."""
-
-
 class Tripwire:
     """Runs an action just before the n-th write to DynamoDB, SQS or Redis."""
 
-    def __init__(self, service, monkeypatch, writes=WRITES):
+    def __init__(self, service, writes=WRITES):
         self._left, self.tripped = None, False
+        self.never_tripped_at = {*writes, "Redis"}
         for write in writes:
             client = service.services.aws.client(write.partition(".")[0])
-            client.meta.events.register(f"before-parameter-build.{write}", self._step)
-        free = Shards.free
-        monkeypatch.setattr(Shards, "free", lambda *arguments: (self._step(), free(*arguments)))
+            client.meta.events.register(f"before-parameter-build.{write}", partial(self._step, write))
+        before_each(Shards, "free", partial(self._step, "Redis"))
 
     def set(self, writes, action):
         self._left, self._action, self.tripped = writes, action, False
@@ -39,9 +37,10 @@ class Tripwire:
     def clear(self):
         self._left = None
 
-    def _step(self, **_):
+    def _step(self, write, **_):
         if self._left == 0:
             self._left, self.tripped = None, True
+            self.never_tripped_at.discard(write)
             self._action()
         elif self._left:
             self._left -= 1
@@ -63,17 +62,13 @@ def run_closing(service):
             assert service.deliver(Queue.TASKS, [task]) == []
 
 
-def kill():
-    raise Killed
-
-
 @pytest.mark.parametrize("mishap", ["killed", "overtaken"])
 def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewards(
-    service, redis_server, events, small_pieces, monkeypatch, mishap
+    service, redis_server, events, small_pieces, mishap
 ):
     board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 3])])
     # A race is decided where a record is put: every other write is under a name of its own, or can be repeated.
-    tripwire = Tripwire(service, monkeypatch, WRITES if mishap == "killed" else ["dynamodb.PutItem"])
+    tripwire = Tripwire(service, WRITES if mishap == "killed" else ["dynamodb.PutItem"])
     for step in count():
         day = date(2026, 3, 20) + timedelta(days=step)
         ranking, morning = {"period": "daily", "periodKey": str(day)}, f"{day + timedelta(days=1)}T06"
@@ -85,10 +80,10 @@ def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewar
             run_closing(service)
 
         hand_out(service, f"{morning}:00:00Z")
-        tripwire.set(step, kill if mishap == "killed" else close_again)
+        tripwire.set(step, crash if mishap == "killed" else close_again)
         try:
             run_closing(service)
-        except Killed:
+        except Crash:
             service.take(Queue.TASKS)  # Not even SQS remembers.
             service.clock.set(f"{morning}:05:00Z")
             service.services.area(Boards).chores.send_due()
@@ -100,6 +95,7 @@ def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewar
         assert redis_server.client.keys(f"*{day}*") == [], step
         if not tripwire.tripped:
             break
+    assert tripwire.never_tripped_at == set()
     days = step + 1
     assert days > (20 if mishap == "killed" else 10)
     assert len(data_items(service, "archives#")) == days
@@ -109,14 +105,14 @@ def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewar
     assert len(granted) == 3 * days
 
 
-def test_what_an_interrupted_function_wrote_is_swept_away(service, monkeypatch):
+def test_what_an_interrupted_function_wrote_is_swept_away(service):
     board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 1])])
     board.play("A1 B2")
     service.drain()
     hand_out(service, NEXT_MORNING)
-    tripwire = Tripwire(service, monkeypatch)
-    tripwire.set(7, kill)
-    with pytest.raises(Killed):
+    tripwire = Tripwire(service)
+    tripwire.set(7, crash)
+    with pytest.raises(Crash):
         run_closing(service)
     assert data_items(service, "blob#")
     service.move_clock("2026-03-21T06:05:00Z")
@@ -130,11 +126,13 @@ def seal(service):
     service.drain()
     hand_out(service, NEXT_MORNING)
     service.deliver(Queue.TASKS, closing_tasks(service))
-    return closing_tasks(service)
+    tasks = closing_tasks(service)
+    assert tasks
+    return tasks
 
 
-def test_winners_are_checked_against_the_ledger_also_over_several_steps(service, monkeypatch):
-    monkeypatch.setattr(deciding, "STEP_TIME", 0)
+def test_winners_are_checked_against_the_ledger_also_over_several_steps(service, set_constant):
+    set_constant(deciding, "STEP_TIME", 0)
     board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 2])])
     board.play("A90 B80 B5 C70 D60 E50")
     tasks = seal(service)
@@ -164,8 +162,8 @@ def test_granting_again_does_not_undo_a_claim(service, events):
     board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 1])])
     board.play("A1")
     listeners = service.services.area(Periods).listeners
-    listeners.append(lambda event: kill())
-    with pytest.raises(Killed):
+    listeners.append(lambda event: crash())
+    with pytest.raises(Crash):
         service.deliver(Queue.TASKS, seal(service))
     listeners.pop()
     [reward] = rewards_of(service, "A")
@@ -179,8 +177,8 @@ def test_a_winner_banned_once_the_list_is_fixed_can_claim_when_the_ban_is_lifted
     board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 3])])
     board.play("A30 B20 C10")
     tasks, listeners = seal(service), service.services.area(Periods).listeners
-    listeners.append(lambda event: kill())
-    with pytest.raises(Killed):  # Between the first page of winners and C's.
+    listeners.append(lambda event: crash())
+    with pytest.raises(Crash):  # Between the first page of winners and C's.
         service.deliver(Queue.TASKS, tasks)
     listeners.pop()
     assert service.put("/api/v1/players/C/ban").status == 200
@@ -197,6 +195,8 @@ def test_a_ban_during_closing_reaches_the_archive_without_waiting_for_the_schedu
     board.play("A99 B5")
     tasks = seal(service)
     assert service.put("/api/v1/players/A/ban").status == 200
-    assert service.deliver(Queue.TASKS, [*service.take(Queue.TASKS), *tasks]) == []
+    ban_tasks = service.take(Queue.TASKS)
+    assert ban_tasks
+    assert service.deliver(Queue.TASKS, [*ban_tasks, *tasks]) == []
     service.drain()
     assert board.top(**DAY) == [(1, "B", 5)]

@@ -26,6 +26,7 @@ class Line:
             self._open.append(socket)
 
     def cut(self):
+        assert self._open
         self.up = False
         while self._open:
             self._open.pop().close()

@@ -12,6 +12,7 @@ from chalicelib.fantasy.contests import workflow
 from infra.cli.commands import contest, feed
 from infra.cli.main import build_cli
 from tests.fantasy.game import V3, ball, prizes, stat
+from tests.support.faults import Fault
 from tests.support.service import ADMIN_KEY
 
 
@@ -92,11 +93,10 @@ def test_a_file_that_cannot_be_played_creates_nothing(rankline, game, tmp_path, 
     assert game.service.get(f"{V3}/matches/m").status == 404
 
 
-def test_a_contest_is_locked_finalized_and_shown(rankline, game, monkeypatch):
-    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", -1)
-    monkeypatch.setattr(
-        contest, "time", type("Busy", (), {"monotonic": lambda: 0, "sleep": lambda _: game.score()})
-    )
+def test_a_contest_is_locked_finalized_and_shown(rankline, game, monkeypatch, set_constant):
+    set_constant(workflow, "TEAMS_IN_A_REQUEST", -1)
+    work = Fault("tasks run while the command waits", lambda _: game.score())
+    monkeypatch.setattr(contest, "time", type("Busy", (), {"monotonic": lambda: 0, "sleep": work}))
     game.solo_contest(lock=False, prizes=prizes(500))
     assert "it is open" in rankline("contest", "finalize", "c").stderr
     assert ["State", "live"] in [

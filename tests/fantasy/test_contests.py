@@ -6,6 +6,7 @@ from chalicelib.fantasy.contests.contest import Action
 from chalicelib.stores.fantasy.marks import Marks
 from chalicelib.stores.fantasy.teams import TeamStore
 from tests.fantasy.game import V3, stat, team
+from tests.support.faults import instead_of, once_before
 from tests.support.service import segment
 
 SQUAD = {"GK": 2, "DEF": 5, "MID": 5, "FWD": 3}
@@ -96,28 +97,24 @@ def test_a_team_is_editable_and_hidden_until_the_lock(game):
         assert [read("first", token=token).status for token in (owner, rival, None)] == [200, 403, 401]
 
 
-def test_a_player_enters_only_so_many_teams(game, monkeypatch):
-    monkeypatch.setattr(entries, "MOST_TEAMS_PER_PLAYER", 2)
+def test_a_player_enters_only_so_many_teams(game, set_constant):
+    set_constant(entries, "MOST_TEAMS_PER_PLAYER", 2)
     game.match()
     game.contest(lock=False)
     reply = game.enter(*(team(name, "A", userId="u") for name in "xyzx"), token=game.service.token("u")).ok
     assert [rejection["index"] for rejection in reply["rejected"]] == [2]
 
 
-def test_a_team_being_written_as_the_lock_comes_is_in_the_contest(game, monkeypatch):
+def test_a_team_being_written_as_the_lock_comes_is_in_the_contest(game, set_constant):
     game.match()
     game.contest(lock=False)
-    monkeypatch.setattr(workflow, "_WAIT_IN_A_REQUEST", 0)
-    write, admin = (
-        TeamStore.put_many,
-        game.service.services.authenticator.from_header(f"Bearer {game.service.key('admin')}"),
-    )
+    set_constant(workflow, "_WAIT_IN_A_REQUEST", 0)
+    admin = game.service.services.authenticator.from_header(f"Bearer {game.service.key('admin')}")
 
-    def lock_then_write(*arguments):
+    def lock():
         assert game.fantasy.lifecycle.act(admin, "c", Action.LOCK).state == "locking"
-        write(*arguments)
 
-    monkeypatch.setattr(TeamStore, "put_many", lock_then_write)
+    once_before(TeamStore, "put_many", lock)
     assert game.enter(team("late", "A")).ok["accepted"] == 1
     assert game.page().status == 503
     game.score()
@@ -185,7 +182,7 @@ def test_awkward_ids_stay_text(game, either_size):
     assert game.rank(segment(odd), segment(odd)).ok["teamId"] == odd
 
 
-def test_late_requests_that_never_let_up_do_not_hold_a_lock_back(game, monkeypatch):
+def test_late_requests_that_never_let_up_do_not_hold_a_lock_back(game):
     game.solo_contest(lock=False)
     listed, arrivals = Marks.all, count()
 
@@ -195,5 +192,5 @@ def test_late_requests_that_never_let_up_do_not_hold_a_lock_back(game, monkeypat
         marks.remove(group, [mark.name])
         return found
 
-    monkeypatch.setattr(Marks, "all", list_with_a_new_request_under_way)
+    instead_of(Marks, "all", list_with_a_new_request_under_way)
     assert game.act("lock").ok["state"] == "live"

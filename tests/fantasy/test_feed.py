@@ -86,7 +86,9 @@ def test_of_equal_revisions_the_first_accepted_stands_in_any_order_of_delivery(g
     game.match()
     game.post(stat("A", 1, eventId="e"), stat("A", 2, eventId="e"))
     game.post(stat("A", 3, eventId="e"))
-    for body in reversed(game.service.take(Queue.FEED)):
+    bodies = game.service.take(Queue.FEED)
+    assert len(bodies) > 1
+    for body in reversed(bodies):
         assert game.service.deliver(Queue.FEED, [body]) == []
     assert game.points("A") == 1
     revisions = game.service.get(f"{V3}/matches/m/events/e").ok["revisions"]
@@ -109,8 +111,8 @@ def test_functions_with_stale_folds_of_one_match_lose_nothing(game):
     assert game.table()[0] == (1, "A", 7)
 
 
-def test_a_batch_larger_than_an_item_is_stored_whole(game, monkeypatch):
-    monkeypatch.setattr(feed, "MAX_ITEM_BYTES", 300)
+def test_a_batch_larger_than_an_item_is_stored_whole(game, set_constant):
+    set_constant(feed, "MAX_ITEM_BYTES", 300)
     game.match()
     game.play(*(stat("A", 1) for _ in range(20)))
     game.service.restart()

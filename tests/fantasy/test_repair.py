@@ -99,7 +99,7 @@ def test_an_event_whose_message_is_lost_is_counted_by_the_schedule(game):
 def test_the_schedule_replaces_a_lost_page(game, redis_server, in_columns):
     game.solo_contest()
     game.play(stat("B", 7))
-    redis_server.client.delete(*redis_server.client.keys("*.order}*"))
+    assert redis_server.client.delete(*redis_server.client.keys("*.order}*"))
     assert game.page().status == 503
     run_the_schedule(game)
     assert game.table()[0] == LEADER
@@ -109,7 +109,9 @@ def test_the_schedule_replaces_a_lost_page(game, redis_server, in_columns):
 def test_verify_finds_a_damaged_page_and_rebuild_replaces_it(game, redis_server, in_columns, column):
     game.solo_contest()
     game.play(stat("B", 7))
-    for key in redis_server.client.keys(f"*.{column}}}*"):
+    pages = redis_server.client.keys(f"*.{column}}}*")
+    assert pages
+    for key in pages:
         redis_server.client.setrange(key, 0, b"\x02")
     assert len(game.fantasy.verifier.verify("c")) == 1
     assert game.service.post("/api/v3/contests/c/rebuild").status == 202

@@ -9,6 +9,7 @@ from chalicelib.fantasy.contests.prizes import Prize, payouts
 from chalicelib.messages import Queue
 from chalicelib.wiring.boards import Boards
 from tests.fantasy.game import V3, prizes, stat, team
+from tests.support.faults import Fault, raising
 
 
 @given(
@@ -88,8 +89,8 @@ def test_a_banned_user_wins_nothing_and_those_behind_move_up(game):
     assert game.winnings() == {"B": 100, "C": 50}
 
 
-def test_a_large_contest_is_locked_and_settled_by_tasks_that_may_run_twice(game, monkeypatch):
-    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", -1)
+def test_a_large_contest_is_locked_and_settled_by_tasks_that_may_run_twice(game, set_constant):
+    set_constant(workflow, "TEAMS_IN_A_REQUEST", -1)
     game.solo_contest(prizes=prizes(90), lock=False)
     assert game.act("lock").ok["state"] == "locking"
     game.service.drain(Queue.TASKS, mangle=lambda bodies: bodies * 2)
@@ -101,11 +102,7 @@ def test_a_large_contest_is_locked_and_settled_by_tasks_that_may_run_twice(game,
 
 def test_the_schedule_finishes_a_settlement_that_was_cut_short(game):
     game.solo_contest(prizes=prizes(90))
-
-    def fail(_):
-        raise Unavailable("Down")
-
-    game.fantasy.listeners.append(fail)
+    game.fantasy.listeners.append(Fault("a failing listener", raising(Unavailable("Down"))))
     assert game.act("finalize").status == 503
     game.service.restart()
     game.service.clock.wait(16 * 60)
@@ -136,10 +133,10 @@ def test_a_season_table_adds_up_contests_and_follows_a_reopening(game, ending, s
     assert season_table() == season
 
 
-def test_the_last_live_version_lasts_a_minute_from_the_end_of_a_slow_settlement(game, monkeypatch):
+def test_the_last_live_version_lasts_a_minute_from_the_end_of_a_slow_settlement(game, set_constant):
     game.solo_contest()
     version = game.page().ok["version"]
-    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", -1)
+    set_constant(workflow, "TEAMS_IN_A_REQUEST", -1)
     assert game.act("finalize").ok["state"] == "finalizing"
     game.service.clock.wait(90)
     game.score()

@@ -50,9 +50,10 @@ def test_an_erased_user_is_nowhere_even_after_queued_work_and_a_rebuild(game, re
     assert game.rank("forgotten", "final").status == 404
 
 
-def test_an_erasure_during_a_lock_is_not_lost(game, monkeypatch):
-    monkeypatch.setattr(workflow, "TEAMS_IN_A_REQUEST", -1)
-    game.solo_contest()
+def test_an_erasure_during_a_lock_is_not_lost(game, set_constant):
+    set_constant(workflow, "TEAMS_IN_A_REQUEST", -1)
+    game.solo_contest(lock=False)
+    assert game.act("lock").ok["state"] == "locking"
     game.fantasy.user_data.erase("user-A")
     game.score()
     assert game.table() == [(1, "B", 0), (1, "C", 0)]

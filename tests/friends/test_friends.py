@@ -5,6 +5,7 @@ import pytest
 from chalicelib.messages import Queue
 from chalicelib.stores.friends import FriendStore
 from chalicelib.wiring.friends import Friendships
+from tests.support.faults import before_each, raising
 from tests.support.leaderboard import Leaderboard, rows
 from tests.support.past import data_items
 from tests.support.service import segment
@@ -116,9 +117,8 @@ def test_followers_are_right_in_whatever_order_large_changes_are_indexed(service
     assert [followers(service, friend) for friend in ("0", "149", "299")] == [[], ["A"], ["A"]]
 
 
-def test_followers_are_indexed_even_if_the_request_dies_after_storing_the_list(service, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(FriendStore, "index_follower", None)
+def test_followers_are_indexed_even_if_the_request_dies_after_storing_the_list(service):
+    with before_each(FriendStore, "index_follower", raising(RuntimeError())):
         assert befriend(service, "A", "B").status == 500
     service.move_clock("2026-03-20T12:05:00Z")
     assert followers(service, "B") == ["A"]

@@ -23,9 +23,10 @@ class Socket(Follower):
         super().__init__()
         self.gateway = gateway
         self.id = connection_id
-        # The status that a post to it gets, and how many posts were tried.
+        # The status that a post to it gets, how many posts were tried, and how many got that status.
         self.fault = None
         self.posts = 0
+        self.failed_posts = 0
 
     def send_text(self, text):
         self.gateway.invoke("$default", self.id, body=text)
@@ -87,6 +88,7 @@ class Gateway:
         socket.posts += 1
         self.during_post()
         if socket.fault:
+            socket.failed_posts += 1
             return socket.fault
         socket.receive(frame)
         return 200

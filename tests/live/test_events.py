@@ -10,6 +10,7 @@ from chalicelib.errors import Unavailable
 from chalicelib.messages import Queue
 from chalicelib.stores.live.topic import Topic
 from tests.fantasy.game import Game, prizes, stat
+from tests.support.faults import before_each, raising
 from tests.support.leaderboard import Leaderboard
 
 
@@ -79,19 +80,13 @@ def test_a_ban_and_its_lifting_are_distinct_events(service, heard):
     assert not ids[0] & ids[1]
 
 
-def test_an_outage_of_the_topic_delays_events_and_not_scores(service, heard, monkeypatch):
-    board, tries = Leaderboard(service), []
-
-    def refuse(*_):
-        tries.append(1)
-        raise Unavailable("SNS is not answering")
-
-    with monkeypatch.context() as outage:
-        outage.setattr(Topic, "publish", refuse)
+def test_an_outage_of_the_topic_delays_events_and_not_scores(service, heard):
+    board = Leaderboard(service)
+    with before_each(Topic, "publish", raising(Unavailable("SNS is not answering"))) as outage:
         for scores in ("A10", "B20"):
             board.play(scores)
             service.drain()
-    assert (len(tries), len(board.top(period="daily"))) == (1, 2)
+    assert (outage.calls, len(board.top(period="daily"))) == (1, 2)
     service.move_clock("2026-03-20T12:02:00Z")
     assert sorted(event["data"]["scores"][0]["playerId"] for event in heard("scores.updated")) == ["A", "B"]
 

@@ -115,6 +115,7 @@ def test_a_long_list_comes_in_parts_with_every_digit(gateway, board):
 def test_clients_end_equal_to_top_whatever_fails_on_the_way(gateway):
     board, chance = Leaderboard(gateway.service, operator="latest", ties="shared"), random.Random(6)
     sockets = [gateway.following(board="game", limit=3) for _ in range(3)]
+    copies_delivered = set()
     for _ in range(25):
         board.play(f"{chance.choice('ABCDE')}{chance.randrange(3)}")
         for socket in sockets:
@@ -122,9 +123,14 @@ def test_clients_end_equal_to_top_whatever_fails_on_the_way(gateway):
         gateway.service.clock.wait(1)
         gateway.service.drain("scores")
         bodies = gateway.service.take("pushes")
-        for body in chance.choice([bodies, bodies * 2, []]):
+        copies = chance.choice([1, 2, 0])
+        if bodies:
+            copies_delivered.add(copies)
+        for body in bodies * copies:
             gateway.service.clock.wait(1)
             assert gateway.service.deliver("pushes", [body]) == []
+    assert copies_delivered == {0, 1, 2}
+    assert any(socket.failed_posts for socket in sockets)
     for socket in sockets:
         socket.fault = None
     gateway.next_minute()

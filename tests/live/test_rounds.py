@@ -5,13 +5,14 @@ from http import HTTPStatus
 import pytest
 
 from chalicelib.errors import Unavailable
+from chalicelib.live import subscriptions
 from chalicelib.live.subscriptions import Lane
 from chalicelib.messages import Queue
 from chalicelib.stores.friends import FriendStore
-from chalicelib.stores.live import lanes
 from chalicelib.stores.live.connections import Connections
 from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.live import Live
+from tests.support.faults import before_each, raising
 from tests.support.leaderboard import Leaderboard, rows
 from tests.support.past import DAY, NEXT_MORNING
 
@@ -62,8 +63,8 @@ def test_a_round_that_died_holds_the_lane_for_a_while_and_is_followed_by_a_snaps
     assert (socket.types(), rows(socket.latest)) == (["snapshot"], [(1, "A", 10)])
 
 
-def test_a_large_audience_is_split_between_functions(gateway, board, monkeypatch):
-    monkeypatch.setattr(lanes, "LANE_CAPACITY", 2)
+def test_a_large_audience_is_split_between_functions(gateway, board, set_constant):
+    set_constant(subscriptions, "LANE_CAPACITY", 2)
     sockets = [gateway.following(board="game") for _ in range(5)]
     fan_out(board, "A10")
     bodies = gateway.service.take(Queue.PUSHES)
@@ -110,41 +111,34 @@ def test_subscriptions_survive_an_emptied_redis(gateway, board, redis_server):
     assert rows(socket.one()) == [(1, "B", 20), (2, "A", 10)]
 
 
-def test_the_minutes_check_does_not_bring_back_a_subscription_that_just_ended(gateway, board, monkeypatch):
+def test_the_minutes_check_does_not_bring_back_a_subscription_that_just_ended(gateway, board):
     socket = gateway.following(board="game")
     seats = gateway.service.services.area(Listeners).lanes
-    seat = seats.seat
 
-    def after_the_client_has_left(subscriptions):
+    def leave():
         gateway.service.services.area(Live).subscribing.unsubscribe(socket.id, None)
-        return seat(subscriptions)
 
-    monkeypatch.setattr(seats, "seat", after_the_client_has_left)
+    before_each(seats, "seat", leave)
     gateway.next_minute()
     board.play("A10")
     gateway.settle()
     assert socket.take() == []
 
 
-def test_ranking_goes_on_when_pushes_cannot_be_queued(gateway, board, monkeypatch):
+def test_ranking_goes_on_when_pushes_cannot_be_queued(gateway, board):
     socket, queues = gateway.following(board="game", period="daily"), gateway.service.services.queues
     board.play("A10")
-
-    def refuse(*_):
-        raise Unavailable("SQS is not answering")
-
-    with monkeypatch.context() as outage:
-        outage.setattr(queues, "send", refuse)
+    with before_each(queues, "send", raising(Unavailable("SQS is not answering"))):
         gateway.service.drain(Queue.SCORES)
     assert board.top(period="daily") == [(1, "A", 10)]
     gateway.next_minute()
     assert rows(socket.one()) == [(1, "A", 10)]
 
 
-def test_a_fault_in_one_subscription_ends_that_one_alone(gateway, board, monkeypatch):
+def test_a_fault_in_one_subscription_ends_that_one_alone(gateway, board):
     player = gateway.following(board="game", token=gateway.service.token("M"))
     other = gateway.following(board="game")
-    monkeypatch.setattr(FriendStore, "friends", lambda *_: 1 / 0)
+    before_each(FriendStore, "friends", raising(ZeroDivisionError()))
     board.play("A10")
     gateway.settle()
     assert player.one()["error"] == {"code": "internal_error", "message": "Something went wrong on our side"}
@@ -169,6 +163,7 @@ def test_a_friends_score_that_may_have_arrived_is_put_right_when_it_changes_back
     socket.fault = HTTPStatus.GATEWAY_TIMEOUT
     fan_out(board, "F7")
     gateway.push()
+    assert socket.failed_posts
     socket.fault = None
     fan_out(board, "F5")
     gateway.push()

@@ -79,9 +79,9 @@ def test_a_url_with_a_token_or_a_malformed_parameter_is_refused(gateway, board):
     assert gateway.open(period="hourly").status == 400
 
 
-def test_a_socket_has_limits(gateway, board, monkeypatch):
-    monkeypatch.setattr(subscribing, "MAX_SUBSCRIPTIONS", 2)
-    monkeypatch.setattr(subscribing, "MAX_SUBSCRIBES_A_MINUTE", 3)
+def test_a_socket_has_limits(gateway, board, set_constant):
+    set_constant(subscribing, "MAX_SUBSCRIPTIONS", 2)
+    set_constant(subscribing, "MAX_SUBSCRIBES_A_MINUTE", 3)
     socket = gateway.following(subscription="a")
     socket.subscribe(subscription="b")
     assert code(socket.subscribe(subscription="c")) == "too_many_subscriptions"

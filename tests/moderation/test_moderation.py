@@ -1,8 +1,8 @@
 import pytest
 
 from chalicelib.messages import Queue
+from tests.support.faults import Crash, crash, once_after, once_before
 from tests.support.leaderboard import Leaderboard
-from tests.support.staging import Crash, crash, once_after, once_before
 
 BAN = "/api/v1/players/A/ban"
 

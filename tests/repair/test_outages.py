@@ -6,8 +6,9 @@ import pytest
 from botocore.awsrequest import AWSResponse
 
 from chalicelib.messages import Queue
+from chalicelib.stores import redis_link
+from tests.support.faults import Crash, Fault, crash, once_after
 from tests.support.leaderboard import API, Leaderboard
-from tests.support.staging import Crash, crash, once_after
 
 A_MINUTE_ON = "2026-03-20T12:01:30Z"
 
@@ -162,10 +163,10 @@ def test_a_restart_that_lost_nothing_causes_no_rebuild(service, redis_server):
     assert not service.get(f"{board.path}/state").ok["rebuilding"]
 
 
-def test_a_silent_redis_is_waited_for_once_in_a_request(service, monkeypatch):
+def test_a_silent_redis_is_waited_for_once_in_a_request(service, set_constant):
     Leaderboard(service)
-    monkeypatch.setattr("chalicelib.stores.redis_link.REPLY_SECONDS", 0.05)
-    monkeypatch.setattr("chalicelib.stores.redis_link.REST_SECONDS", 60)
+    set_constant(redis_link, "REPLY_SECONDS", 0.05)
+    set_constant(redis_link, "REST_SECONDS", 60)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         service.restart(redis_url=f"redis://127.0.0.1:{silent.getsockname()[1]}")
 
@@ -181,10 +182,7 @@ def test_a_silent_redis_is_waited_for_once_in_a_request(service, monkeypatch):
 def answer_with(service, name, operation, reply, status=200):
     """Makes an AWS client give `reply` without calling anything. Returns the undo."""
     events, event = service.services.aws.client(name).meta.events, f"before-call.{name}.{operation}"
-
-    def answer(**_):
-        return AWSResponse("", status, {}, None), reply
-
+    answer = Fault(event, lambda **_: (AWSResponse("", status, {}, None), reply))
     events.register(event, answer)
     return lambda: events.unregister(event, answer)
 

@@ -1,8 +1,9 @@
 import pytest
 
+from chalicelib.boards import rebuilding
 from chalicelib.messages import Queue
+from tests.support.faults import Crash, crash, once_after, once_before
 from tests.support.leaderboard import Leaderboard
-from tests.support.staging import Crash, crash, once_after, once_before
 
 
 def test_verify_names_each_kind_of_difference_and_a_rebuild_mends_them(service, redis_server):
@@ -10,7 +11,7 @@ def test_verify_names_each_kind_of_difference_and_a_rebuild_mends_them(service, 
     board.play("A3 B2 C1")
     service.drain()
     board.play("D9 A7")
-    service.take(Queue.SCORES)  # Ranked by the handler, and never in the ledger.
+    assert service.take(Queue.SCORES)  # Ranked by the handler, and never in the ledger.
     [keys] = redis.keys("*:keys:alltime*")
     redis.zrem(keys, *[key for key in redis.zrange(keys, 0, -1) if key.endswith(b"B")])
 
@@ -32,22 +33,15 @@ def test_a_sum_that_lands_during_a_rebuild_counts_once(service, boards, moment):
     board.play("A1", region="EU")
     service.drain()
     service.post(f"{board.path}/rebuild")
-    store = boards.recomputing.store
 
     def land():
         board.play("A10", region="EU")
         service.drain(Queue.SCORES)
 
-    def landing_store(board, layout, watch, histories):
-        if histories:
-            boards.recomputing.store = store
-            land()
-        return store(board, layout, watch, histories)
-
     if moment == "before the scan":
         land()
     elif moment == "between read and write":
-        boards.recomputing.store = landing_store
+        once_before(boards.recomputing, "store", land, when=lambda board, layout, watch, histories: histories)
     else:
         once_before(boards.integrity, "states", land)
     service.drain()
@@ -66,8 +60,8 @@ def test_a_message_that_straddles_the_switch_of_layouts_counts_once(service, boa
     assert board.everywhere("EU") == [[(1, "A", 10)]] * 8
 
 
-def test_a_rebuild_goes_on_in_pieces_after_timeouts_and_lost_tasks(service, boards, monkeypatch):
-    monkeypatch.setattr("chalicelib.boards.rebuilding.ITEMS_PER_STEP", 1)
+def test_a_rebuild_goes_on_in_pieces_after_timeouts_and_lost_tasks(service, boards, set_constant):
+    set_constant(rebuilding, "ITEMS_PER_STEP", 1)
     board = Leaderboard(service, periods=[])
     board.batch([{"playerId": f"p{n % 60}", "score": n} for n in range(120)])
     service.drain()

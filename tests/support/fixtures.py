@@ -1,5 +1,6 @@
 import pytest
 
+from chalicelib.stores import ledger, players
 from chalicelib.wiring.boards import Boards
 from tests.support.redis_cluster import RedisCluster
 from tests.support.redis_server import RedisServer
@@ -35,11 +36,11 @@ def own_redis(tmp_path):
 
 
 @pytest.fixture
-def service(redis_server, monkeypatch):
+def service(redis_server, set_constant):
     """The whole app in process, on a real Redis and moto."""
     # Each partition costs moto a query, even when empty. The tests on the local stack use the real numbers.
-    monkeypatch.setattr("chalicelib.stores.ledger.PARTITIONS", 8)
-    monkeypatch.setattr("chalicelib.stores.players.PARTITIONS", 4)
+    set_constant(ledger, "PARTITIONS", 8)
+    set_constant(players, "PARTITIONS", 4)
     with running_service(redis_server.url, redis_cluster=isinstance(redis_server, RedisCluster)) as running:
         yield running
 

@@ -36,6 +36,7 @@ def dead_letter(board, scores, **fields):
     board.service.drain()
     board.play(scores, **fields)
     bodies = board.service.take(Queue.SCORES)
+    assert bodies
     board.service.clock.wait(36 * 60)
     return bodies
 

@@ -156,21 +156,28 @@ class Service:
 
     def deliver(self, queue, bodies):
         """Runs the queue's function on one batch, and returns the bodies that it reports as failed."""
+        assert bodies, "There is no message to deliver"
         records = [{"messageId": str(i), "body": body, "receiptHandle": "-"} for i, body in enumerate(bodies)]
         report = _handler(queue_sources()[queue])({"Records": records}, lambda_context())
         return [bodies[int(failure["itemIdentifier"])] for failure in report["batchItemFailures"]]
 
-    def drain(self, *queues, mangle=list):
-        """Runs queued work, and the work that it causes. `mangle` may repeat and reorder each round's bodies."""
+    def drain(self, *queues, mangle=None):
+        """Runs queued work, and the work that it causes.
+
+        `mangle` repeats or reorders each round's bodies, and must change at least one round.
+        """
         sources = queue_sources()
-        busy = True
+        busy, mangled = True, False
         while busy:
             busy = False
             for queue in queues or sources:
-                bodies, size = mangle(self.take(queue)), sources[queue].batch_size
+                taken, size = self.take(queue), sources[queue].batch_size
+                bodies = mangle(list(taken)) if mangle else taken
+                mangled |= bodies != taken
                 for start in range(0, len(bodies), size):
                     busy = True
                     assert self.deliver(queue, bodies[start : start + size]) == []
+        assert mangled or not mangle, "`mangle` changed no messages"
         self.clock.expire_caches()
 
     def run_schedules(self):

@@ -87,7 +87,7 @@ def tiered(service):
 
 
 @pytest.fixture
-def as_if_huge(monkeypatch):
+def as_if_huge(set_constant):
     """Pages are estimated, as they are where a bucket holds too many keys to count."""
-    monkeypatch.setattr(view, "KEYS_TO_COUNT", 0)
-    monkeypatch.setattr(view, "KEYS_TO_SKIP", 0)
+    set_constant(view, "KEYS_TO_COUNT", 0)
+    set_constant(view, "KEYS_TO_SKIP", 0)

@@ -4,7 +4,7 @@ from chalicelib.errors import Unavailable
 from chalicelib.messages import Queue
 from chalicelib.stores.tail import writer
 from chalicelib.stores.tail.pins import Pins
-from tests.support.staging import Crash, crash, once_after, once_before
+from tests.support.faults import Crash, crash, once_after, once_before, raising
 
 
 def settle(game):
@@ -112,12 +112,9 @@ def test_a_writer_that_dies_holds_its_players_only_for_a_while(service, tiered):
 
 
 def test_a_score_is_taken_while_the_tail_cannot_be_read(service, tiered):
-    def refuse():
-        raise Unavailable("DynamoDB is throttling")
-
     game = tiered()
     game.fill(60)
-    once_before(game.tail.items, "get", refuse)
+    once_before(game.tail.items, "get", raising(Unavailable("DynamoDB is throttling")))
     game.send({"p50": 999})
     settle(game)
 
@@ -143,7 +140,7 @@ def test_a_redis_that_has_forgotten_a_claim_is_rebuilt(service, tiered, redis_se
     client, layout = redis_server.client, game.board.live
     earlier = {key: client.dump(key) for key in client.keys(f"*{layout.generation}*")}
     assert game.tail.keeper.tend(game.part)
-    client.delete(*client.keys(f"*{layout.generation}*"))
+    assert client.delete(*client.keys(f"*{layout.generation}*"))
     for key, value in earlier.items():
         client.restore(key, 0, value)
     service.run_schedules()
@@ -156,7 +153,13 @@ def test_a_write_whose_pin_was_lost_marks_the_board_incomplete(tiered, redis_ser
     game = tiered(operator="sum")
     game.fill(40)
     client = redis_server.client
-    once_after(Pins, "load", lambda: client.delete(*client.keys("*tail-pins*")))
+
+    def lose_pins():
+        pins = client.keys("*tail-pins*")
+        assert pins
+        client.delete(*pins)
+
+    once_after(Pins, "load", lose_pins)
     game.send({"newcomer": 1})
     assert condition(game) == "incomplete"
 
@@ -172,8 +175,8 @@ def test_a_recount_that_finds_an_item_missing_marks_the_board_incomplete(service
     assert condition(game) == "incomplete"
 
 
-def test_a_fan_out_helps_when_keepers_have_fallen_behind(service, tiered, monkeypatch):
-    monkeypatch.setattr(writer, "OVERDUE", 30)
+def test_a_fan_out_helps_when_keepers_have_fallen_behind(service, tiered, set_constant):
+    set_constant(writer, "OVERDUE", 30)
     game = tiered()
     for wave in range(3):
         game.send({f"p{wave}-{number}": number for number in range(40)})

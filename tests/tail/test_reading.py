@@ -1,8 +1,8 @@
 import pytest
 
 from infra.cli.transfer.exporting import counted
+from tests.support.faults import before_each
 from tests.support.leaderboard import API
-from tests.support.staging import crash, once_before
 
 
 @pytest.mark.parametrize(
@@ -134,6 +134,8 @@ def test_outliers_are_judged_by_the_tail_without_reading_it_for_every_score(serv
     game = tiered(antiCheat={"outliers": {"minPlayers": 100}})
     game.send({f"p{number}": 50 if number < 40 else 1 for number in range(100)})
     service.drain()
+    reads = before_each(game.tail.items, "stripes_from", lambda: None)
     assert game.submit("cheat", 10**6).ok["status"] == "held"
-    once_before(game.tail.items, "stripes_from", crash)
+    reads_for_the_first = reads.calls
     assert game.submit("honest", 60).ok["rank"] == 1
+    assert reads.calls == reads_for_the_first > 0

@@ -4,14 +4,23 @@ import argparse
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from tests.chaos import cluster_faults
 from tests.chaos.storm import Storm
-from tests.chaos.world import World
+from tests.chaos.world import RANDOM_FAULTS, World
 from tests.support.redis_cluster import RedisCluster
 
 DIFFERENCES_FOUND = 3
+FAULTS_MISSING = 4
+
+SERVER_DISASTERS = {
+    "Redis killed": Storm.kill_redis,
+    "Redis emptied": Storm.empty_redis,
+    "Redis rolled back": Storm.roll_redis_back,
+}
+CLUSTER_DISASTERS = {"primaries killed": cluster_faults.fail_over, "slots moved": cluster_faults.move_slots}
 
 
 def main():
@@ -32,16 +41,16 @@ def main():
         directory = options.keep or Path(scratch)
         directory.mkdir(exist_ok=options.keep is None)
         settings = {"hotLimit": options.hot_limit} if options.hot_limit else {}
-        disasters = [Storm.kill_redis, Storm.empty_redis, Storm.roll_redis_back]
+        disasters = SERVER_DISASTERS
         cluster = RedisCluster(directory / "cluster", replicas=True) if options.cluster else None
         if cluster:
-            settings["shards"], disasters = 16, [cluster_faults.fail_over, cluster_faults.move_slots]
+            settings["shards"], disasters = 16, CLUSTER_DISASTERS
         with World(directory, cluster) as world:
             deduplicate = not options.without_deduplication
             storm = Storm(
                 world, options.seed, options.submissions, deduplicate=deduplicate, settings=settings
             )
-            judge = storm.run(disasters * options.rounds)
+            judge = storm.run([*disasters.values()] * options.rounds)
 
     print("Faults:", ", ".join(f"{count:,} {name}" for name, count in world.faults().items() if count))
     print("Compared:", ", ".join(f"{count:,} {name}" for name, count in judge.compared.items()))
@@ -50,7 +59,16 @@ def main():
         f"{len(judge.problems)} differences, in {time.monotonic() - started:.0f} s",
         sep="\n",
     )
-    return DIFFERENCES_FOUND if judge.problems else 0
+    missing = missing_faults(world.faults(), [*disasters] * options.rounds)
+    if missing:
+        print("Planned, but did not happen:", ", ".join(missing))
+    if judge.problems:
+        return DIFFERENCES_FOUND
+    return FAULTS_MISSING if missing else 0
+
+
+def missing_faults(happened, planned_disasters):
+    return list(Counter([*RANDOM_FAULTS, *planned_disasters]) - happened)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from tests.chaos.functions import make_unreliable
-from tests.support.faults import Crash
+from tests.support.faults import Crash, crash
 
 OPERATORS = ("best", "latest", "sum")
 REGIONS = (None, "EU", "NA")
@@ -32,7 +32,7 @@ class Client:
         self._world = world
         self._faults = random.Random(f"faults {seed}")
         self._service = world.new_service()
-        make_unreliable(world, self._service, self._faults, self._die, death_rate=0.003)
+        make_unreliable(world, self._service, self._faults, "handlers", crash, death_rate=0.003)
 
     def post(self, path, body):
         while True:
@@ -40,16 +40,12 @@ class Client:
                 answer = self._service.post(path, body)
             except Crash:
                 answer = None
-            reply_is_lost = self._world.stormy.value and self._faults.random() < 0.05
-            if answer and answer.status != 503 and not reply_is_lost:
+            answered = answer and answer.status != 503
+            if answered and not self._world.strikes(self._faults, 0.05, "replies lost"):
                 assert answer.ok.get("rejected", []) == [], answer.text
                 return
             self._world.note("requests retried")
             time.sleep(0.05)
-
-    def _die(self):
-        self._world.note("handlers killed")
-        raise Crash
 
 
 def send_scores(world, seed, name, count, players, progress, allowance):

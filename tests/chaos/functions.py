@@ -18,19 +18,18 @@ VISIBILITY_SECONDS = {Queue.TASKS: 12}
 USUAL_VISIBILITY_SECONDS = 5
 
 
-def make_unreliable(world, service, rng, die, death_rate):
+def make_unreliable(world, service, rng, function_kind, die, death_rate):
     """DynamoDB throttles and leaves items unprocessed, and the function may die before or after any call."""
 
-    def strikes(chance):
-        return world.stormy.value and rng.random() < chance
+    def mortal(backend, call):
+        def maybe_die():
+            if world.strikes(rng, death_rate, f"{function_kind} killed", f"deaths at {backend} calls"):
+                die()
 
-    def mortal(call):
-        def wrapped(*arguments):
-            if strikes(death_rate):
-                die()
-            result = call(*arguments)
-            if strikes(death_rate):
-                die()
+        def wrapped(*arguments, **options):
+            maybe_die()
+            result = call(*arguments, **options)
+            maybe_die()
             return result
 
         return wrapped
@@ -39,10 +38,9 @@ def make_unreliable(world, service, rng, die, death_rate):
     call_dynamodb = dynamodb._make_api_call
 
     def unreliable(operation, request):
-        if strikes(0.002):
-            world.note("calls throttled")
+        if world.strikes(rng, 0.002, "calls throttled"):
             raise ClientError({"Error": {"Code": "ProvisionedThroughputExceededException"}}, operation)
-        if not operation.startswith("Batch") or not strikes(0.1):
+        if not operation.startswith("Batch") or not world.stormy.value or rng.random() >= 0.1:
             return call_dynamodb(operation, request)
         [(table, work)] = request["RequestItems"].items()
         writing = operation == "BatchWriteItem"
@@ -56,9 +54,9 @@ def make_unreliable(world, service, rng, die, death_rate):
             reply["UnprocessedItems" if writing else "UnprocessedKeys"] = left
         return reply
 
-    dynamodb._make_api_call = mortal(unreliable)
-    sqs.send_message_batch = _keywords(mortal, sqs.send_message_batch)
-    service.services.redis.run_all = mortal(service.services.redis.run_all)
+    dynamodb._make_api_call = mortal("DynamoDB", unreliable)
+    sqs.send_message_batch = mortal("SQS", sqs.send_message_batch)
+    service.services.redis.run_all = mortal("Redis", service.services.redis.run_all)
 
 
 def run_worker(world, queue, seed, deduplicate):
@@ -67,10 +65,11 @@ def run_worker(world, queue, seed, deduplicate):
         _switch_off_deduplication()
 
     def die():
-        world.note("workers killed")
         os.kill(os.getpid(), signal.SIGKILL)
 
-    make_unreliable(world, service, rng, die, death_rate=0.003 if queue is Queue.SCORES else 0.0005)
+    make_unreliable(
+        world, service, rng, "workers", die, death_rate=0.003 if queue is Queue.SCORES else 0.0005
+    )
     sqs, url = service.services.aws.client("sqs"), service.services.queues.url(queue)
     receiving = {
         "QueueUrl": url,
@@ -92,7 +91,9 @@ def run_worker(world, queue, seed, deduplicate):
 
 def run_schedule(world, seed):
     service = world.new_service()
-    make_unreliable(world, service, random.Random(seed), die=lambda: os._exit(0), death_rate=0.002)
+    make_unreliable(
+        world, service, random.Random(seed), "schedules", die=lambda: os._exit(0), death_rate=0.002
+    )
     while True:
         if world.stormy.value:
             with suppress(Unavailable):
@@ -114,6 +115,8 @@ def _mangled(world, rng, sqs, url, messages):
             world.note("messages duplicated")
             sqs.send_message(QueueUrl=url, MessageBody=message["Body"], DelaySeconds=rng.randrange(3))
         kept.append(message)
+    if world.stormy.value and kept != [message for message in messages if message in kept]:
+        world.note("batches reordered")
     return kept
 
 
@@ -121,7 +124,3 @@ def _switch_off_deduplication():
     """No marks in Redis, and no look at the ledger. The product has no such switch."""
     ranking_writer._pack = lambda _: b""
     ledger.Ledger.seen = lambda _, __, submissions: [None] * len(submissions)
-
-
-def _keywords(wrap, call):
-    return lambda **request: wrap(lambda: call(**request))()

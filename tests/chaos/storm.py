@@ -65,6 +65,7 @@ class Storm:
         self._restart_redis("Redis killed")
 
     def empty_redis(self):
+        self.until(self.world.redis.client.dbsize)
         self.world.redis.client.flushall()
         self.world.note("Redis emptied")
 
@@ -74,6 +75,7 @@ class Storm:
         self.world.redis.client.save()
         self.allow_more()
         self.wait(2)
+        self.until(lambda: self.world.redis.client.info("persistence")["rdb_changes_since_last_save"])
         self._restart_redis("Redis rolled back")
 
     def _restart_redis(self, fault):

@@ -2,9 +2,11 @@
 
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
-from tests.chaos.__main__ import DIFFERENCES_FOUND
+from tests.chaos.__main__ import DIFFERENCES_FOUND, missing_faults
+from tests.chaos.world import RANDOM_FAULTS
 
 
 def chaos(*options):
@@ -25,3 +27,11 @@ def test_the_run_fails_without_deduplication():
 
     assert run.returncode == DIFFERENCES_FOUND, run.stdout + run.stderr
     assert "sum {" in run.stdout
+
+
+def test_a_fault_that_happened_less_often_than_planned_is_named():
+    happened = Counter([*RANDOM_FAULTS, "Redis killed"])
+    assert missing_faults(happened, ["Redis killed"]) == []
+
+    del happened["calls throttled"]
+    assert missing_faults(happened, ["Redis killed"] * 2) == ["calls throttled", "Redis killed"]

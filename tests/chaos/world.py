@@ -21,20 +21,25 @@ from tests.support.redis_server import RedisServer
 from tests.support.service import ADMIN_KEY, Service
 
 FORK = multiprocessing.get_context("fork")
-FAULTS = (
+# Each strikes at random, and at least once in every run.
+RANDOM_FAULTS = (
     "workers killed",
     "handlers killed",
-    "Redis killed",
-    "Redis emptied",
-    "Redis rolled back",
-    "primaries killed",
-    "slots moved",
+    "schedules killed",
+    "deaths at DynamoDB calls",
+    "deaths at SQS calls",
+    "deaths at Redis calls",
     "messages duplicated",
     "messages delayed",
+    "batches reordered",
     "calls throttled",
     "batches left unprocessed",
+    "replies lost",
     "requests retried",
 )
+DISASTERS = ("Redis killed", "Redis emptied", "Redis rolled back", "primaries killed", "slots moved")
+# A rare fault has this chance until it first happens, so that a short run has it too.
+FIRST_CHANCE = 0.25
 
 
 def shared(kind, value=0):
@@ -74,7 +79,7 @@ class World:
         self.stormy = shared(ctypes.c_bool, False)
         self.redis = cluster or RedisServer(directory)
         self._cluster = cluster is not None
-        self._faults = {name: shared(ctypes.c_int64) for name in FAULTS}
+        self._faults = {name: shared(ctypes.c_int64) for name in (*DISASTERS, *RANDOM_FAULTS)}
         self._children = []
 
     def __enter__(self):
@@ -125,6 +130,16 @@ class World:
         self._children.append(FORK.Process(target=logged, daemon=True))
         self._children[-1].start()
         return self._children[-1]
+
+    def strikes(self, rng, chance, *faults):
+        """Whether the caller should cause a fault now. If so, counts it under each name in `faults`."""
+        if not all(self._faults[fault].value for fault in faults):
+            chance = max(chance, FIRST_CHANCE)
+        if not self.stormy.value or rng.random() >= chance:
+            return False
+        for fault in faults:
+            self.note(fault)
+        return True
 
     def note(self, fault):
         self._faults[fault].value += 1

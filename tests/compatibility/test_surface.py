@@ -1,0 +1,67 @@
+"""Programs keep working: all that the release offered is still offered. Anything may be added."""
+
+import pytest
+
+from tests.compatibility import fixture, surface
+from tests.compatibility.deployment import empty_deployment
+from tests.compatibility.schemas import breaks, operations
+
+
+@pytest.fixture
+def running(plain_redis):
+    with empty_deployment(plain_redis) as deployment:
+        yield deployment
+
+
+def released(name):
+    return fixture.read(f"surface/{name}.json")
+
+
+def assert_kept(before, today):
+    assert before
+    found = breaks(before, fixture.as_saved(today))
+    assert not found, "\n".join(["These would break programs that use the release:", *found])
+
+
+def test_routes_with_their_parameters_and_fields(running):
+    assert_kept(operations(released("openapi")), operations(running.service.get("/openapi.json").ok))
+
+
+def test_who_may_call_each_route(running):
+    assert_kept(released("access"), surface.access(running.service, released("access")))
+
+
+def test_board_settings_and_their_defaults(running):
+    assert_kept(released("board-defaults"), surface.board_defaults(running.service))
+
+
+def test_built_in_rule_sets(running):
+    assert_kept(released("rule-sets"), surface.rule_sets(running.service))
+
+
+def test_socket_actions_and_messages(running):
+    assert_kept(released("sockets"), surface.socket_messages(running))
+
+
+def test_grpc_services_and_messages():
+    assert_kept(released("grpc"), surface.grpc())
+
+
+def test_commands_with_their_arguments_and_flags():
+    assert_kept(released("commands"), surface.commands())
+
+
+def test_settings():
+    assert_kept(released("settings"), surface.settings())
+
+
+def test_environment_variables():
+    assert_kept(released("environment"), surface.environment_variables())
+
+
+def test_make_targets():
+    assert_kept(released("make"), surface.make_targets())
+
+
+def test_the_templates_resources_parameters_and_outputs(tmp_path):
+    assert_kept(released("template"), surface.template(tmp_path))

@@ -3,8 +3,6 @@
 The recorder runs this on the release and the tests run it on today's code, so it uses only what both have.
 """
 
-import copy
-import inspect
 import json
 import math
 from contextlib import contextmanager
@@ -14,8 +12,9 @@ from itertools import pairwise
 from unittest.mock import patch
 
 import boto3
+from botocore.client import BaseClient
 from moto.core import DEFAULT_ACCOUNT_ID
-from moto.dynamodb.models.table import Table
+from moto.dynamodb.models import DynamoType, dynamodb_backends
 from moto.sqs.models import sqs_backends
 
 from tests.compatibility import fixture
@@ -26,8 +25,7 @@ from tests.support.service import ADMIN_KEY, running_service
 # within 3 minutes and a stalled contest after 15, and purges a deleted board after 20.
 _SCHEDULED_MINUTES = (1, 2, 3, 4, 5, 16, 17, 21, 22, 29, 30)
 _LIST_MESSAGES = ("snapshot", "rank_update", "SCORE_UPDATE")
-_moto_query = Table.query
-_QUERY_SIGNATURE = inspect.signature(_moto_query)
+_REGION = "us-east-1"
 
 
 class Deployment:
@@ -64,7 +62,7 @@ class Deployment:
             0,
             seconds * 1000,
         )
-        for queue in sqs_backends[DEFAULT_ACCOUNT_ID]["us-east-1"].queues.values():
+        for queue in sqs_backends[DEFAULT_ACCOUNT_ID][_REGION].queues.values():
             for message in queue._messages:
                 message.delayed_until -= seconds * 1000
 
@@ -126,7 +124,7 @@ class Deployment:
 def empty_deployment(redis_server):
     redis_server.client.flushall()
     with (
-        patch.object(Table, "query", _query_one_partition),
+        patch.object(BaseClient, "_make_api_call", _skipping_empty_partitions(BaseClient._make_api_call)),
         SocketGateway() as sockets,
         running_service(redis_server.url, socket_management_url=sockets.url) as service,
     ):
@@ -138,9 +136,15 @@ def name_of(read):
     return f"{read['request']}{query and '?'}{query} as {read['caller']}"
 
 
-def _query_one_partition(table, hash_key, *arguments, **options):
-    """moto sorts the whole table for each query, which would be most of these tests' time."""
-    if not _QUERY_SIGNATURE.bind(table, hash_key, *arguments, **options).arguments.get("index_name"):
-        table = copy.copy(table)
-        table.items = {hash_key: table.items.get(hash_key, {})}
-    return _moto_query(table, hash_key, *arguments, **options)
+def _skipping_empty_partitions(call):
+    """Most queries here are of empty partitions, and moto takes as long over those as over any."""
+
+    def calling(client, operation, request):
+        partition = request.get("ExpressionAttributeValues", {}).get(":pk")
+        if operation == "Query" and partition and "IndexName" not in request:
+            table = dynamodb_backends[DEFAULT_ACCOUNT_ID][_REGION].tables[request["TableName"]]
+            if not table.items.get(DynamoType(partition)):
+                return {"Items": [], "Count": 0, "ScannedCount": 0}
+        return call(client, operation, request)
+
+    return calling

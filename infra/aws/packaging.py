@@ -23,9 +23,6 @@ from infra.aws.runtime import Runtime
 from infra.aws.template import build_template
 
 SOURCE = Path(__file__).parents[2]
-# A wheel keeps here the files that a checkout has at its top.
-_BUNDLED = Path(__file__).parent / "project"
-PROJECT = _BUNDLED if _BUNDLED.is_dir() else SOURCE
 
 _CLIENT_NAMES = {"execute-api": "apigatewaymanagementapi"}
 
@@ -63,13 +60,13 @@ def build_package(
         template = build_template(run_chalice(source, project, tree), runtime)
         built.template_path.write_text(json.dumps(template, indent=1) + "\n")
         announce(f"Installing dependencies for {runtime.name} on {runtime.architecture}")
-        install_dependencies(PROJECT / "requirements.txt", runtime, tree)
+        install_dependencies(SOURCE / "requirements.txt", runtime, tree)
         _prune(tree)
         announce("Compiling")
         compile_bytecode(tree, runtime.interpreter(scratch / "python"))
         announce("Zipping")
         write_zip(tree, built.zip_path)
-        if found := faults(built.zip_path, project, PROJECT / "requirements.txt", runtime):
+        if found := faults(built.zip_path, project, SOURCE / "requirements.txt", runtime):
             raise PackagingFailed("The zip is not whole:\n" + "\n".join(f"  {fault}" for fault in found))
         for path in (built.zip_path, built.template_path):
             shutil.move(path, out / path.name)
@@ -83,7 +80,7 @@ def run_chalice(source: Path, project: Path, tree: Path) -> Json:
     )
     shutil.copy(source / "app.py", project)
     (project / ".chalice").mkdir()
-    shutil.copy(PROJECT / ".chalice" / "config.json", project / ".chalice")
+    shutil.copy(SOURCE / ".chalice" / "config.json", project / ".chalice")
     # Chalice calls nothing, but builds a client to learn the names of services.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")} | {
         "AWS_DEFAULT_REGION": "us-east-1",

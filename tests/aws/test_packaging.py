@@ -100,13 +100,10 @@ def test_a_wheel_carries_all_that_packaging_needs(tmp_path):
     site = tmp_path / "site"
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as archive:
         archive.extractall(site)
-    where = [sys.executable, "-c", "from infra.aws.packaging import PROJECT; print(PROJECT)"]
-    project = (
-        site / subprocess.run(where, cwd=site, capture_output=True, text=True, check=True).stdout.strip()
-    )
-    assert project.is_relative_to(site)
+    assert [path.name for path in site.iterdir() if path.suffix != ".dist-info"] == ["rankline"]
+    project = site / "rankline"
     for name in ("requirements.txt", ".chalice/config.json"):
         assert (project / name).read_bytes() == (SOURCE / name).read_bytes()
     assert [
-        path for path in [SOURCE / "app.py", *data] if not (site / path.relative_to(SOURCE)).exists()
+        path for path in [SOURCE / "app.py", *data] if not (project / path.relative_to(SOURCE)).exists()
     ] == []

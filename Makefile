@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -P infra/install.py
 COMPOSE := docker compose -f infra/local/compose.yaml
 ON_A_CLUSTER := $(addprefix tests/boards/,test_ranking_cases.py test_reads_equal_a_sorted_list.py test_races.py) \
 	$(addprefix tests/fantasy/,test_cases.py test_standings.py test_settlement.py) tests/friends
@@ -8,12 +9,24 @@ ON_A_CLUSTER := $(addprefix tests/boards/,test_ranking_cases.py test_reads_equal
 
 setup: .venv/.ready
 
-.venv/.ready: pyproject.toml $(wildcard requirements*.txt)
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check -e . -r requirements-dev.txt
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Set PYTHON to Python 3.11 or later.")'
+	$(PYTHON) -m venv --without-pip .venv
+
+# Only what `rankline` itself needs, so that a first `make up` is quick.
+.venv/.runtime: pyproject.toml requirements.txt requirements-cli.txt | $(BIN)/python
+	$(INSTALL) -e .
 	touch $@
 
-up: setup
+# Adds the test tools, and puts the checkout on the import path for tests and scripts.
+# A Python that may not write bytecode would compile the libraries at every start, so that is done here once.
+.venv/.ready: .venv/.runtime requirements-dev.txt requirements-grpc.txt
+	$(INSTALL) -r requirements.txt -r requirements-cli.txt -r requirements-dev.txt
+	pwd > "$$($(BIN)/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')/checkout.pth"
+	$(if $(PYTHONDONTWRITEBYTECODE),-$(BIN)/python -m compileall -qq -j0 .venv/lib)
+	touch $@
+
+up: .venv/.runtime
 	exec $(BIN)/rankline up
 
 test: setup
@@ -32,8 +45,8 @@ check: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/.measuring: .venv/.ready
-	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-measure.txt
+.venv/.measuring: .venv/.ready requirements-measure.txt
+	$(INSTALL) -r requirements-measure.txt
 	touch $@
 
 bench: .venv/.measuring

@@ -34,9 +34,9 @@ class Stores:
     def start(self, localstack_services: list[str]) -> None:
         """Returns at once, so that the stores start while the app is imported."""
         localstack = environment.localstack_endpoints(localstack_services) if localstack_services else {}
+        emulator_url = self._start_emulator() if len(localstack) < len(environment.AWS_SERVICES) else None
         if not os.environ.get("RANKLINE_REDIS_URL"):
             self._start_redis()
-        emulator_url = self._start_emulator() if len(localstack) < len(environment.AWS_SERVICES) else None
         os.environ.update(environment.endpoint_variables(emulator_url, localstack))
 
     def create_resources(self, prefix: str) -> None:

@@ -1,4 +1,4 @@
-"""CloudFormation's JSON, spelled briefly. Each module beside this one returns its part of the template."""
+"""Shorthand for CloudFormation's JSON. The modules beside this one each build a part of the template with it."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ Json = dict[str, Any]
 
 NO_VALUE = {"Ref": "AWS::NoValue"}
 STACK_NAME = {"Ref": "AWS::StackName"}
-# What every resource's name starts with, in `Fn::Sub`'s spelling.
+# The start of every resource's name, in `Fn::Sub` syntax.
 PREFIX = "${AWS::StackName}-"
 RETAINED = {"DeletionPolicy": "Retain", "UpdateReplacePolicy": "Retain"}
 
@@ -52,8 +52,8 @@ def text_parameter(description: str, default: str = "", **constraints: Any) -> J
     return {"Type": "String", "Description": description, "Default": default, **constraints}
 
 
-def number_parameter(description: str, default: int, least: int, most: int) -> Json:
-    bounds = {"MinValue": least, "MaxValue": most}
+def number_parameter(description: str, default: int, minimum: int, maximum: int) -> Json:
+    bounds = {"MinValue": minimum, "MaxValue": maximum}
     return {"Type": "Number", "Description": description, "Default": default, **bounds}
 
 
@@ -61,16 +61,25 @@ def list_parameter(description: str) -> Json:
     return {"Type": "CommaDelimitedList", "Description": description, "Default": ""}
 
 
+def requires(parameter: str, *others: str) -> Json:
+    """A rule: if `parameter` is set, the others must be set too."""
+    assertions = [
+        {"Assert": differs(ref(other), ""), "AssertDescription": f"{parameter} needs {other}"}
+        for other in others
+    ]
+    return {"RuleCondition": differs(ref(parameter), ""), "Assertions": assertions}
+
+
 def output(description: str, value: Any) -> Json:
     return {"Description": description, "Value": value}
 
 
 def merged(*parts: Json) -> Json:
-    """Joins parts section by section. Two parts that define one name would silently lose one, so that fails."""
-    whole: Json = {}
+    """Merges parts of a template section by section. Fails if two parts define the same name."""
+    template: Json = {}
     for part in parts:
         for section, entries in part.items():
-            if repeated := whole.setdefault(section, {}).keys() & entries.keys():
+            if repeated := template.setdefault(section, {}).keys() & entries.keys():
                 raise ValueError(f"{section} defined twice: {', '.join(sorted(repeated))}")
-            whole[section] |= entries
-    return whole
+            template[section] |= entries
+    return template

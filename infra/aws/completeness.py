@@ -1,4 +1,4 @@
-"""Checks a built zip against the source, so that what is missing is found before a function needs it."""
+"""Checks a built zip against the source, so that a missing file is found before it is deployed."""
 
 import ast
 import re
@@ -12,7 +12,7 @@ from infra.aws.runtime import Runtime
 MAX_UNZIPPED_BYTES = 250 * 1024 * 1024
 
 
-def faults(zip_path: Path, source: Path, requirements: Path, runtime: Runtime) -> list[str]:
+def find_problems(zip_path: Path, source: Path, requirements: Path, runtime: Runtime) -> list[str]:
     with zipfile.ZipFile(zip_path) as archive:
         names = set(archive.namelist())
         size = sum(entry.file_size for entry in archive.infolist())
@@ -23,16 +23,18 @@ def faults(zip_path: Path, source: Path, requirements: Path, runtime: Runtime) -
         if file.is_file() and "__pycache__" not in name and name not in names:
             found.append(f"{name} is missing")
         if file.suffix == ".py":
-            found += [f"{name} {need}" for need in _unmet_needs(ast.parse(file.read_bytes()), names)]
+            found += [
+                f"{name} {problem}" for problem in _missing_dependencies(ast.parse(file.read_bytes()), names)
+            ]
     if size > MAX_UNZIPPED_BYTES:
         found.append(f"It unzips to {size:,} bytes, and Lambda takes {MAX_UNZIPPED_BYTES:,}")
     return found
 
 
 def _missing_requirements(requirements: Path, names: set[str]) -> Iterator[str]:
-    installed = {_normal(name.partition("-")[0]) for name in names if name.endswith(".dist-info/METADATA")}
+    installed = {_normalize(name.partition("-")[0]) for name in names if name.endswith(".dist-info/METADATA")}
     for required in re.findall(r"^[\w.-]+", requirements.read_text(encoding="utf-8"), re.MULTILINE):
-        if _normal(required) not in installed:
+        if _normalize(required) not in installed:
             yield f"The dependency {required} is missing"
 
 
@@ -42,28 +44,28 @@ def _missing_bytecode(names: set[str], runtime: Runtime) -> Iterator[str]:
             yield f"{module} has no bytecode for {runtime.name}"
 
 
-def _unmet_needs(node: ast.AST, names: set[str]) -> Iterator[str]:
-    """Reads the code rather than running it, which also finds the imports that are put off until first use."""
+def _missing_dependencies(node: ast.AST, names: set[str]) -> Iterator[str]:
+    """Reads the code instead of running it, so that lazy imports are found too."""
     match node:
         case ast.If(test=ast.Name(id="TYPE_CHECKING")):
             return
         case ast.Import(names=aliases):
-            yield from _unmet_imports([alias.name for alias in aliases], names)
+            yield from _missing_imports([alias.name for alias in aliases], names)
         case ast.ImportFrom(module=str(module), level=0):
-            yield from _unmet_imports([module], names)
+            yield from _missing_imports([module], names)
         case ast.Call(func=ast.Name(id="Script"), args=arguments):
             for script in (argument.value for argument in arguments if isinstance(argument, ast.Constant)):
                 if f"chalicelib/stores/lua/{script!s}.lua" not in names:
                     yield f"runs {script!s}.lua, which is missing"
     for child in ast.iter_child_nodes(node):
-        yield from _unmet_needs(child, names)
+        yield from _missing_dependencies(child, names)
 
 
-def _unmet_imports(modules: list[str], names: set[str]) -> Iterator[str]:
+def _missing_imports(modules: list[str], names: set[str]) -> Iterator[str]:
     for package in (module.partition(".")[0] for module in modules):
         if package not in sys.stdlib_module_names and not names & {f"{package}.py", f"{package}/__init__.py"}:
             yield f"imports {package}, which is missing: add it to requirements.txt"
 
 
-def _normal(distribution: str) -> str:
+def _normalize(distribution: str) -> str:
     return re.sub(r"[-_.]+", "_", distribution).lower()

@@ -8,24 +8,24 @@ from infra.aws.gateway import API_STAGE
 from infra.aws.template import function_properties
 
 
-def is_left_out(resource: Json) -> bool:
-    """An emulator has no network to isolate, makes a cache only with Docker, and does no metric math."""
+def _is_unsupported(resource: Json) -> bool:
+    """The emulator has no VPC and no metric math, and needs Docker for ElastiCache."""
     kind = resource["Type"]
-    computes = kind == "AWS::CloudWatch::Alarm" and "Metrics" in resource["Properties"]
-    return computes or kind.startswith(("AWS::EC2::", "AWS::ElastiCache::"))
+    uses_metric_math = kind == "AWS::CloudWatch::Alarm" and "Metrics" in resource["Properties"]
+    return uses_metric_math or kind.startswith(("AWS::EC2::", "AWS::ElastiCache::"))
 
 
 @dataclass(frozen=True)
 class Emulator:
     url: str
-    # Stands in for ElastiCache.
+    # Used in place of ElastiCache.
     redis_url: str
     redis_cluster: bool = False
 
     def adapt(self, packaged: Json) -> Json:
         template = deepcopy(packaged)
         template["Resources"] = {
-            name: found for name, found in template["Resources"].items() if not is_left_out(found)
+            name: found for name, found in template["Resources"].items() if not _is_unsupported(found)
         }
         socket_api = self._api_url("WebsocketAPI")
         socket_url = sub(socket_api.replace("http", "ws", 1))

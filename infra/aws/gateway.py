@@ -4,7 +4,7 @@ import json
 from copy import deepcopy
 
 from chalicelib.api.cors import cors_headers
-from infra.aws.cfn import STACK_NAME, Json, merged, named, number_parameter, output, ref, sub
+from infra.aws.cfn import STACK_NAME, Json, named, number_parameter, output, ref, sub
 
 # The same as `api_gateway_stage` in .chalice/config.json.
 API_STAGE = "api"
@@ -19,7 +19,7 @@ SOCKET_SETTINGS = {
 
 _TRY_AGAIN = (503, "unavailable", "The service is not answering; try again")
 _NO_ROUTE = (404, "not_found", "There is no such route")
-# What API Gateway answers by itself: the status (None keeps its own), the code and the message.
+# Errors that API Gateway sends itself, each with our status (None keeps the gateway's), code and message.
 GATEWAY_ERRORS: dict[str, tuple[int | None, str, str]] = {
     "MISSING_AUTHENTICATION_TOKEN": _NO_ROUTE,  # Its name for an unknown path or method.
     "RESOURCE_NOT_FOUND": _NO_ROUTE,
@@ -50,11 +50,13 @@ def gateway(from_chalice: Json) -> Json:
     if "WebsocketAPI" in resources:
         _complete_socket_api(resources)
         outputs["SocketUrl"] = output("Where live updates are served", SOCKET_SETTINGS["RANKLINE_SOCKET_URL"])
-    return merged({"Parameters": parameters, "Resources": resources, "Outputs": outputs})
+    return {"Parameters": parameters, "Resources": resources, "Outputs": outputs}
 
 
 def _complete_rest_api(api: Json) -> None:
-    api["Name"] = api["DefinitionBody"]["info"]["title"] = STACK_NAME  # Its metrics are kept by name.
+    api["Name"] = api["DefinitionBody"]["info"]["title"] = (
+        STACK_NAME  # CloudWatch identifies the API by name.
+    )
     api["OpenApiVersion"] = "2.0"  # Without this, SAM adds a second stage, which nothing throttles.
     api["MethodSettings"] = [{"ResourcePath": "/*", "HttpMethod": "*", **_LIMITS}]
     api["DefinitionBody"]["x-amazon-apigateway-gateway-responses"] = {
@@ -63,7 +65,7 @@ def _complete_rest_api(api: Json) -> None:
 
 
 def _gateway_response(status: int | None, code: str, message: str) -> Json:
-    # Any origin may read these: they hold nothing of the caller's, and only one origin could be named.
+    # Allow every origin: these errors hold no private data, and a fixed header can't list several origins.
     headers = cors_headers("*", None) | ({"Retry-After": "1"} if status in (429, 503) else {})
     mappings = {name: f"'{value}'" for name, value in headers.items()} | {"X-Request-Id": "context.requestId"}
     return {
@@ -75,7 +77,7 @@ def _gateway_response(status: int | None, code: str, message: str) -> Json:
 
 def _complete_socket_api(resources: Json) -> None:
     resources["WebsocketAPI"]["Properties"]["Name"] = named("live")
-    # Chalice's one deployment is never made again, so later changes to routes would not be served.
+    # Chalice's deployment resource is created only once, so later route changes would never go live.
     routes = resources.pop("WebsocketAPIDeployment")["DependsOn"]
     stage = resources["WebsocketAPIStage"]
     del stage["Properties"]["DeploymentId"]

@@ -14,7 +14,7 @@ class Metric:
     namespace: str
     name: str
     statistic: str
-    # Values are in `Fn::Sub`'s spelling.
+    # Values are in `Fn::Sub` syntax.
     dimensions: dict[str, str]
 
 

@@ -1,8 +1,8 @@
 """The VPC, unless the user brings one, and the security groups.
 
-Every function needs Redis, so every function is in the VPC. From there, API Gateway's management API and an
-identity provider's keys can be reached only through NAT: an `execute-api` endpoint would serve private APIs
-alone, and break pushes. Scores travel by VPC endpoints, so they do not depend on NAT.
+Every function needs Redis, so every function is in the VPC. They reach API Gateway's management API and an
+identity provider's keys through NAT. (An `execute-api` endpoint serves only private APIs, so it would break pushes.)
+Scores go through VPC endpoints, and don't depend on NAT.
 """
 
 from infra.aws.cfn import (
@@ -15,6 +15,7 @@ from infra.aws.cfn import (
     merged,
     named,
     ref,
+    requires,
     resource,
     sub,
     text_parameter,
@@ -50,21 +51,10 @@ _CONDITIONS = {
     "CreatesEndpoints": {"Fn::And": [{"Condition": "CreatesVpc"}, equals(ref("InterfaceEndpoints"), "true")]},
 }
 _RULES = {
-    "OwnVpcNeedsSubnets": {
-        "RuleCondition": differs(ref("VpcId"), ""),
-        "Assertions": [
-            {
-                "Assert": differs(ref("SubnetIds"), ""),
-                "AssertDescription": "VpcId needs SubnetIds",
-            }
-        ],
-    },
-    "SubnetsNeedTheirVpc": {
-        "RuleCondition": differs(ref("SubnetIds"), ""),
-        "Assertions": [{"Assert": differs(ref("VpcId"), ""), "AssertDescription": "SubnetIds needs VpcId"}],
-    },
+    "OwnVpcNeedsSubnets": requires("VpcId", "SubnetIds"),
+    "SubnetsNeedTheirVpc": requires("SubnetIds", "VpcId"),
 }
-# cfn-lint tries the empty default of SubnetIds as a subnet, which the first rule makes impossible.
+# cfn-lint warns that the empty default of SubnetIds is no subnet id. OwnVpcNeedsSubnets prevents its use.
 _LINTING = {"cfn-lint": {"config": {"ignore_checks": ["W1033"]}}}
 
 
@@ -81,12 +71,12 @@ def _vpc() -> Json:
     tags = [{"Key": "Name", "Value": STACK_NAME}]
     gateway = ref("InternetGateway")
     return {
-        "Vpc": _created("VPC", {"CidrBlock": ref("VpcCidr"), **dns, "Tags": tags}),
-        "InternetGateway": _created("InternetGateway", {"Tags": tags}),
-        "InternetAttachment": _created(
+        "Vpc": _ec2("VPC", {"CidrBlock": ref("VpcCidr"), **dns, "Tags": tags}),
+        "InternetGateway": _ec2("InternetGateway", {"Tags": tags}),
+        "InternetAttachment": _ec2(
             "VPCGatewayAttachment", {"VpcId": ref("Vpc"), "InternetGatewayId": gateway}
         ),
-        "PublicRoutes": _created("RouteTable", {"VpcId": ref("Vpc")}),
+        "PublicRoutes": _ec2("RouteTable", {"VpcId": ref("Vpc")}),
         "PublicRouteOut": _route_out("PublicRoutes", GatewayId=gateway) | {"DependsOn": "InternetAttachment"},
     }
 
@@ -102,9 +92,9 @@ def _zone(zone: str) -> Json:
     return {
         **_subnet("Private", zone, routes=f"PrivateRoutes{zone}"),
         **_subnet("Public", zone, routes="PublicRoutes"),
-        f"NatAddress{zone}": _created("EIP", {"Domain": "vpc"}, has_nat),
-        f"Nat{zone}": _created("NatGateway", nat_properties, has_nat) | {"DependsOn": "PublicRouteOut"},
-        f"PrivateRoutes{zone}": _created("RouteTable", {"VpcId": ref("Vpc")}),
+        f"NatAddress{zone}": _ec2("EIP", {"Domain": "vpc"}, has_nat),
+        f"Nat{zone}": _ec2("NatGateway", nat_properties, has_nat) | {"DependsOn": "PublicRouteOut"},
+        f"PrivateRoutes{zone}": _ec2("RouteTable", {"VpcId": ref("Vpc")}),
         f"PrivateRouteOut{zone}": _route_out(f"PrivateRoutes{zone}", NatGatewayId=nat),
     }
 
@@ -117,14 +107,14 @@ def _subnet(tier: str, zone: str, routes: str) -> Json:
     properties = {
         "VpcId": ref("Vpc"),
         "CidrBlock": {"Fn::Select": [block, {"Fn::Cidr": [ref("VpcCidr"), 2 * len(ZONES), 12]}]},
-        # The list is chosen first: a second item selected from the empty default can fail the whole stack.
+        # Fn::If goes inside Fn::Select: selecting from the empty default can fail even in an unused branch.
         "AvailabilityZone": {"Fn::Select": [index, zones]},
         "Tags": [{"Key": "Name", "Value": named(f"{tier}-{zone}".lower())}],
     }
     routing = {"SubnetId": ref(name), "RouteTableId": ref(routes)}
     return {
-        name: _created("Subnet", properties),
-        f"{name}Routing": _created("SubnetRouteTableAssociation", routing),
+        name: _ec2("Subnet", properties),
+        f"{name}Routing": _ec2("SubnetRouteTableAssociation", routing),
     }
 
 
@@ -132,7 +122,7 @@ def _endpoints() -> Json:
     def endpoint(service: str, kind: str, condition: str, placement: Json) -> Json:
         name = sub(f"com.amazonaws.${{AWS::Region}}.{service}")
         properties = {"VpcId": ref("Vpc"), "ServiceName": name, "VpcEndpointType": kind, **placement}
-        return {f"{service.title()}Endpoint": _created("VPCEndpoint", properties, condition)}
+        return {f"{service.title()}Endpoint": _ec2("VPCEndpoint", properties, condition)}
 
     routes = {"RouteTableIds": [ref(f"PrivateRoutes{zone}") for zone in ZONES]}
     interface = {
@@ -159,15 +149,15 @@ def _security_groups() -> Json:
     return {
         "FunctionsGroup": resource("EC2::SecurityGroup", functions),
         "RedisGroup": resource("EC2::SecurityGroup", open_to_functions("Rankline Valkey", REDIS_PORT, VPC)),
-        "EndpointsGroup": _created(
+        "EndpointsGroup": _ec2(
             "SecurityGroup", open_to_functions("Rankline endpoints", 443, ref("Vpc")), "CreatesEndpoints"
         ),
     }
 
 
 def _route_out(routes: str, **target: Json) -> Json:
-    return _created("Route", {"RouteTableId": ref(routes), "DestinationCidrBlock": "0.0.0.0/0", **target})
+    return _ec2("Route", {"RouteTableId": ref(routes), "DestinationCidrBlock": "0.0.0.0/0", **target})
 
 
-def _created(kind: str, properties: Json, condition: str = "CreatesVpc") -> Json:
+def _ec2(kind: str, properties: Json, condition: str = "CreatesVpc") -> Json:
     return resource(f"EC2::{kind}", properties, Condition=condition)

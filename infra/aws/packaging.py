@@ -1,8 +1,8 @@
 """Builds `template.json` and the functions' zip.
 
-`chalice package` supplies the app's files and the resources that follow from `app.py`. Dependencies are
-installed here instead, because Chalice goes on without one that it cannot get, builds only for the Python that
-runs it, and writes no bytecode, which Lambda's read-only disk would then compile at every cold start.
+`chalice package` supplies the app's files and the resources that `app.py` declares. We install the dependencies
+ourselves, because Chalice skips any that it can't get, builds only for the Python that runs it, and writes no
+bytecode. Lambda's disk is read-only, so without bytecode every cold start would compile the code again.
 """
 
 import json
@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from infra.aws.cfn import Json
-from infra.aws.completeness import faults
+from infra.aws.completeness import find_problems
 from infra.aws.permissions import GRANTS
 from infra.aws.runtime import Runtime
 from infra.aws.template import build_template
@@ -49,25 +49,25 @@ class Package:
 
 
 def build_package(
-    out: Path, runtime: Runtime, announce: Callable[[str], object] = lambda step: None, source: Path = SOURCE
+    out: Path, runtime: Runtime, on_step: Callable[[str], object] = lambda step: None, source: Path = SOURCE
 ) -> Package:
-    """Nothing in `out` is touched until the new package is known to be whole."""
+    """Nothing in `out` is touched until the new package has passed its checks."""
     out.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix="rankline-") as name:
         scratch = Path(name)
         project, tree, built = scratch / "project", scratch / "tree", Package(scratch)
-        announce("Describing the app")
+        on_step("Describing the app")
         template = build_template(run_chalice(source, project, tree), runtime)
         built.template_path.write_text(json.dumps(template, indent=1) + "\n")
-        announce(f"Installing dependencies for {runtime.name} on {runtime.architecture}")
+        on_step(f"Installing dependencies for {runtime.name} on {runtime.architecture}")
         install_dependencies(SOURCE / "requirements.txt", runtime, tree)
         _prune(tree)
-        announce("Compiling")
+        on_step("Compiling")
         compile_bytecode(tree, runtime.interpreter(scratch / "python"))
-        announce("Zipping")
+        on_step("Zipping")
         write_zip(tree, built.zip_path)
-        if found := faults(built.zip_path, project, SOURCE / "requirements.txt", runtime):
-            raise PackagingFailed("The zip is not whole:\n" + "\n".join(f"  {fault}" for fault in found))
+        if problems := find_problems(built.zip_path, project, SOURCE / "requirements.txt", runtime):
+            raise PackagingFailed("\n  ".join(["The zip is incomplete:", *problems]))
         for path in (built.zip_path, built.template_path):
             shutil.move(path, out / path.name)
     return Package(out)
@@ -81,7 +81,7 @@ def run_chalice(source: Path, project: Path, tree: Path) -> Json:
     shutil.copy(source / "app.py", project)
     (project / ".chalice").mkdir()
     shutil.copy(SOURCE / ".chalice" / "config.json", project / ".chalice")
-    # Chalice calls nothing, but builds a client to learn the names of services.
+    # Chalice makes no AWS calls here, but it creates a client, which needs a region and credentials.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")} | {
         "AWS_DEFAULT_REGION": "us-east-1",
         "AWS_ACCESS_KEY_ID": "unused",
@@ -102,7 +102,7 @@ def install_dependencies(requirements: Path, runtime: Runtime, tree: Path) -> No
 
 
 def compile_bytecode(tree: Path, interpreter: str) -> None:
-    # Bytecode that is checked by date would be stale, since the zip keeps no dates.
+    # The zip keeps no timestamps, so bytecode that is checked by timestamp would look stale.
     options = ["-q", "-f", "-j0", "--invalidation-mode=unchecked-hash", "-d", "/var/task"]
     _run("Compiling", [interpreter, "-I", "-m", "compileall", *options, str(tree)])
 
@@ -112,22 +112,19 @@ def write_zip(tree: Path, path: Path) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         for file in sorted(file for file in tree.rglob("*") if file.is_file()):
             entry = zipfile.ZipInfo(file.relative_to(tree).as_posix())
-            entry.create_system, entry.external_attr = (
-                3,
-                0o100644 << 16,
-            )  # Unix, and readable by Lambda's user.
+            entry.create_system = 3  # Unix, so that the permissions apply.
+            entry.external_attr = 0o100644 << 16  # Readable by Lambda's user.
             archive.writestr(entry, file.read_bytes(), zipfile.ZIP_DEFLATED)
 
 
 def _prune(tree: Path) -> None:
-    """Drops launchers, NumPy's tests and botocore's models of the services that no function may call."""
+    """Removes console scripts, NumPy's tests and botocore's models of the services that no function may call."""
     called = {_CLIENT_NAMES.get(grant.service, grant.service) for grant in GRANTS}
     models = [path for path in tree.glob("botocore/data/*") if path.is_dir() and path.name not in called]
     for folder in [*models, *tree.glob("numpy/**/tests"), *tree.glob("bin")]:
         shutil.rmtree(folder)
-    for record in tree.glob(
-        "*.dist-info/RECORD"
-    ):  # It lists the launchers, which name this machine's Python.
+    # RECORD holds the scripts' hashes, which depend on the path of this machine's Python.
+    for record in tree.glob("*.dist-info/RECORD"):
         record.unlink()
 
 

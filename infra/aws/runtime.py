@@ -7,6 +7,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from infra.conda import install_from_conda_forge
+
 # The Python versions for which every pinned dependency has wheels, with the minor version of each one's glibc.
 GLIBC = {"3.11": 26, "3.12": 34, "3.13": 34}
 MACHINES = {"x86_64": "x86_64", "arm64": "aarch64"}
@@ -29,7 +31,7 @@ class Runtime:
         return "cpython-" + self.python.replace(".", "")
 
     def pip_options(self) -> list[str]:
-        """Only wheels: one built here would be built for this machine."""
+        """Allows only wheels: a package built from source would be built for this machine, not for Lambda."""
         versions = ["2014", *(f"_2_{minor}" for minor in range(17, GLIBC[self.python] + 1))]
         return [
             *("--only-binary=:all:", "--implementation=cp", f"--python-version={self.python}"),
@@ -40,22 +42,15 @@ class Runtime:
         ]
 
     def interpreter(self, scratch: Path) -> str:
-        """This Python, else one on PATH, else conda-forge's, installed under `scratch`."""
+        """A Python of this version: the running one, one on PATH, or conda-forge's, installed in `scratch`."""
         for candidate in (sys.executable, shutil.which(self.name)):
             if candidate and _bytecode_tag(candidate) == self.bytecode_tag:
                 return candidate
-        asyncio.run(_install(self.python, scratch))
+        asyncio.run(install_from_conda_forge(f"python {self.python}.*", scratch))
         return str(scratch / ("python.exe" if sys.platform == "win32" else "bin/python"))
 
 
 def _bytecode_tag(interpreter: str) -> str:
-    """Empty for a version manager's shim with nothing behind it."""
+    """Empty if it doesn't run, like a pyenv shim for a version that is not installed."""
     command = [interpreter, "-I", "-S", "-c", "import sys; print(sys.implementation.cache_tag)"]
     return subprocess.run(command, capture_output=True, text=True).stdout.strip()
-
-
-async def _install(version: str, prefix: Path) -> None:
-    from rattler import VirtualPackage, install, solve
-
-    packages = await solve(["conda-forge"], [f"python {version}.*"], virtual_packages=VirtualPackage.detect())
-    await install(packages, target_prefix=prefix, show_progress=False)

@@ -14,9 +14,10 @@ from botocore.exceptions import ClientError
 from infra.aws.cfn import Json
 from infra.aws.template import function_properties
 
-# A stack in these states was never created whole, and can only be deleted.
+# A stack in these states failed to be created, and can only be deleted.
 _FAILED_CREATION = ("ROLLBACK_COMPLETE", "ROLLBACK_FAILED", "CREATE_FAILED")
 _NOTHING_TO_DO = ("didn't contain changes", "No updates are to be performed")
+_HOLDS_DATA = ("AWS::DynamoDB::Table", "AWS::SQS::Queue", "AWS::ElastiCache::ReplicationGroup")
 _LONGEST_PAUSE = 5.0
 
 
@@ -30,16 +31,13 @@ class Change:
     resource: str
     kind: str
     # "True", "False" or "Conditional", for a resource that is modified.
-    replacement: str
+    replacement: str | None
 
     @property
     def may_lose_data(self) -> bool:
-        holds_data = self.kind in (
-            "AWS::DynamoDB::Table",
-            "AWS::SQS::Queue",
-            "AWS::ElastiCache::ReplicationGroup",
+        return self.kind in _HOLDS_DATA and (
+            self.action == "Remove" or self.replacement in ("True", "Conditional")
         )
-        return holds_data and (self.action == "Remove" or self.replacement in ("True", "Conditional"))
 
 
 @dataclass(frozen=True)
@@ -79,13 +77,9 @@ class Stack:
                 *({"ParameterKey": name, "UsePreviousValue": True} for name in kept),
             ],
         )["Id"]
-        plan = Plan(change_set, self._changes(change_set))
-        if (
-            plan.changes
-            or self._cloudformation.describe_change_set(ChangeSetName=change_set)["Status"] != "FAILED"
-        ):
-            return plan
-        self.discard(plan)
+        if self._has_changes(change_set):
+            return Plan(change_set, self._changes(change_set))
+        self._cloudformation.delete_change_set(ChangeSetName=change_set)
         return None
 
     def discard(self, plan: Plan) -> None:
@@ -94,10 +88,10 @@ class Stack:
     def apply(self, plan: Plan) -> Iterator[Json]:
         """Yields the stack's events as they happen, and raises with the first cause if it fails."""
         last_seen = next(self._events_after(None), {}).get("EventId")
-        # Tables that a failed first deployment kept would be empty, and their names would block the next.
+        # If the first deployment fails, delete its empty tables: their names would block the next attempt.
         self._cloudformation.execute_change_set(ChangeSetName=plan.change_set, RetainExceptOnCreate=True)
         causes, status = [], ""
-        for _ in _patiently():
+        for _ in _poll_with_backoff():
             for event in reversed(list(self._events_after(last_seen))):
                 last_seen = event["EventId"]
                 if event["ResourceStatus"].endswith("FAILED"):
@@ -151,33 +145,27 @@ class Stack:
     def _upload(self, bucket: str, content: bytes, suffix: str) -> str:
         """Named by content, so that a rollback finds the earlier code and a repeat uploads nothing."""
         s3, key = self._client("s3"), f"rankline/{hashlib.sha256(content).hexdigest()}{suffix}"
-        # Bucket names are global: one that a stranger took first must never get the code, or supply it.
+        # Bucket names are global, so someone else may own this one. Never upload to theirs, or deploy from it.
         place = {"Bucket": bucket, "Key": key, "ExpectedBucketOwner": self.account}
         if not _exists(s3.head_object, **place):
             s3.put_object(Body=content, **place)
         return key
 
-    def _changes(self, change_set: str) -> list[Change]:
-        for _ in _patiently():
+    def _has_changes(self, change_set: str) -> bool:
+        """Waits for the change set. CloudFormation reports an empty one as a failure."""
+        for _ in _poll_with_backoff():
             described = self._cloudformation.describe_change_set(ChangeSetName=change_set)
             if described["Status"] in ("CREATE_COMPLETE", "FAILED"):
                 break
-        if described["Status"] == "FAILED":
-            reason = described.get("StatusReason", "")
-            if any(phrase in reason for phrase in _NOTHING_TO_DO):
-                return []
+        reason = described.get("StatusReason", "")
+        if described["Status"] == "FAILED" and not any(phrase in reason for phrase in _NOTHING_TO_DO):
             raise DeploymentFailed(f"CloudFormation refused the template: {reason}")
+        return bool(described["Status"] == "CREATE_COMPLETE")
+
+    def _changes(self, change_set: str) -> list[Change]:
         pages = self._cloudformation.get_paginator("describe_change_set").paginate(ChangeSetName=change_set)
-        return [
-            Change(
-                found["Action"],
-                found["LogicalResourceId"],
-                found["ResourceType"],
-                found.get("Replacement", ""),
-            )
-            for found in pages.search("Changes[].ResourceChange")
-            if found
-        ]
+        fields = "Changes[].ResourceChange.[Action, LogicalResourceId, ResourceType, Replacement]"
+        return [Change(*values) for values in pages.search(fields) if values]
 
     def _events_after(self, event_id: str | None) -> Iterator[Json]:
         """Newest first."""
@@ -198,8 +186,8 @@ def _exists(head: Callable[..., object], **request: str) -> bool:
     return True
 
 
-def _patiently() -> Iterator[None]:
-    """Yields for ever, at growing intervals. CloudFormation times its own work out."""
+def _poll_with_backoff() -> Iterator[None]:
+    """Yields for ever, at growing intervals. CloudFormation has its own timeouts."""
     pause = 0.2
     while True:
         yield

@@ -1,11 +1,11 @@
-"""ElastiCache for Valkey. It is a cluster even with one shard, so that shards can be added while it serves."""
+"""ElastiCache for Valkey. It is a cluster even with one shard, so that shards can be added without downtime."""
 
 from infra.aws.cfn import STACK_NAME, Json, number_parameter, ref, resource, sub, text_parameter
 from infra.aws.network import REDIS_PORT, SUBNETS
 
 _PASSWORD = sub("{{resolve:secretsmanager:${RedisPassword}}}")
 
-# The password is given by value: fetching it would put boto3's import and a call into every cold start.
+# Functions get the password itself: fetching the secret would add boto3's import and a call to every cold start.
 REDIS_SETTINGS = {
     "RANKLINE_REDIS_URL": sub(f"rediss://${{Redis.ConfigurationEndPoint.Address}}:{REDIS_PORT}"),
     "RANKLINE_REDIS_PASSWORD": _PASSWORD,

@@ -1,4 +1,4 @@
-"""The entry point of `rankline`."""
+"""Builds the `rankline` command from the modules in `commands/`."""
 
 import importlib
 import io
@@ -12,22 +12,25 @@ from typer.core import TyperGroup
 from chalicelib.errors import Refusal
 from infra.cli import commands
 from infra.cli.output import Failure, note
+from infra.local.failure import StackFailure
 
 
-class _PlainFailures(TyperGroup):
-    """What a user can put right is one line on stderr, never a traceback."""
+class _ErrorReportingGroup(TyperGroup):
+    """Reports an error that the user can fix as a message on stderr, without a traceback."""
 
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
         except (Failure, Refusal) as failure:
             note(f"Error: {failure}")
-            raise typer.Exit(1) from None
+        except StackFailure as failure:  # Not through `note`: it may quote several lines of a log.
+            typer.echo(f"Error: {failure}", err=True)
+        raise typer.Exit(1)
 
 
 def build_cli() -> typer.Typer:
     cli = typer.Typer(
-        cls=_PlainFailures,
+        cls=_ErrorReportingGroup,
         help="Exact leaderboards and live fantasy scoring.",
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -39,6 +42,6 @@ def build_cli() -> typer.Typer:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the locale cannot spell is escaped.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Escape characters that the locale can't encode.
         sys.stdout.reconfigure(errors="backslashreplace")
     build_cli()()

@@ -1,6 +1,6 @@
-"""Each call in terms of its HTTP route's function, so that the two can't drift apart.
+"""Each gRPC method calls its HTTP route's function, so that the two can't drift apart.
 
-Requests and replies use the routes' own field names, and cross over as JSON.
+Messages have the same field names as the routes, and are converted through JSON.
 """
 
 from typing import Any, TypeVar
@@ -50,7 +50,7 @@ def get_user_rank(call: Call, request: pb.GetUserRankRequest) -> pb.UserRank:
 def leaderboard_since(
     call: Call, request: pb.StreamLeaderboardRequest, last: pb.LeaderboardUpdate | None
 ) -> pb.LeaderboardUpdate:
-    """`last` itself while it is still the latest."""
+    """Returns `last` if the standings have not changed since."""
     page = _standings(call, request)
     if last is not None and (last.version, last.state) == (page.version, page.state):
         return last
@@ -88,11 +88,11 @@ def _standings(
 
 
 def _event(text: str) -> msgspec.Raw:
-    """Checked alone first, so that only one whole JSON value is put into the body."""
+    """Validates the text first: it is pasted into a JSON body, so it must be exactly one JSON value."""
     try:
         wire.decode(text.encode(), EventBody)
-    except InvalidInput as refusal:
-        raise InvalidInput(f"eventJson: {refusal.message}", field="eventJson") from None
+    except InvalidInput as error:
+        raise InvalidInput(f"eventJson: {error.message}", field="eventJson") from None
     return msgspec.Raw(text)
 
 

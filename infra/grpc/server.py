@@ -4,7 +4,6 @@ import asyncio
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
-from dataclasses import dataclass
 from typing import Any
 
 import grpc
@@ -14,10 +13,9 @@ from grpc_reflection.v1alpha import reflection
 from chalicelib.api.failures import describe_failure
 from chalicelib.api.routing import Call
 from chalicelib.errors import Unavailable
-from chalicelib.wiring.services import Services
 from infra.grpc import calls, scoring_pb2, scoring_pb2_grpc
-from infra.grpc.streams import Streams
-from infra.grpc.workers import Workers
+from infra.grpc.streams import LeaderboardStreams
+from infra.grpc.workers import WorkerPool
 
 SERVICE_NAME = scoring_pb2.DESCRIPTOR.services_by_name["ScoringService"].full_name
 MAX_OPEN_CALLS = 10_000
@@ -38,28 +36,18 @@ _CODES = {
 }
 
 Context = grpc.aio.ServicerContext[Any, Any]
+# A private key and its certificate chain, in PEM.
+Tls = tuple[bytes, bytes]
 
 
-class CannotListen(Exception):
-    pass
-
-
-@dataclass(frozen=True)
-class ServerOptions:
-    host: str
-    port: int
-    threads: int
-    # A private key and its certificate chain, in PEM.
-    tls: tuple[bytes, bytes] | None = None
-
-    def address(self, port: int) -> str:
-        return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"
+class ListenError(Exception):
+    """The message is for the user."""
 
 
 class ScoringService:
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: WorkerPool) -> None:
         self._workers = workers
-        self._streams = Streams(workers)
+        self._streams = LeaderboardStreams(workers)
         self.GetPlayerScore = self._unary(calls.get_player_score)
         self.GetTeamScore = self._unary(calls.get_team_score)
         self.GetMatchScores = self._unary(calls.get_match_scores)
@@ -85,23 +73,24 @@ class ScoringService:
 
 
 async def serve(
-    options: ServerOptions, new_services: Callable[[], Services], announce: Callable[[str], None]
+    host: str, port: int, tls: Tls | None, workers: WorkerPool, on_ready: Callable[[str], None]
 ) -> None:
-    """Until SIGINT or SIGTERM. `announce` is given the address once calls are taken."""
+    """Serves until SIGINT or SIGTERM. `on_ready` gets the address once calls are accepted."""
     # Without the option, a second server on a port would silently share it with the first.
     server = grpc.aio.server(options=[("grpc.so_reuseport", 0)], maximum_concurrent_rpcs=MAX_OPEN_CALLS)
-    workers, checks = Workers(new_services, options.threads), health.aio.HealthServicer()
+    checks = health.aio.HealthServicer()
     scoring_pb2_grpc.add_ScoringServiceServicer_to_server(ScoringService(workers), server)  # type: ignore[no-untyped-call]
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     reflection.enable_server_reflection([SERVICE_NAME, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
-    address = options.address(_listen(server, options))
+    host = f"[{host}]" if ":" in host else host
+    port = _listen(server, f"{host}:{port}", tls)
 
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     await _check_health(workers, checks)
     await server.start()
-    announce(address)
+    on_ready(f"{host}:{port}")
     while not stop.is_set():
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), _HEALTH_CHECK_SECONDS)
@@ -111,18 +100,17 @@ async def serve(
     workers.close()
 
 
-def _listen(server: grpc.aio.Server, options: ServerOptions) -> int:
-    address = options.address(options.port)
+def _listen(server: grpc.aio.Server, address: str, tls: Tls | None) -> int:
     try:
-        if options.tls is None:
+        if tls is None:
             return server.add_insecure_port(address)
-        return server.add_secure_port(address, grpc.ssl_server_credentials([options.tls]))
+        return server.add_secure_port(address, grpc.ssl_server_credentials([tls]))
     except RuntimeError:
-        tls = ", and do the key and the certificate match" if options.tls else ""
-        raise CannotListen(f"Cannot listen on {address}. Is the port free{tls}?") from None
+        hint = ", and do the key and the certificate match" if tls else ""
+        raise ListenError(f"Cannot listen on {address}. Is the port free{hint}?") from None
 
 
-async def _check_health(workers: Workers, checks: Any) -> None:
+async def _check_health(workers: WorkerPool, checks: Any) -> None:
     status: int = health_pb2.HealthCheckResponse.SERVING
     try:
         await workers.run(None, lambda call: call.services.redis.call("PING"))
@@ -141,7 +129,7 @@ def _authorization(context: Context) -> str | None:
 async def _errors_as_statuses(context: Context) -> AsyncIterator[None]:
     try:
         yield
-    except Exception as error:  # noqa: BLE001 - the outermost edge: logged, and answered as a status
+    except Exception as error:  # noqa: BLE001 - any error is logged, and answered with a status
         result, status, headers = describe_failure(error)
         trailers = [("rankline-error-code", result.error.code)]
         if "Retry-After" in headers:

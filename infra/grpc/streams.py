@@ -1,4 +1,4 @@
-"""Follows contests for `StreamLeaderboard`. Streams that ask for the same thing share one poll of Redis."""
+"""Serves `StreamLeaderboard`. Streams with the same contest and limit share one poll of Redis."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -9,7 +9,7 @@ from chalicelib.errors import TryLater
 from chalicelib.live.pushing import ROUND_INTERVAL_SECONDS
 from infra.grpc import scoring_pb2 as pb
 from infra.grpc.calls import leaderboard_since
-from infra.grpc.workers import Workers
+from infra.grpc.workers import WorkerPool
 
 Update = pb.LeaderboardUpdate
 
@@ -21,8 +21,8 @@ class _Poll:
     next_read: asyncio.Task[None] | None = None
 
 
-class Streams:
-    def __init__(self, workers: Workers) -> None:
+class LeaderboardStreams:
+    def __init__(self, workers: WorkerPool) -> None:
         self._workers = workers
         self._polls: dict[tuple[str, int], _Poll] = {}
 
@@ -38,12 +38,11 @@ class Streams:
             yield sent
             while True:
                 if poll.next_read is None or poll.next_read.done():
-                    poll.next_read = asyncio.create_task(self._read_soon(poll, request))
+                    poll.next_read = asyncio.create_task(self._read_after_delay(poll, request))
                 await asyncio.shield(poll.next_read)
                 latest = poll.latest
-                if latest.version >= sent.version and (latest.version, latest.state) != (
-                    sent.version,
-                    sent.state,
+                if latest.version > sent.version or (
+                    latest.version == sent.version and latest.state != sent.state
                 ):
                     yield (sent := latest)
         finally:
@@ -51,8 +50,8 @@ class Streams:
             if not poll.streams:
                 del self._polls[key]
 
-    async def _read_soon(self, poll: _Poll, request: pb.StreamLeaderboardRequest) -> None:
-        """As the public, since standings are public. A stream waits out an outage."""
+    async def _read_after_delay(self, poll: _Poll, request: pb.StreamLeaderboardRequest) -> None:
+        """Reads without a token, since standings are public. During an outage, streams stay open and wait."""
         await asyncio.sleep(ROUND_INTERVAL_SECONDS)
         with suppress(TryLater):
             poll.latest = await self._workers.run(

@@ -1,4 +1,4 @@
-"""Runs calls on threads, beside the server's event loop."""
+"""Runs calls on threads, so that they don't block the server's event loop."""
 
 import asyncio
 import threading
@@ -15,7 +15,7 @@ from chalicelib.wiring.services import Services
 
 T = TypeVar("T")
 
-# What a route's function sees of a call that did not come by HTTP.
+# Route functions expect an HTTP request, so gRPC calls give them an empty one.
 _NO_HTTP_REQUEST = Request(
     {
         "requestContext": {"httpMethod": "POST", "resourcePath": ""},
@@ -25,13 +25,13 @@ _NO_HTTP_REQUEST = Request(
 )
 
 
-class Workers:
-    """Features expect one call at a time, as in a Lambda function, so each thread has `Services` of its own."""
+class WorkerPool:
+    """Features expect one call at a time, as in a Lambda function, so each thread has its own `Services`."""
 
     def __init__(self, new_services: Callable[[], Services], threads: int) -> None:
-        self._own = threading.local()
+        self._local = threading.local()
         self._pool = ThreadPoolExecutor(
-            threads, initializer=lambda: setattr(self._own, "services", new_services())
+            threads, initializer=lambda: setattr(self._local, "services", new_services())
         )
 
     async def run(self, authorization: str | None, work: Callable[[Call], T]) -> T:
@@ -41,6 +41,6 @@ class Workers:
         self._pool.shutdown(cancel_futures=True)
 
     def _run(self, authorization: str | None, work: Callable[[Call], T]) -> T:
-        services: Services = self._own.services
+        services: Services = self._local.services
         with telemetry.invocation(uuid.uuid4().hex):
             return work(Call(services, services.authenticator.from_header(authorization), _NO_HTTP_REQUEST))

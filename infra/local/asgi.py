@@ -17,7 +17,7 @@ KEEP_ALIVE_SECONDS = 310
 _BODILESS_STATUSES = (204, 304)
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes = b""
@@ -58,9 +58,9 @@ async def read_body(receive: Receive, limit: int) -> bytearray:
             return body
 
 
-async def respond(send: Send, answer: Answer) -> None:
-    headers = [(name.encode(), value.encode()) for name, value in answer.headers.items()]
-    if answer.status not in _BODILESS_STATUSES:
-        headers.append((b"content-length", b"%d" % len(answer.body)))
-    await send({"type": "http.response.start", "status": answer.status, "headers": headers})
-    await send({"type": "http.response.body", "body": answer.body})
+async def respond(send: Send, response: Response) -> None:
+    headers = [(name.encode(), value.encode()) for name, value in response.headers.items()]
+    if response.status not in _BODILESS_STATUSES:
+        headers.append((b"content-length", b"%d" % len(response.body)))
+    await send({"type": "http.response.start", "status": response.status, "headers": headers})
+    await send({"type": "http.response.body", "body": response.body})

@@ -8,8 +8,8 @@ from infra.local import asgi
 
 
 def run_emulator(listener: socket.socket, directory: Path) -> None:
-    # MiniStack reads dozens of plainly named variables, which a user's shell may set for other reasons.
-    # GATEWAY_PORT stays unset on purpose: it is part of a saved queue's key, and our port changes.
+    # MiniStack reads dozens of variables with generic names, which a user's shell may set for other reasons.
+    # GATEWAY_PORT stays unset: saved queues are keyed by it, and our port changes at every start.
     os.environ.clear()
     os.environ.update(
         PERSIST_STATE="1",
@@ -19,7 +19,7 @@ def run_emulator(listener: socket.socket, directory: Path) -> None:
         IOT_MTLS_ENABLED="0",
         LAMBDA_EXECUTOR="local",
         AWS_EC2_METADATA_DISABLED="true",
-        # Given a Docker engine, it would remove the containers of any other MiniStack as leftovers.
+        # If it found a Docker engine, it would delete other MiniStacks' containers as leftovers.
         DOCKER_HOST=f"unix://{directory / 'no-docker'}",
     )
     from ministack.app import app
@@ -29,6 +29,6 @@ def run_emulator(listener: socket.socket, directory: Path) -> None:
 
 def persistence_error(log: Path) -> str | None:
     """MiniStack only logs a failure to load or save its state, and then carries on."""
-    signs = ("Persistence:", "Failed to restore")
+    markers = ("Persistence:", "Failed to restore")
     lines = log.read_text(errors="replace").splitlines()
-    return next((line for line in lines if any(sign in line for sign in signs)), None)
+    return next((line for line in lines if any(marker in line for marker in markers)), None)

@@ -1,8 +1,8 @@
-"""The stack's processes: forked from one parent, stopped in order, and never left behind.
+"""The stack's child processes: forked from one parent, stopped in order, and never left running.
 
-Functions stop before stores, so that what the stores save is final. Two pipes keep that order even when the
-parent is killed and can signal no one. Functions watch a pipe that only the parent holds open, and exit when it
-closes. Stores watch one that the parent and the functions hold open, and save and exit when it closes.
+Functions stop before stores, so that nothing changes after the stores save. Two pipes keep that order even if the
+parent is killed. Only the parent holds the first one open, and functions exit when it closes. The parent and the
+functions hold the second one open, and stores save and exit when it closes.
 """
 
 import os
@@ -38,7 +38,8 @@ class Child:
             pid, status = os.waitpid(self.pid, os.WNOHANG)
             if pid:
                 self.exit_code = os.waitstatus_to_exitcode(status)
-                _kill_group(self.pid)  # Whatever it started.
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self.pid, signal.SIGKILL)  # Any process that the child started.
         return self.exit_code is None
 
     def kill(self) -> None:
@@ -65,7 +66,7 @@ class Children:
 
     def start_function(self, name: str, run: Callable[[], object]) -> None:
         def watched() -> None:
-            _when_closed(self._parent_gone, lambda: os._exit(1))
+            _on_close(self._parent_gone, lambda: os._exit(1))
             run()
 
         self._fork(self._functions, name, self._logs / "functions.log", watched)
@@ -75,7 +76,7 @@ class Children:
 
         def watched() -> None:
             os.close(self._clients_alive)
-            _when_closed(self._clients_gone, _terminate_self)
+            _on_close(self._clients_gone, lambda: os.kill(os.getpid(), signal.SIGTERM))
             run()
 
         return self._fork(self._stores, name, self._logs / log_name, watched)
@@ -86,7 +87,7 @@ class Children:
                 raise child.failure()
 
     def watch(self) -> NoReturn:
-        """Sleeps until a child fails or a signal's handler raises."""
+        """Ends only when a child fails or a signal handler raises."""
         while True:
             self.check()
             time.sleep(0.2)
@@ -100,21 +101,21 @@ class Children:
     def _fork(self, group: list[Child], name: str, log: Path, run: Callable[[], None]) -> Child:
         log.touch()
         sys.stdout.flush()
-        # A signal must find the child on the parent's list, and must not run the parent's handler in the child.
+        # Signals wait until the parent has recorded the child, and the child has replaced the parent's handlers.
         signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         try:
             pid = os.fork()
             if pid == 0:
-                self._be_child(log, run)
+                self._run_child(log, run)
             group.append(Child(name, pid, log))
         finally:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
         return group[-1]
 
-    def _be_child(self, log: Path, run: Callable[[], None]) -> NoReturn:
+    def _run_child(self, log: Path, run: Callable[[], None]) -> NoReturn:
         code = 1
         try:
-            os.setsid()  # Ctrl-C is for the parent alone, which knows the order.
+            os.setsid()  # Only the parent gets Ctrl-C, so that it can stop the children in order.
             os.close(self._parent_alive)
             _redirect_streams(log)
             for number in STOP_SIGNALS:
@@ -122,7 +123,7 @@ class Children:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
             run()
             code = 0
-        except BaseException:  # noqa: BLE001 - nothing may unwind into the parent's copy of the call stack
+        except BaseException:  # noqa: BLE001 - the child must never return into the code that forked it
             traceback.print_exc()
         finally:
             with suppress(OSError):
@@ -131,33 +132,24 @@ class Children:
             os._exit(code)
 
 
-def _stop(children: list[Child], patience_seconds: float) -> None:
+def _stop(children: list[Child], timeout_seconds: float) -> None:
     for child in children:
         if child.is_running():
             os.kill(child.pid, signal.SIGTERM)
-    deadline = time.monotonic() + patience_seconds
+    deadline = time.monotonic() + timeout_seconds
     while any(child.is_running() for child in children) and time.monotonic() < deadline:
         time.sleep(0.01)
     for child in children:
         child.kill()
 
 
-def _when_closed(pipe: int, act: Callable[[], object]) -> None:
+def _on_close(pipe: int, callback: Callable[[], object]) -> None:
     def wait() -> None:
-        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())  # They must wake the main thread.
+        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())  # Leave signals to the main thread.
         os.read(pipe, 1)
-        act()
+        callback()
 
     threading.Thread(target=wait, daemon=True).start()
-
-
-def _terminate_self() -> None:
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
-def _kill_group(leader: int) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(leader, signal.SIGKILL)
 
 
 def _redirect_streams(log: Path) -> None:

@@ -1,10 +1,11 @@
-"""The variables that the functions run under. None of them can lead to real AWS."""
+"""The functions' environment variables, set so that nothing can reach real AWS."""
 
 import os
-from collections.abc import Mapping
+from pathlib import Path
 
 from infra.local.failure import StackFailure
 
+DEFAULT_DIR = Path(".rankline")
 AWS_SERVICES = ("dynamodb", "sns", "sqs")
 REGION = "us-east-1"
 ACCOUNT = "000000000000"
@@ -21,7 +22,7 @@ _DUMMY_ACCOUNT = {
 
 
 def leave_real_aws() -> None:
-    """Replaces the user's AWS settings, in this process and so in every child."""
+    """Replaces the user's AWS settings with dummy ones, in this process and in the children it starts."""
     for name in [name for name in os.environ if name.startswith("AWS_")]:
         del os.environ[name]
     os.environ.update(_DUMMY_ACCOUNT)
@@ -29,7 +30,9 @@ def leave_real_aws() -> None:
     if direct != "*":
         os.environ["no_proxy"] = os.environ["NO_PROXY"] = f"{direct or ''},127.0.0.1,localhost".lstrip(",")
     os.environ.setdefault("POWERTOOLS_METRICS_DISABLED", "true")  # There is no CloudWatch to read them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy must start no threads before a fork.
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # Threads don't survive a fork, so NumPy must start none.
 
 
 def parse_services(names: str) -> list[str]:
@@ -40,19 +43,13 @@ def parse_services(names: str) -> list[str]:
 
 
 def localstack_endpoints(services: list[str]) -> dict[str, str]:
-    """Where `LOCALSTACK_HOST` says, or else at localhost:4566."""
+    """Each service's URL, from `LOCALSTACK_HOST` (localhost:4566 by default)."""
     from localstack_client.config import get_service_endpoint
 
     try:
         return {service: get_service_endpoint(service) for service in services}
     except RuntimeError as error:
         raise StackFailure(f"LOCALSTACK_HOST is not valid: {error}") from None
-
-
-def endpoint_variables(emulator_url: str | None, localstack: Mapping[str, str]) -> dict[str, str]:
-    """The general endpoint catches every service that has none of its own."""
-    variables = {f"AWS_ENDPOINT_URL_{service.upper()}": url for service, url in localstack.items()}
-    return {"AWS_ENDPOINT_URL": emulator_url or localstack["sqs"], **variables}
 
 
 def function_variables() -> dict[str, str]:

@@ -1,14 +1,13 @@
 """Finds a Chalice app's functions, and calls them as Lambda does."""
 
 import random
-import re
 import signal
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from chalice.app import Chalice, ScheduledEventConfig, SQSEventConfig
+from chalice.app import Chalice, Rate, ScheduledEventConfig, SQSEventConfig
 
 from chalicelib import telemetry
 from chalicelib.messages import Queue
@@ -20,13 +19,10 @@ LONGEST_TIMEOUT_SECONDS = 900
 
 Handler = Callable[[Any, Any], Any]
 
-_RATE = re.compile(r"rate\((\d+) (minute|hour|day)s?\)")
-_UNIT_SECONDS = {"minute": 60, "hour": 3600, "day": 86400}
+_UNIT_SECONDS = {Rate.MINUTES: 60, Rate.HOURS: 3600, Rate.DAYS: 86400}
 
 
 class LambdaContext:
-    __slots__ = ("_deadline", "aws_request_id", "function_name")
-
     function_version = "$LATEST"
 
     def __init__(self, function_name: str, timeout_seconds: float) -> None:
@@ -53,7 +49,7 @@ class Function:
     timeout_seconds: float
 
     def invoke(self, event: dict[str, Any]) -> Any:
-        """On the main thread only, where a signal can interrupt the handler."""
+        """Call this on the main thread: the timeout is a signal, which interrupts no other."""
         signal.signal(signal.SIGALRM, _time_out)
         try:
             signal.setitimer(signal.ITIMER_REAL, self.timeout_seconds)
@@ -101,12 +97,10 @@ def socket_handlers(app: Chalice) -> dict[str, Handler]:
 
 
 def _period(source: ScheduledEventConfig) -> int:
-    expression = source.schedule_expression
-    text = expression if isinstance(expression, str) else expression.to_string()
-    rate = _RATE.fullmatch(text)
-    if rate is None:
-        raise StackFailure(f"The local stack runs only rate() schedules, and {source.name} has {text}.")
-    return int(rate[1]) * _UNIT_SECONDS[rate[2]]
+    rate = source.schedule_expression
+    if not isinstance(rate, Rate):
+        raise StackFailure(f"The local stack runs only Rate schedules, and {source.name} has another kind.")
+    return rate.value * _UNIT_SECONDS[rate.unit]
 
 
 def _time_out(*_: object) -> NoReturn:

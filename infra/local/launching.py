@@ -19,30 +19,29 @@ from infra.local.failure import StackFailure
 from infra.local.functions import queue_functions, scheduled_functions, socket_handlers
 from infra.local.http_gateway import HttpGateway
 from infra.local.loopback import address_of
-from infra.local.poller import pollers_for, redis_answers, ring_after_sending
+from infra.local.poller import pollers_for, redis_is_up, wake_on_send
 from infra.local.scheduler import Scheduler
 from infra.local.shared_clock import SharedClock
-from infra.local.socket_connection import Lifetimes
 from infra.local.socket_gateway import SocketGateway
 
-# The app imports these late, for the sake of its cold start. Here each process would pay at its first event.
-_LATE_IMPORTS = ("numpy", "jwt")
+# The app imports these lazily, to shorten cold starts. Importing them before the fork saves each process doing so.
+_LAZY_IMPORTS = ("numpy", "jwt")
 
 
 class Launcher:
     def __init__(self, app_module: str, listener: socket.socket) -> None:
         self._app: Chalice = importlib.import_module(app_module).app
         self._listener = listener
-        self._sockets = SocketGateway(socket_handlers(self._app), address_of(listener), Lifetimes())
+        self._sockets = SocketGateway(socket_handlers(self._app), address_of(listener))
         os.environ["RANKLINE_SOCKET_URL"] = self._sockets.url
         os.environ["RANKLINE_SOCKET_MANAGEMENT_URL"] = self._sockets.management_url
-        for name in _LATE_IMPORTS:
+        for name in _LAZY_IMPORTS:
             importlib.import_module(name)
 
-    def redis_answers(self) -> bool:
-        """Asks on a connection of its own, which the forks will not share."""
+    def redis_is_up(self) -> bool:
+        """Uses a temporary connection, so that the children inherit none."""
         try:
-            return redis_answers(Services(_settings(), Clock()))
+            return redis_is_up(Services(_settings(), Clock()))
         except ValueError as error:
             raise StackFailure(f"A RANKLINE_* setting is not valid: {error}") from None
 
@@ -55,14 +54,14 @@ class Launcher:
         pollers = [
             each for function in queue_functions(self._app) for each in pollers_for(function, services)
         ]
-        ring_after_sending(services.aws.client("sqs"), pollers)
+        wake_on_send(services.aws.client("sqs"), pollers)
         scheduler = Scheduler(scheduled_functions(self._app), clock)
         controls = Controls(services, clock, pollers, scheduler, self._sockets.activity)
-        server = asgi.server(HttpGateway(self._app, services, controls), ws=self._sockets.handover.protocol)
+        server = asgi.server(HttpGateway(self._app, services, controls), ws=self._sockets.handoff.protocol)
         server.config.load()
 
         gc.collect()
-        gc.freeze()  # The forks then share these pages, and their collections skip them.
+        gc.freeze()  # The children's garbage collectors then leave the shared memory untouched.
         for poller in pollers:
             children.start_function(f"The {poller.function.queue} queue's function", poller.run)
         children.start_function("The scheduler", scheduler.run)

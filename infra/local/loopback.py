@@ -10,7 +10,7 @@ HOST = "127.0.0.1"
 
 
 def listen(port: int = 0) -> socket.socket:
-    """Port 0 is any free one."""
+    """Port 0 picks a free port."""
     try:
         return socket.create_server((HOST, port), backlog=2048)
     except OSError as error:
@@ -24,6 +24,6 @@ def address_of(listener: socket.socket) -> str:
 
 
 def free_port() -> int:
-    """For a program that cannot be handed a socket."""
+    """For a program that must open its own socket."""
     with listen() as probe:
         return int(probe.getsockname()[1])

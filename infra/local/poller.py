@@ -1,7 +1,7 @@
 """Feeds one queue to its function, as a Lambda event source mapping does.
 
-A message is hidden only for a moment, and that is renewed while the function runs. So it comes back within
-seconds, not after the minutes of AWS's visibility timeout, whether the function failed or was stopped.
+Messages get a short visibility timeout, which is extended while the function runs. If the function fails or is
+stopped, they come back within seconds, where on AWS they take minutes.
 """
 
 import threading
@@ -17,10 +17,10 @@ from chalicelib.stores.aws import calling
 from chalicelib.wiring.services import Services
 from infra.local.environment import ACCOUNT, REGION
 from infra.local.functions import FunctionFailed, QueueFunction
-from infra.local.signalling import Activity, Doorbell, StopRequest
+from infra.local.signalling import Activity, GracefulStop, Wakeup
 
 RETRY_SECONDS = 2
-# For retries, delayed messages and senders outside the stack, none of which ring the doorbell.
+# Polling finds retries, delayed messages and messages from outside the stack, none of which wake the poller.
 IDLE_POLL_SECONDS = 1
 
 _MESSAGES_PER_CALL = 10
@@ -29,19 +29,19 @@ Record = dict[str, Any]
 
 
 class Poller:
-    def __init__(self, function: QueueFunction, services: Services, doorbell: Doorbell) -> None:
+    def __init__(self, function: QueueFunction, services: Services, wakeup: Wakeup) -> None:
         self.function = function
-        self.doorbell = doorbell
+        self.wakeup = wakeup
         self.activity = Activity()
         self.queue_url = services.queues.url(function.queue)
         self._services = services
         self._sqs = services.aws.client("sqs")
-        self._in_hand: list[Record] = []
+        self._in_flight: list[Record] = []
 
     def run(self) -> None:
-        stop = StopRequest(self.doorbell)
-        threading.Thread(target=self._keep_hidden, daemon=True).start()
-        while not stop.made:
+        stop = GracefulStop(self.wakeup)
+        threading.Thread(target=self._extend_visibility, daemon=True).start()
+        while not stop.requested:
             try:
                 with calling("SQS"):
                     records = self._receive()
@@ -49,21 +49,21 @@ class Poller:
             except Unavailable as outage:
                 telemetry.logger.warning(outage.message, extra={"cause": repr(outage.__cause__)})
                 records, failed = [], set()
-            # On AWS the retries span half an hour. These would all be spent in the first seconds of an outage.
-            while failed and not stop.made and not redis_answers(self._services):
-                self.doorbell.wait(IDLE_POLL_SECONDS / 4)
+            # Wait for Redis: our retries come seconds apart, so an outage would use them all up.
+            while failed and not stop.requested and not redis_is_up(self._services):
+                self.wakeup.wait(IDLE_POLL_SECONDS / 4)
             if len(records) < self.function.batch_size:
-                self.doorbell.wait(IDLE_POLL_SECONDS)
-        self.doorbell.ring()  # The ring that was to wake another poller for its stop may have been heard here.
+                self.wakeup.wait(IDLE_POLL_SECONDS)
+        self.wakeup.notify()  # This poller may have taken the notification meant to stop the other one.
 
-    def _keep_hidden(self) -> None:
+    def _extend_visibility(self) -> None:
         while True:
             time.sleep(RETRY_SECONDS / 3)
             with suppress(Unavailable), calling("SQS"):  # At worst a message is delivered twice.
-                hide = self._sqs.change_message_visibility_batch
-                self._for_each(self._in_hand, hide, VisibilityTimeout=RETRY_SECONDS)
+                extend = self._sqs.change_message_visibility_batch
+                self._call_in_batches(self._in_flight, extend, VisibilityTimeout=RETRY_SECONDS)
 
-    def _for_each(self, records: list[Record], batch_call: Callable[..., Any], **fields: int) -> None:
+    def _call_in_batches(self, records: list[Record], batch_call: Callable[..., Any], **fields: int) -> None:
         entries = [
             {"Id": str(index), "ReceiptHandle": record["receiptHandle"], **fields}
             for index, record in enumerate(records)
@@ -87,16 +87,16 @@ class Poller:
 
     def _deliver(self, records: list[Record]) -> set[str]:
         """Deletes the messages that the function handled, and returns the ids of the others."""
-        with self.activity.working():
-            everything = {record["messageId"] for record in records}
-            self._in_hand = records
+        with self.activity.running():
+            all_ids = {record["messageId"] for record in records}
+            self._in_flight = records
             try:
-                failed = reported_failures(self.function.invoke({"Records": records}), everything)
+                failed = reported_failures(self.function.invoke({"Records": records}), all_ids)
             except FunctionFailed:
-                failed = everything
-            self._in_hand = []
+                failed = all_ids
+            self._in_flight = []
             handled = [record for record in records if record["messageId"] not in failed]
-            self._for_each(handled, self._sqs.delete_message_batch)
+            self._call_in_batches(handled, self._sqs.delete_message_batch)
         return failed
 
     def _record(self, message: dict[str, Any]) -> Record:
@@ -114,13 +114,13 @@ class Poller:
 
 
 def pollers_for(function: QueueFunction, services: Services) -> list[Poller]:
-    """The fan-out spends half its time waiting for the emulator, so two of it keep the emulator busy."""
-    doorbell = Doorbell()
-    return [Poller(function, services, doorbell) for _ in range(2 if function.queue is Queue.SCORES else 1)]
+    """The scores queue gets two, because its function spends half its time waiting for the emulator."""
+    wakeup = Wakeup()
+    return [Poller(function, services, wakeup) for _ in range(2 if function.queue is Queue.SCORES else 1)]
 
 
 def reported_failures(report: Any, delivered: set[str]) -> set[str]:
-    """Lambda's rule: no report means success, and one that it cannot follow fails the whole batch."""
+    """As in Lambda: no report means success, and a malformed report fails the whole batch."""
     try:
         failed = {failure["itemIdentifier"] for failure in (report or {}).get("batchItemFailures") or ()}
     except (AttributeError, KeyError, TypeError):
@@ -128,23 +128,23 @@ def reported_failures(report: Any, delivered: set[str]) -> set[str]:
     return failed if failed <= delivered else delivered
 
 
-def ring_after_sending(sqs: Any, pollers: list[Poller]) -> None:
-    """The emulator's long poll looks for messages only every 100 ms, so senders wake the poller themselves."""
-    doorbells = {poller.queue_url: poller.doorbell for poller in pollers}
+def wake_on_send(sqs: Any, pollers: list[Poller]) -> None:
+    """Senders wake the poller directly, because the emulator's long poll checks only every 100 ms."""
+    wakeups = {poller.queue_url: poller.wakeup for poller in pollers}
 
     def remember(params: dict[str, Any], context: dict[str, Any], **_: Any) -> None:
-        context["doorbell"] = doorbells.get(params["QueueUrl"])
+        context["wakeup"] = wakeups.get(params["QueueUrl"])
 
-    def ring(context: dict[str, Any], **_: Any) -> None:
-        if context["doorbell"]:
-            context["doorbell"].ring()
+    def wake(context: dict[str, Any], **_: Any) -> None:
+        if context["wakeup"]:
+            context["wakeup"].notify()
 
     for operation in ("SendMessage", "SendMessageBatch"):
         sqs.meta.events.register(f"before-parameter-build.sqs.{operation}", remember)
-        sqs.meta.events.register(f"after-call.sqs.{operation}", ring)
+        sqs.meta.events.register(f"after-call.sqs.{operation}", wake)
 
 
-def redis_answers(services: Services) -> bool:
+def redis_is_up(services: Services) -> bool:
     try:
         services.redis.call("PING")
     except RedisUnavailable:

@@ -6,6 +6,8 @@ import os
 import shutil
 from pathlib import Path
 
+from infra.conda import install_from_conda_forge
+
 VALKEY = "valkey-server >=8,<10"
 
 
@@ -18,15 +20,8 @@ def find_redis_server() -> Path:
     prefix, finished = home / "valkey", home / "valkey.installed"
     server = prefix / "bin" / "valkey-server"
     with (home / "valkey.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # Parallel test workers all arrive here at once.
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Several stacks or test workers may start at once.
         if not (finished.exists() and server.exists()):
-            asyncio.run(_install(prefix))
+            asyncio.run(install_from_conda_forge(VALKEY, prefix))
             finished.touch()
     return server
-
-
-async def _install(prefix: Path) -> None:
-    from rattler import VirtualPackage, install, solve
-
-    packages = await solve(["conda-forge"], [VALKEY], virtual_packages=VirtualPackage.detect())
-    await install(packages, target_prefix=prefix, show_progress=False)

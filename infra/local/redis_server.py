@@ -11,13 +11,13 @@ SNAPSHOT = "dump.rdb"
 
 
 def run_redis(program: Path, port: int, directory: Path) -> None:
-    """Stays beside the server, which cannot itself notice that the stack's parent is gone."""
+    """Runs the server as a subprocess and forwards SIGTERM, since the server can't watch for the parent's death."""
     options = {
         "bind": HOST,
         "port": port,
         "dir": directory,
         "dbfilename": SNAPSHOT,
-        # Saved only when the AWS emulator saves, so that the index is never ahead of the truth.
+        # Save only when the AWS emulator does, so that Redis never has scores that DynamoDB lacks.
         "save": "",
         "shutdown-on-sigterm": "save",
         "maxmemory-policy": "noeviction",

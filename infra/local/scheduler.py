@@ -1,4 +1,4 @@
-"""Runs the scheduled functions: on time by the service's clock, and when asked."""
+"""Runs the scheduled functions: on schedule by the service's clock, and on request."""
 
 import asyncio
 import time
@@ -9,7 +9,7 @@ from typing import Any
 from chalicelib.clock import SECOND, Clock, to_datetime
 from infra.local.environment import ACCOUNT, REGION
 from infra.local.functions import FunctionFailed, ScheduledFunction
-from infra.local.signalling import Activity, Doorbell, SharedNumber, StopRequest
+from infra.local.signalling import Activity, GracefulStop, Wakeup, shared_integer
 
 # Sleep does not count time that a laptop spends suspended, so the clock is read at least this often.
 _LONGEST_SLEEP_SECONDS = 5
@@ -20,31 +20,31 @@ class Scheduler:
         self.activity = Activity()
         self._functions = functions
         self._clock = clock
-        self._doorbell = Doorbell()
-        self._answered_up_to = SharedNumber()
+        self._wakeup = Wakeup()
+        self._last_requested_run = shared_integer()  # When it started. Set once it has finished.
 
     def run(self) -> None:
-        stop = StopRequest(self._doorbell)
+        stop = GracefulStop(self._wakeup)
         due = {function: self._next_run(function) for function in self._functions}
         while True:
-            naps = [max(0, instant - self._clock.now()) / SECOND for instant in due.values()]
-            asked = self._doorbell.wait(min([_LONGEST_SLEEP_SECONDS, *naps]))
-            if stop.made:
+            waits = [max(0, instant - self._clock.now()) / SECOND for instant in due.values()]
+            requested = self._wakeup.wait(min([_LONGEST_SLEEP_SECONDS, *waits]))
+            if stop.requested:
                 return
             woken_at = time.monotonic_ns()
             for function in self._functions:
-                if asked or due[function] <= self._clock.now():
+                if requested or due[function] <= self._clock.now():
                     due[function] = self._next_run(function)
-                    with self.activity.working(), suppress(FunctionFailed):
+                    with self.activity.running(), suppress(FunctionFailed):
                         function.invoke(self._event(function))
-            if asked:
-                self._answered_up_to.value = woken_at
+            if requested:
+                self._last_requested_run.value = woken_at
 
     async def run_each_once(self) -> None:
-        """Called from another process. Returns when a round that began after the call has ended."""
-        asked_at = time.monotonic_ns()
-        self._doorbell.ring()
-        while self._answered_up_to.value < asked_at:
+        """Called from another process. Waits for a run that started after this call to finish."""
+        requested_at = time.monotonic_ns()
+        self._wakeup.notify()
+        while self._last_requested_run.value < requested_at:
             await asyncio.sleep(0.002)
 
     def _next_run(self, function: ScheduledFunction) -> int:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from chalicelib.clock import Clock
 
-# Longer than any cache lives.
+# Longer than any cache's lifetime.
 CACHE_JUMP_SECONDS = 24 * 3600
 
-_CALENDAR_SHIFT, _CACHE_SHIFT = range(2)
+_CALENDAR_OFFSET, _CACHE_OFFSET = range(2)
 _FILE_BYTES = 16
 
 
@@ -24,26 +24,26 @@ class SharedClock(Clock):
         self._file = file
         with file.open("a+b") as opened:
             os.ftruncate(opened.fileno(), _FILE_BYTES)
-            self._shifts = memoryview(mmap.mmap(opened.fileno(), _FILE_BYTES)).cast("q")
+            self._offsets = memoryview(mmap.mmap(opened.fileno(), _FILE_BYTES)).cast("q")
 
     def now(self) -> int:
-        return time.time_ns() // 1000 + self._shifts[_CALENDAR_SHIFT]
+        return time.time_ns() // 1000 + self._offsets[_CALENDAR_OFFSET]
 
     def cache_seconds(self) -> float:
-        return time.monotonic() + self._shifts[_CACHE_SHIFT]
+        return time.monotonic() + self._offsets[_CACHE_OFFSET]
 
     def advance_to(self, instant: int) -> None:
-        """Does nothing if the clock is already past it."""
-        with self._exclusively():
-            self._shifts[_CALENDAR_SHIFT] += max(0, instant - self.now())
+        """Never moves the clock back."""
+        with self._locked():
+            self._offsets[_CALENDAR_OFFSET] += max(0, instant - self.now())
         self.expire_caches()
 
     def expire_caches(self) -> None:
-        with self._exclusively():
-            self._shifts[_CACHE_SHIFT] += CACHE_JUMP_SECONDS
+        with self._locked():
+            self._offsets[_CACHE_OFFSET] += CACHE_JUMP_SECONDS
 
     @contextmanager
-    def _exclusively(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         with self._file.open("rb") as opened:
             fcntl.flock(opened, fcntl.LOCK_EX)
             yield

@@ -1,5 +1,6 @@
-"""How the stack's processes wake and watch one another. Each of these is made before the fork."""
+"""How the stack's processes wake and watch one another. Create these before forking."""
 
+import ctypes
 import mmap
 import os
 import select
@@ -9,62 +10,55 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 
-class Doorbell:
-    """Any process may ring, and one waiter hears it. A ring is kept until then; several count as one."""
+class Wakeup:
+    """Any process may notify, and one waiter wakes. Notifications wait in a pipe, and several count as one."""
 
     def __init__(self) -> None:
-        self._heard, self._rung = os.pipe()
-        os.set_blocking(self._heard, False)
-        os.set_blocking(self._rung, False)
+        self._reader, self._writer = os.pipe()
+        os.set_blocking(self._reader, False)
+        os.set_blocking(self._writer, False)
 
-    def ring(self) -> None:
-        with suppress(BlockingIOError):  # A full pipe is ringing already.
-            os.write(self._rung, b"!")
+    def notify(self) -> None:
+        with suppress(BlockingIOError):  # The pipe is full, so a notification is already waiting.
+            os.write(self._writer, b"!")
 
     def wait(self, seconds: float) -> bool:
-        """Whether it rang."""
+        """False if the time ran out."""
         deadline = time.monotonic() + seconds
-        while select.select([self._heard], [], [], max(0, deadline - time.monotonic()))[0]:
-            with suppress(BlockingIOError):  # Another waiter was quicker.
-                return bool(os.read(self._heard, 65536))
+        while select.select([self._reader], [], [], max(0, deadline - time.monotonic()))[0]:
+            with suppress(BlockingIOError):  # Another waiter read it first.
+                return bool(os.read(self._reader, 65536))
         return False
 
 
-class SharedNumber:
-    """One process writes it, and any may read it."""
+def shared_integer() -> ctypes.c_int64:
+    """One process writes its `value`, and any may read it."""
+    return ctypes.c_int64.from_buffer(mmap.mmap(-1, 8))
+
+
+class Activity:
+    """Counts a function's starts and ends, so the count is odd while the function runs."""
 
     def __init__(self) -> None:
-        self._cell = memoryview(mmap.mmap(-1, 8)).cast("q")
-
-    @property
-    def value(self) -> int:
-        return self._cell[0]
-
-    @value.setter
-    def value(self, value: int) -> None:
-        self._cell[0] = value
-
-
-class Activity(SharedNumber):
-    """Counts a function's starts and ends, so it is odd while the function runs."""
+        self.count = shared_integer()
 
     @contextmanager
-    def working(self) -> Iterator[None]:
-        self.value += 1
+    def running(self) -> Iterator[None]:
+        self.count.value += 1
         try:
             yield
         finally:
-            self.value += 1
+            self.count.value += 1
 
 
-class StopRequest:
-    """Lets a loop finish the work in hand after SIGTERM."""
+class GracefulStop:
+    """Records SIGTERM and wakes the loop, so that it can finish its current work before it exits."""
 
-    def __init__(self, sleeper: Doorbell) -> None:
-        self.made = False
-        self._sleeper = sleeper
-        signal.signal(signal.SIGTERM, self._note)
+    def __init__(self, wakeup: Wakeup) -> None:
+        self.requested = False
+        self._wakeup = wakeup
+        signal.signal(signal.SIGTERM, self._on_signal)
 
-    def _note(self, *_: object) -> None:
-        self.made = True
-        self._sleeper.ring()
+    def _on_signal(self, *_: object) -> None:
+        self.requested = True
+        self._wakeup.notify()

@@ -1,4 +1,4 @@
-"""One WebSocket, with API Gateway's limits. It knows the wire, and nothing of the app."""
+"""One WebSocket, with API Gateway's limits. It handles the protocol and knows nothing of the app."""
 
 import asyncio
 import time
@@ -12,10 +12,10 @@ from websockets.server import ServerProtocol
 
 MAX_FRAME_BYTES = 32 * 1024
 MAX_MESSAGE_BYTES = 128 * 1024
-# A client this far behind is dropped, so that posting to it never waits.
+# A client with this much unsent data is dropped, so that posting to it never blocks.
 MAX_UNSENT_BYTES = 1024 * 1024
 
-_CLOSING_SECONDS = 2
+_CLOSE_TIMEOUT_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class SocketConnection(asyncio.Protocol):
     def __init__(self, request: bytes, lifetimes: Lifetimes) -> None:
         self.connected_at = self.active_at = time.time()
         self._lifetimes = lifetimes
-        self._wire = ServerProtocol(max_size=(MAX_MESSAGE_BYTES, MAX_FRAME_BYTES))
-        self._wire.receive_data(request)
-        requests = (event for event in self._wire.events_received() if isinstance(event, Request))
+        self._protocol = ServerProtocol(max_size=(MAX_MESSAGE_BYTES, MAX_FRAME_BYTES))
+        self._protocol.receive_data(request)
+        requests = (event for event in self._protocol.events_received() if isinstance(event, Request))
         self.request = next(requests, None)
         self._fragments = bytearray()
         self._inbox: asyncio.Queue[str | None] = asyncio.Queue()
@@ -38,27 +38,27 @@ class SocketConnection(asyncio.Protocol):
 
     @property
     def is_open(self) -> bool:
-        return self._wire.state is State.OPEN and not self._transport.is_closing()
+        return self._protocol.state is State.OPEN and not self._transport.is_closing()
 
     @property
     def close_status(self) -> tuple[int, str]:
-        close = self._wire.close_rcvd or self._wire.close_sent
+        close = self._protocol.close_rcvd or self._protocol.close_sent
         return (int(close.code), close.reason) if close else (int(CloseCode.ABNORMAL_CLOSURE), "")
 
     def handshake_is_valid(self) -> bool:
         if self.request is None:
             return False
-        self._acceptance = self._wire.accept(self.request)
-        return self._acceptance.status_code == 101
+        self._handshake_response = self._protocol.accept(self.request)
+        return self._handshake_response.status_code == 101
 
     def accept(self) -> None:
         if not self._transport.is_closing():
-            self._wire.send_response(self._acceptance)
+            self._protocol.send_response(self._handshake_response)
             self._flush()
             self._enforce_lifetimes()
 
-    def refuse(self, status: int, json_body: str) -> None:
-        response = self._wire.reject(status, json_body)
+    def reject(self, status: int, json_body: str) -> None:
+        response = self._protocol.reject(status, json_body)
         del response.headers["Content-Type"]
         response.headers["Content-Type"] = "application/json"
         if not self._transport.is_closing():
@@ -66,19 +66,19 @@ class SocketConnection(asyncio.Protocol):
             self._transport.close()
 
     async def receive(self) -> str | None:
-        """The next message, or None after the last. The client is read only while the app keeps up."""
+        """The next message, or None once closed. Reading pauses while a message waits, as backpressure."""
         if self._inbox.empty() and not self._transport.is_closing():
             self._transport.resume_reading()
         return await self._inbox.get()
 
     def send(self, message: bytes) -> bool:
-        """Whether the client is still there."""
+        """False if the connection is closed."""
         if self.is_open and self._transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
             self._transport.abort()
         if not self.is_open:
             return False
         for start in range(0, len(message) or 1, MAX_FRAME_BYTES):
-            send_frame = self._wire.send_continuation if start else self._wire.send_text
+            send_frame = self._protocol.send_continuation if start else self._protocol.send_text
             send_frame(message[start : start + MAX_FRAME_BYTES], start + MAX_FRAME_BYTES >= len(message))
         self.active_at = time.time()
         self._flush()
@@ -86,21 +86,21 @@ class SocketConnection(asyncio.Protocol):
 
     def close(self, code: int, reason: str) -> None:
         if self.is_open:
-            self._wire.send_close(code, reason)
+            self._protocol.send_close(code, reason)
             self._flush()
 
     def connection_made(self, transport: Any) -> None:
         self._transport: asyncio.Transport = transport
 
     def data_received(self, data: bytes) -> None:
-        if self._wire.state is State.CONNECTING:  # A client must wait for the handshake's answer.
+        if self._protocol.state is State.CONNECTING:  # A client must wait for the handshake response.
             self._transport.abort()
             return
         self.active_at = time.time()
-        self._wire.receive_data(data)
-        for frame in self._wire.events_received():
-            if isinstance(frame, Frame) and not self._wire.parser_exc:
-                self._take(frame)
+        self._protocol.receive_data(data)
+        for frame in self._protocol.events_received():
+            if isinstance(frame, Frame) and not self._protocol.parser_exc:
+                self._on_frame(frame)
         self._flush()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -108,10 +108,10 @@ class SocketConnection(asyncio.Protocol):
             self._timer.cancel()
         self._inbox.put_nowait(None)
 
-    def _take(self, frame: Frame) -> None:
+    def _on_frame(self, frame: Frame) -> None:
         if frame.opcode is Opcode.BINARY:
             self.close(CloseCode.UNSUPPORTED_DATA, "Binary is not supported")
-        elif frame.opcode in (Opcode.TEXT, Opcode.CONT) and self._we_have_not_closed():
+        elif frame.opcode in (Opcode.TEXT, Opcode.CONT) and self._accepts_messages():
             self._fragments += frame.data
             if frame.fin:
                 try:
@@ -121,20 +121,20 @@ class SocketConnection(asyncio.Protocol):
                     self.close(CloseCode.INVALID_DATA, "Text must be UTF-8")
                 self._fragments.clear()
 
-    def _we_have_not_closed(self) -> bool:
-        """A message that arrives together with the client's own goodbye still counts."""
-        return self._wire.close_sent is None or bool(self._wire.close_rcvd_then_sent)
+    def _accepts_messages(self) -> bool:
+        """False once we start a close. A message just ahead of the client's own close frame is still delivered."""
+        return self._protocol.close_sent is None or bool(self._protocol.close_rcvd_then_sent)
 
     def _flush(self) -> None:
-        for data in self._wire.data_to_send():
+        for data in self._protocol.data_to_send():
             if self._transport.is_closing():
                 return
             if data:
                 self._transport.write(data)
             else:
                 self._transport.write_eof()
-        if self._wire.close_expected():
-            asyncio.get_running_loop().call_later(_CLOSING_SECONDS, self._transport.abort)
+        if self._protocol.close_expected():
+            asyncio.get_running_loop().call_later(_CLOSE_TIMEOUT_SECONDS, self._transport.abort)
 
     def _enforce_lifetimes(self) -> None:
         idle_at = self.active_at + self._lifetimes.idle_seconds

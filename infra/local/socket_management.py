@@ -1,6 +1,6 @@
 """API Gateway's management API: `POST`, `GET` and `DELETE /@connections/{id}`.
 
-It has a port of its own. In place of AWS's signatures, its URL holds a secret that only the functions are given.
+It has its own port. AWS checks request signatures; here the URL holds a secret that only the functions know.
 """
 
 import secrets
@@ -13,13 +13,15 @@ from websockets.frames import CloseCode
 
 from chalicelib.api import wire
 from chalicelib.errors import TooLarge
-from infra.local.asgi import Answer, ClientGone, Receive, Scope, Send, read_body, respond
+from infra.local.asgi import ClientGone, Receive, Response, Scope, Send, read_body, respond
 from infra.local.loopback import HOST
 from infra.local.socket_connection import MAX_MESSAGE_BYTES, SocketConnection
 
 
-def _error(status: int, name: str) -> Answer:
-    return Answer(status, {"x-amzn-ErrorType": name, "Content-Type": "application/json"}, b'{"message":null}')
+def _error(status: int, name: str) -> Response:
+    return Response(
+        status, {"x-amzn-ErrorType": name, "Content-Type": "application/json"}, b'{"message":null}'
+    )
 
 
 _FORBIDDEN = _error(403, "ForbiddenException")
@@ -34,9 +36,9 @@ class ManagementApi:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(ClientGone):
-            await respond(send, await self._answer(scope, receive))
+            await respond(send, await self._handle(scope, receive))
 
-    async def _answer(self, scope: Scope, receive: Receive) -> Answer:
+    async def _handle(self, scope: Scope, receive: Receive) -> Response:
         prefix, _, connection_id = scope["path"].partition("/@connections/")
         if not secrets.compare_digest(prefix.encode(), self.prefix.encode()):
             return _FORBIDDEN
@@ -49,12 +51,12 @@ class ManagementApi:
             return _GONE
         match scope["method"]:
             case "POST":
-                return Answer(200, {}) if connection.send(message) else _GONE
+                return Response(200, {}) if connection.send(message) else _GONE
             case "GET":
-                return Answer(200, {"Content-Type": "application/json"}, wire.encode(_describe(connection)))
+                return Response(200, {"Content-Type": "application/json"}, wire.encode(_describe(connection)))
             case "DELETE":
                 connection.close(CloseCode.NORMAL_CLOSURE, "Connection Closed Normally")
-                return Answer(204, {})
+                return Response(204, {})
         return _FORBIDDEN
 
 

@@ -1,4 +1,4 @@
-"""The life of a local stack, from claiming its directory to saving its state.
+"""Runs a local stack, from locking its directory to saving its state.
 
     parent ─┬─ Redis, the AWS emulator                  stores.py
             ├─ HTTP workers, sharing the public port    http_gateway.py
@@ -14,8 +14,6 @@ import resource
 import signal
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
 from typing import NoReturn
 
 from infra.local import environment
@@ -28,54 +26,44 @@ from infra.local.stores import Stores
 _OPEN_FILES = 10240
 
 
-@dataclass(frozen=True)
-class StackOptions:
-    port: int
-    directory: Path
-    http_workers: int
-    localstack_services: list[str]
-    app_module: str
-
-
-@dataclass(frozen=True)
-class ReadyStack:
-    url: str
-    admin_key: str
-    state: StateDirectory
-
-
 class _StopSignal(BaseException):
     pass
 
 
-def run_stack(options: StackOptions, announce: Callable[[ReadyStack], None]) -> None:
-    """Returns after SIGINT or SIGTERM, or raises `StackFailure`. Either way no child is left."""
+def run_stack(
+    port: int,
+    state: StateDirectory,
+    http_workers: int,
+    localstack_services: list[str],
+    app_module: str,
+    on_ready: Callable[[str], None],
+) -> None:
+    """Gives `on_ready` the URL. Stops every child, then returns after a stop signal or raises `StackFailure`."""
     environment.leave_real_aws()
     _allow_many_sockets()
-    state = StateDirectory(options.directory)
-    with listen(options.port) as listener, state.claimed():
-        identity = state.identity(options.localstack_services)
-        kept = {"RANKLINE_ADMIN_KEY": identity.admin_key, "RANKLINE_TOKEN_SECRET": identity.token_secret}
-        os.environ.update({name: os.environ.get(name) or secret for name, secret in kept.items()})
+    with listen(port) as listener, state.locked():
+        identity = state.identity(localstack_services)
+        secrets = {"RANKLINE_ADMIN_KEY": identity.admin_key, "RANKLINE_TOKEN_SECRET": identity.token_secret}
+        os.environ.update({name: os.environ.get(name) or secret for name, secret in secrets.items()})
         children = Children(state.logs)
         stores = Stores(children, state, listener)
         try:
             _on_stop_signals(_raise_stop)
-            stores.start(options.localstack_services)
+            stores.start(localstack_services)
 
-            from infra.local.launching import Launcher  # Late: the stores are starting meanwhile.
+            from infra.local.launching import Launcher  # A slow import, done while the stores start.
 
-            launcher = Launcher(options.app_module, listener)
+            launcher = Launcher(app_module, listener)
             stores.create_resources(identity.resource_prefix)
-            stores.wait_for_redis(launcher.redis_answers)
+            stores.wait_for_redis(launcher.redis_is_up)
             state.publish_environment(environment.function_variables())
-            launcher.launch(children, SharedClock(state.clock), options.http_workers)
-            announce(ReadyStack(f"http://{address_of(listener)}", os.environ["RANKLINE_ADMIN_KEY"], state))
+            launcher.launch(children, SharedClock(state.clock), http_workers)
+            on_ready(f"http://{address_of(listener)}")
             children.watch()
         except _StopSignal:
             pass
         finally:
-            _on_stop_signals(signal.SIG_IGN)  # A second Ctrl-C must not cut the saving short.
+            _on_stop_signals(signal.SIG_IGN)  # A second Ctrl-C must not interrupt the save.
             listener.close()
             children.stop_functions()
             stores.stop()
@@ -83,7 +71,7 @@ def run_stack(options: StackOptions, announce: Callable[[ReadyStack], None]) -> 
 
 def _on_stop_signals(handler: Callable[..., None] | signal.Handlers) -> None:
     for number in STOP_SIGNALS:
-        if number != signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.
+        if number != signal.SIGHUP or signal.getsignal(number) is not signal.SIG_IGN:  # Respect nohup.
             signal.signal(number, handler)
 
 

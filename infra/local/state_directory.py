@@ -18,7 +18,7 @@ ORPHAN_SECONDS = 60
 
 
 class Identity(msgspec.Struct, frozen=True, rename="camel"):
-    """Generated at the first start, and kept."""
+    """Generated at the first start, and reused after that."""
 
     resource_prefix: str
     admin_key: str
@@ -36,8 +36,8 @@ class StateDirectory:
         self._environment = self.path / "environment.json"
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """Children inherit the lock, so it is held until the last of them has gone."""
+    def locked(self) -> Iterator[None]:
+        """Children inherit the lock, so it is held until the last of them exits."""
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             for folder in (self.aws, self.redis, self.logs):
@@ -76,7 +76,7 @@ class StateDirectory:
         _write_privately(self._environment, msgspec.json.format(msgspec.json.encode(environment)))
 
     def environment(self) -> dict[str, str]:
-        """The running functions' variables, with which another program reaches the same stores."""
+        """The running stack's environment variables, for another program that needs the same stores."""
         try:
             return msgspec.json.decode(self._environment.read_bytes(), type=dict[str, str])
         except FileNotFoundError:
@@ -112,7 +112,7 @@ def _is_running(process_id: str) -> bool:
 
 
 def _write_privately(file: Path, content: bytes) -> None:
-    draft = file.with_suffix(".draft")
-    draft.touch(mode=0o600)
-    draft.write_bytes(content)
-    draft.replace(file)
+    temporary = file.with_suffix(".draft")
+    temporary.touch(mode=0o600)
+    temporary.write_bytes(content)
+    temporary.replace(file)

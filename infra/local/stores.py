@@ -1,10 +1,11 @@
-"""Starts and stops what holds the stack's data: Redis, and SQS, DynamoDB and SNS or their stand-in."""
+"""Starts and stops what holds the stack's data: Redis, and SQS, DynamoDB and SNS or their emulator."""
 
 import os
 import socket
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 
 from infra.local import environment
 from infra.local.aws_emulator import persistence_error, run_emulator
@@ -17,27 +18,29 @@ from infra.local.state_directory import StateDirectory
 
 # Saved state can take long to load.
 LOAD_SECONDS = 600
-OUTSIDE_REDIS_SECONDS = 5
+EXTERNAL_REDIS_SECONDS = 5
 
 
+@dataclass
 class Stores:
-    """Each is announced to the functions through this process's environment."""
+    """Puts each store's address in `os.environ`, which the functions inherit."""
 
-    def __init__(self, children: Children, state: StateDirectory, public_listener: socket.socket) -> None:
-        self._children = children
-        self._state = state
-        self._public_listener = public_listener
-        self._redis: Child | None = None
-        self._emulator: Child | None = None
-        self._in_use = False
+    children: Children
+    state: StateDirectory
+    public_listener: socket.socket
+    _redis: Child | None = None
+    _emulator: Child | None = None
+    _in_use: bool = False
 
     def start(self, localstack_services: list[str]) -> None:
-        """Returns at once, so that the stores start while the app is imported."""
+        """Doesn't wait for them, so that they start while the app is imported."""
         localstack = environment.localstack_endpoints(localstack_services) if localstack_services else {}
-        emulator_url = self._start_emulator() if len(localstack) < len(environment.AWS_SERVICES) else None
+        os.environ.update({f"AWS_ENDPOINT_URL_{name.upper()}": url for name, url in localstack.items()})
+        needs_emulator = len(localstack) < len(environment.AWS_SERVICES)
+        # The default for every other service, so that none goes to real AWS.
+        os.environ["AWS_ENDPOINT_URL"] = self._start_emulator() if needs_emulator else localstack["sqs"]
         if not os.environ.get("RANKLINE_REDIS_URL"):
             self._start_redis()
-        os.environ.update(environment.endpoint_variables(emulator_url, localstack))
 
     def create_resources(self, prefix: str) -> None:
         import boto3
@@ -47,7 +50,7 @@ class Stores:
         from infra.aws.resources import create_resources
 
         config = Config(connect_timeout=2, read_timeout=LOAD_SECONDS, retries={"total_max_attempts": 1})
-        with ExitStack() as opened:  # A connection must not be inherited by the forks.
+        with ExitStack() as opened:  # Closed, so that the children inherit no connection.
             clients = {
                 name: opened.enter_context(closing(boto3.client(name, config=config)))  # type: ignore[call-overload]
                 for name in environment.AWS_SERVICES
@@ -55,17 +58,18 @@ class Stores:
             try:
                 os.environ.update(create_resources(prefix, **clients))
             except (BotoCoreError, ClientError) as error:
-                time.sleep(0.1)  # A dying emulator closes its socket before it can be seen to have exited.
-                self._children.check()
-                hint = " Is LocalStack running?" if _uses_localstack() else ""
+                time.sleep(0.1)  # A crashing emulator closes its socket just before it exits.
+                self.children.check()
+                uses_localstack = any(name.startswith("AWS_ENDPOINT_URL_") for name in os.environ)
+                hint = " Is LocalStack running?" if uses_localstack else ""
                 raise StackFailure(f"Could not create the tables and queues: {error}.{hint}") from None
         if self._emulator and (error_line := persistence_error(self._emulator.log)):
-            raise StackFailure(f"The state in {self._state.aws} could not be loaded: {error_line}")
+            raise StackFailure(f"The state in {self.state.aws} could not be loaded: {error_line}")
 
-    def wait_for_redis(self, answers: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + (LOAD_SECONDS if self._redis else OUTSIDE_REDIS_SECONDS)
-        while not answers():
-            self._children.check()
+    def wait_for_redis(self, is_up: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + (LOAD_SECONDS if self._redis else EXTERNAL_REDIS_SECONDS)
+        while not is_up():
+            self.children.check()
             if time.monotonic() > deadline:
                 raise StackFailure(
                     "Redis is not answering" + ("." if self._redis else " at RANKLINE_REDIS_URL.")
@@ -74,19 +78,19 @@ class Stores:
         self._in_use = True
 
     def stop(self) -> None:
-        """Leaves a snapshot of Redis only if it matches the tables that are saved beside it."""
+        """Keeps Redis's snapshot only if it was saved together with the tables."""
         emulator_lost = self._emulator is not None and not self._emulator.is_running()
-        if emulator_lost or not self._in_use:  # What the last stop saved stands.
+        if emulator_lost or not self._in_use:  # Keep what the previous stop saved.
             for store in filter(None, (self._redis, self._emulator)):
                 store.kill()
             return
-        self._children.stop_stores()
+        self.children.stop_stores()
         if self._redis is None or self._redis.exit_code != 0:
-            (self._state.redis / SNAPSHOT).unlink(missing_ok=True)
+            (self.state.redis / SNAPSHOT).unlink(missing_ok=True)
         if self._emulator and self._emulator.exit_code != 0:
             raise self._emulator.failure()
         if self._emulator and (error_line := persistence_error(self._emulator.log)):
-            raise StackFailure(f"The state could not be saved in {self._state.aws}: {error_line}")
+            raise StackFailure(f"The state could not be saved in {self.state.aws}: {error_line}")
 
     def _start_redis(self) -> None:
         for setting in ("RANKLINE_REDIS_CLUSTER", "RANKLINE_REDIS_PASSWORD"):
@@ -102,23 +106,19 @@ class Stores:
                 "Install either, or set RANKLINE_REDIS_URL."
             ) from None
         port = free_port()
-        self._redis = self._start("Redis", "redis.log", lambda: run_redis(program, port, self._state.redis))
+        self._redis = self._start("Redis", "redis.log", lambda: run_redis(program, port, self.state.redis))
         os.environ["RANKLINE_REDIS_URL"] = f"redis://{HOST}:{port}"
 
     def _start_emulator(self) -> str:
         with listen() as listener:
             self._emulator = self._start(
-                "The AWS emulator", "aws.log", lambda: run_emulator(listener, self._state.aws)
+                "The AWS emulator", "aws.log", lambda: run_emulator(listener, self.state.aws)
             )
             return f"http://{address_of(listener)}"
 
     def _start(self, name: str, log_name: str, run: Callable[[], None]) -> Child:
         def run_without_the_port() -> None:
-            self._public_listener.close()  # A store that is still saving must not keep it taken.
+            self.public_listener.close()  # Or the port would stay taken while the store saves.
             run()
 
-        return self._children.start_store(name, log_name, run_without_the_port)
-
-
-def _uses_localstack() -> bool:
-    return any(name.startswith("AWS_ENDPOINT_URL_") for name in os.environ)
+        return self.children.start_store(name, log_name, run_without_the_port)

@@ -5,13 +5,13 @@ import zipfile
 import pytest
 from typer.testing import CliRunner
 
-from infra.aws.completeness import faults
+from infra.aws.completeness import find_problems
 from infra.aws.packaging import SOURCE, PackagingFailed, install_dependencies, write_zip
 from infra.aws.runtime import Runtime
 from infra.cli.main import build_cli
 
 RUNTIME = Runtime("3.13")
-WHOLE = {
+COMPLETE = {
     "app.py": "import json\nif TYPE_CHECKING:\n    import stubs\ndef late():\n    import jwt.api\nScript('add')",
     "__pycache__/app.cpython-313.pyc": "",
     "chalicelib/stores/lua/add.lua": "",
@@ -30,21 +30,21 @@ def write_tree(folder, files):
     return folder
 
 
-def faults_without(tmp_path, lost, *, from_source_too=False):
-    kept = {name: text for name, text in WHOLE.items() if name != lost}
+def problems_without(tmp_path, lost, *, from_source_too=False):
+    kept = {name: text for name, text in COMPLETE.items() if name != lost}
     source = write_tree(
-        tmp_path / "source", {**(kept if from_source_too else WHOLE), "pins": "# A\nPyJWT==2.0"}
+        tmp_path / "source", {**(kept if from_source_too else COMPLETE), "pins": "# A\nPyJWT==2.0"}
     )
     write_zip(write_tree(tmp_path / "tree", kept), tmp_path / "built.zip")
-    return faults(tmp_path / "built.zip", source, source / "pins", RUNTIME)
+    return find_problems(tmp_path / "built.zip", source, source / "pins", RUNTIME)
 
 
-def test_a_whole_zip_has_no_faults(tmp_path):
-    assert faults_without(tmp_path, None) == []
+def test_a_complete_zip_has_no_problems(tmp_path):
+    assert problems_without(tmp_path, None) == []
 
 
 @pytest.mark.parametrize(
-    ("lost", "fault"),
+    ("lost", "problem"),
     [
         ("chalicelib/stores/lua/add.lua", "chalicelib/stores/lua/add.lua is missing"),
         ("chalicelib/fantasy/rules/chess.json", "chalicelib/fantasy/rules/chess.json is missing"),
@@ -54,12 +54,12 @@ def test_a_whole_zip_has_no_faults(tmp_path):
         ("__pycache__/app.cpython-313.pyc", "app.py has no bytecode for python3.13"),
     ],
 )
-def test_what_a_zip_lacks_is_named(tmp_path, lost, fault):
-    assert fault in faults_without(tmp_path, lost)
+def test_what_a_zip_lacks_is_named(tmp_path, lost, problem):
+    assert problem in problems_without(tmp_path, lost)
 
 
 def test_a_script_that_the_source_lacks_too_is_named(tmp_path):
-    found = faults_without(tmp_path, "chalicelib/stores/lua/add.lua", from_source_too=True)
+    found = problems_without(tmp_path, "chalicelib/stores/lua/add.lua", from_source_too=True)
     assert found == ["app.py runs add.lua, which is missing"]
 
 
@@ -71,8 +71,8 @@ def test_a_dependency_with_no_wheel_for_lambda_stops_the_build(tmp_path):
 
 
 def test_the_same_files_zip_to_the_same_bytes(tmp_path):
-    write_zip(write_tree(tmp_path / "a", WHOLE), tmp_path / "a.zip")
-    other = write_tree(tmp_path / "b", dict(reversed(WHOLE.items())))
+    write_zip(write_tree(tmp_path / "a", COMPLETE), tmp_path / "a.zip")
+    other = write_tree(tmp_path / "b", dict(reversed(COMPLETE.items())))
     (other / "app.py").chmod(0o600)
     write_zip(other, tmp_path / "b.zip")
     assert (tmp_path / "a.zip").read_bytes() == (tmp_path / "b.zip").read_bytes()

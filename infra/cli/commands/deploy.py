@@ -64,14 +64,14 @@ def deploy(
     from infra.aws.emulator import Emulator
     from infra.aws.packaging import Package
 
-    parameters = _parsed(parameter or [])
+    parameters = _parse_parameters(parameter or [])
     if bool(emulator) != bool(redis_url):
         raise Failure("--emulator and --redis-url go together")
     if not (yes or dry_run or sys.stdin.isatty()):
         raise Failure("There is no terminal to confirm the changes on: pass --yes or --dry-run")
-    with _stack(stage, region, profile, emulator) as stack, TemporaryDirectory() as scratch:
+    with _open_stack(stage, region, profile, emulator) as stack, TemporaryDirectory() as scratch:
         built = Package(package) if package else build(Path(scratch), python, architecture)
-        template = _template(built, parameters)
+        template = _load_template(built, parameters)
         if emulator and redis_url:
             template = Emulator(emulator.rstrip("/"), redis_url, redis_cluster).adapt(template)
         note(f"Uploading for {stack.name} in account {stack.account}, {stack.region}")
@@ -79,7 +79,7 @@ def deploy(
         if plan is None:
             say("Nothing has changed.")
         else:
-            _show(plan)
+            _print_plan(plan)
             if dry_run or not (yes or typer.confirm(f"Apply these changes to {stack.name}?")):
                 stack.discard(plan)
                 say("Nothing was applied.")
@@ -97,17 +97,17 @@ def admin_key(
     stage: Stage, region: Region = None, profile: Profile = None, emulator: EmulatorUrl = None
 ) -> None:
     """Print a deployment's admin key, from Secrets Manager."""
-    with _stack(stage, region, profile, emulator) as stack:
+    with _open_stack(stage, region, profile, emulator) as stack:
         say(stack.admin_key())
 
 
-def _parsed(assignments: list[str]) -> dict[str, str]:
+def _parse_parameters(assignments: list[str]) -> dict[str, str]:
     if malformed := [text for text in assignments if "=" not in text]:
         raise Failure(f"--parameter must be NAME=VALUE, not {malformed[0]!r}")
     return dict(text.split("=", 1) for text in assignments)
 
 
-def _template(built: "Package", parameters: dict[str, str]) -> dict[str, Any]:
+def _load_template(built: "Package", parameters: dict[str, str]) -> dict[str, Any]:
     try:
         template = built.template()
         known = template["Parameters"].keys()
@@ -120,7 +120,9 @@ def _template(built: "Package", parameters: dict[str, str]) -> dict[str, Any]:
 
 
 @contextmanager
-def _stack(stage: str, region: str | None, profile: str | None, emulator: str | None) -> Iterator["Stack"]:
+def _open_stack(
+    stage: str, region: str | None, profile: str | None, emulator: str | None
+) -> Iterator["Stack"]:
     import boto3
     from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, NoRegionError
 
@@ -149,8 +151,8 @@ def _stack(stage: str, region: str | None, profile: str | None, emulator: str | 
         raise Failure(str(error)) from None
 
 
-def _show(plan: "Plan") -> None:
-    replaced = {"True": "yes", "Conditional": "perhaps"}
+def _print_plan(plan: "Plan") -> None:
+    replaced: dict[str | None, str] = {"True": "yes", "Conditional": "perhaps"}
     rows = [(c.action, c.resource, c.kind, replaced.get(c.replacement, "")) for c in plan.changes]
     print_table(("Change", "Resource", "Type", "Replaced"), rows)
     if at_risk := [change.resource for change in plan.changes if change.may_lose_data]:

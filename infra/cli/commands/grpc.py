@@ -40,42 +40,39 @@ def grpc(
     from chalicelib.wiring.services import Services
 
     try:
-        from infra.grpc.server import CannotListen, ServerOptions, serve
+        from infra.grpc.server import ListenError, serve
+        from infra.grpc.workers import WorkerPool
     except ModuleNotFoundError as missing:
-        raise Failure(f"{missing.name} is missing. Install the extra: pip install 'rankline[grpc]'") from None
+        advice = "Install the extra: pip install 'rankline[grpc]', or `make setup` in a checkout"
+        raise Failure(f"{missing.name} is missing. {advice}") from None
 
     if (tls_key is None) != (tls_cert is None):
         raise Failure("--tls-key and --tls-cert go together.")
     tls = (tls_key.read_bytes(), tls_cert.read_bytes()) if tls_key and tls_cert else None
-    clock = _join(directory)
+    clock = _use_stores(directory)
     try:
         settings = load_settings()
     except ValueError as error:
         raise Failure(str(error)) from None
+    workers = WorkerPool(lambda: Services(settings, clock), threads)
     try:
-        asyncio.run(
-            serve(ServerOptions(host, port, threads, tls), lambda: Services(settings, clock), _announce)
-        )
-    except CannotListen as error:
+        asyncio.run(serve(host, port, tls, workers, _announce))
+    except ListenError as error:
         raise Failure(str(error)) from None
 
 
-def _join(directory: Path | None) -> "Clock":
+def _use_stores(directory: Path | None) -> "Clock":
     """Points this process at the service's stores, and returns the service's clock."""
     from chalicelib.clock import Clock
-    from infra.local.environment import leave_real_aws
-    from infra.local.failure import StackFailure
+    from infra.local.environment import DEFAULT_DIR, leave_real_aws
     from infra.local.shared_clock import SharedClock
     from infra.local.state_directory import StateDirectory
 
     if directory is None and os.environ.get("RANKLINE_RESOURCE_PREFIX"):
         return Clock()
-    state = StateDirectory(directory or Path(".rankline"))
+    state = StateDirectory(directory or DEFAULT_DIR)
     leave_real_aws()
-    try:
-        os.environ.update(state.environment())
-    except StackFailure as failure:
-        raise Failure(str(failure)) from None
+    os.environ.update(state.environment())
     return SharedClock(state.clock)
 
 

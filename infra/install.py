@@ -18,10 +18,23 @@ _UV_VARIABLES = {
     "find-links": ("UV_FIND_LINKS", ","),
     "constraint": ("UV_CONSTRAINT", " "),
     "cert": ("SSL_CERT_FILE", " "),
+    "trusted-host": ("UV_INSECURE_HOST", " "),
+    "no-cache-dir": ("UV_NO_CACHE", " "),
+    "retries": ("UV_HTTP_RETRIES", " "),
     "timeout": ("UV_HTTP_TIMEOUT", " "),
     "default-timeout": ("UV_HTTP_TIMEOUT", " "),
 }
-_IRRELEVANT_SETTINGS = {"disable-pip-version-check", "progress-bar", "require-virtualenv", "root-user-action"}
+# These change neither what is installed in a venv nor where it comes from.
+_IRRELEVANT_SETTINGS = {
+    "break-system-packages",
+    "cache-dir",
+    "config-file",
+    "disable-pip-version-check",
+    "no-input",
+    "progress-bar",
+    "require-virtualenv",
+    "root-user-action",
+}
 # The sections that `pip install` reads. A later one overrides an earlier one.
 _SECTIONS = ("global", "install", ":env:")
 # Like pip: ignore uv's own settings, trust the system's certificates, and search every index.

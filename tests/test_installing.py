@@ -121,6 +121,7 @@ def test_the_package_holds_ranklines_code_and_not_the_neighbours(from_git):
 def test_pips_settings_reach_uv_in_pips_order_of_precedence():
     config = """\
 :env:.index-url='https://env.example/simple'
+:env:.config-file='/etc/other-pip.conf'
 :env:.disable-pip-version-check='1'
 download.no-binary=':all:'
 global.cert='/etc/company.pem'

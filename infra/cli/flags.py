@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from infra.cli.output import Failure
+from infra.cli.output import Failure, note
 
 BoardName = Annotated[str, typer.Option("--board", "-b", help="The board.")]
 RegionCode = Annotated[str | None, typer.Option("--region", help="A region's ranking, not the global one.")]
@@ -32,14 +32,16 @@ def json_value(text: str, label: str) -> Any:
         raise Failure(f"{label}: {fault}") from None
 
 
-def json_object_in(path: Path) -> dict[str, Any]:
-    """From a file in any encoding, or `-` for standard input."""
+def json_object_in(path: Path, encoding: str | None) -> dict[str, Any]:
+    """`-` is standard input."""
     from infra.cli.tables.lines import open_lines
 
-    with open_lines(path, None) as lines:
+    with open_lines(path, encoding) as lines:
         if lines.size > 1_000_000:
             raise Failure(f"{path} is over 1 MB")
-        value = json_value("".join(line[1] for line in lines if isinstance(line, tuple)), str(path))
+        value = json_value(lines.whole_text(), str(path))
+        if guess := lines.encoding_note():
+            note(guess)
     if not isinstance(value, dict):
         raise Failure(f"{path} must hold a JSON object")
     return value

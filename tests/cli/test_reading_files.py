@@ -20,6 +20,8 @@ SAVED_AS = {
     "spaced thousands": "player;score\nZoë;1\xa0234,5\nMuñoz;-12,0\n",
     "exponents and float forms": "player,score\nZoë,1.2345e3\nMuñoz,-12.0\n",
     "a title": "Spring cup, final\nPlayer,any\n\n" + CLEAN,
+    "a title that starts as a bitmap does": "BMW Open\n" + CLEAN,
+    "dos's end of file": CLEAN + "\x1a",
     "excel's hint": "sep=;\n" + CLEAN.replace(",", ";"),
     "empty rows": "player,score\n\nZoë,1234.5\n,\n  \nMuñoz,-12\n,\n",
     "header case and spaces": ' SCORE (pts) , Player ID\n1234.5, "Zoë" \n-12 , Muñoz',
@@ -50,12 +52,53 @@ def test_a_file_gives_the_same_scores_and_ids_however_it_was_saved(read, form):
         ("Martín", "mac-roman"),
     ],
 )
-def test_a_code_page_in_doubt_is_asked_for(read, name, encoding):
+def test_a_guessed_code_page_is_shown_and_can_be_overridden(read, name, encoding):
     content = f"player,score\nann,1\n{name},2\n".encode(encoding)
-    refused = read(content)
-    assert (refused.status, refused.out) == (1, "")
-    assert "line 3" in refused.err and f"{name!r}" in refused.err and "--encoding" in refused.err
-    assert read(content, "--encoding", encoding).scores == [("ann", 1), (name, 2)]
+    guessed = read(content)
+    assert f"line 3 has {guessed.scores[1][0]!r}. If not, pass --encoding" in guessed.err
+    named = read(content, "--encoding", encoding)
+    assert named.scores == [("ann", 1), (name, 2)] and "Read as" not in named.err
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        *((name, "cp1252") for name in ("Hélène", "Nuñez", "Nicolò", "Møller", "Ståhl", "O’Neil")),
+        ("Иван Петров", "cp1251"),
+        ("佐藤さくら 鈴木ひろし 高橋あきら", "cp932"),
+        ("김민준 이서연 박지훈", "cp949"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_code_page_is_detected(read, names, encoding, line_end):
+    rows = ["player,score", "ann,1", *(f"{name},2" for name in names.split())]
+    run = read(line_end.join(rows).encode(encoding))
+    assert [player for player, _ in run.scores] == ["ann", *names.split()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-32"])
+def test_the_first_accent_may_come_late(read, encoding):
+    rows = "".join(f"p{n},{n},{'0' * 1000}\n" for n in range(300))
+    run = read(f"player,score,note\n{rows}Muñoz,1,\n".encode(encoding))
+    assert (run.status, run.scores[-1]) == (0, ("Muñoz", 1))
+    assert ("Read as" in run.err) == (encoding == "cp1252")
+
+
+def test_the_note_shows_a_player_rather_than_a_heading(read):
+    run = read("player,score,Größe\nZoë,1,2\n".encode("cp1252"))
+    assert "Read as Windows-1252: line 2 has 'Zoë'." in run.err
+
+
+def test_a_line_that_the_guessed_code_page_cannot_decode_stops_the_whole_file(read):
+    run = read(CLEAN.encode("cp1252") + b"ann,1\nx\x81,2\n")
+    assert (run.status, run.out) == (1, "") and "Line 5" in run.err and "--encoding" in run.err
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "named"), [("utf-8-sig", "cp1252"), ("utf-16", "cp1252"), ("utf-16-be", "utf-16")]
+)
+def test_the_file_decides_its_bom_and_byte_order_whatever_the_flag_says(read, saved_as, named):
+    assert read(CLEAN.encode(saved_as), "--encoding", named).scores == SCORES
 
 
 @pytest.mark.parametrize(
@@ -71,6 +114,7 @@ def test_a_code_page_in_doubt_is_asked_for(read, name, encoding):
         ("player;score\na;1.5\nb;2,5\n", ["Line 2", "line 3"]),
         ('[{"player":"a","score":1}]', ["JSON Lines"]),
         (b"PK\x03\x04rest", ["Save the sheet as CSV"]),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01", ["--encoding"]),
         ("", ["empty"]),
     ],
 )

@@ -56,6 +56,14 @@ def test_a_cricsheet_match_played_twice_counts_once(rankline, game, cricsheet):
     assert game.service.get(f"{V3}/matches/m").ok["finished"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_cricsheet_match_is_read_in_any_encoding(rankline, game, cricsheet, encoding):
+    cricsheet.write_text(cricsheet.read_text().replace("p3", "Zoë"), encoding)
+    result = rankline("feed", cricsheet, "--match", "m")
+    assert "Zoë" in game.players()
+    assert ("Read as Windows-1252: line 1 has 'Zoë'" in result.stderr) == (encoding == "cp1252")
+
+
 def test_speed_paces_the_events(rankline, cricsheet, monkeypatch):
     pauses = []
     monkeypatch.setattr(feed, "time", type("Stopped", (), {"monotonic": lambda: 0, "sleep": pauses.append}))

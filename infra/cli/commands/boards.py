@@ -9,6 +9,7 @@ import typer
 from infra.cli.client import Client, Key, Refused, Url, connect, segment
 from infra.cli.flags import json_object_in, json_value
 from infra.cli.output import AsJson, Failure, print_json, print_reply, print_table, printable, say
+from infra.cli.tables.options import EncodingName
 
 commands = typer.Typer()
 boards = typer.Typer(help="List, create, change and delete boards.")
@@ -63,6 +64,7 @@ def write(
     context: typer.Context,
     name: Name,
     file: Annotated[Path | None, typer.Option(help="Settings as JSON; flags win over it.")] = None,
+    encoding: EncodingName = None,
     order: Annotated[str | None, _setting("desc or asc.")] = None,
     operator: Annotated[str | None, _setting("best, latest or sum.")] = None,
     ties: Annotated[str | None, _setting("first, shared or dense.")] = None,
@@ -112,7 +114,7 @@ def write(
         "rewards": None if rewards is None else json_value(rewards, "--rewards"),
         "antiCheat": None if anti_cheat is None else json_value(anti_cheat, "--anti-cheat"),
     }
-    settings = json_object_in(file) if file else {}
+    settings = json_object_in(file, encoding) if file else {}
     settings.pop("board", None)  # One board's settings may be put on another.
     settings |= {setting: value for setting, value in flags.items() if value is not None}
     for assignment in other or ():

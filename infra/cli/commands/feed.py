@@ -60,8 +60,8 @@ def feed(
         def prepare(suited: str | None, players: "list[Json]") -> list[str]:
             return _prepare_match(api, path, rule_set, suited, players)
 
-        if is_cricsheet(file):
-            recording = read_cricsheet(file)
+        if is_cricsheet(file, encoding):
+            recording = read_cricsheet(file, encoding)
             prepare(recording.rule_set, recording.players)
         else:
             layout = Layout(encoding, delimiter, decimal_mark, ignored=ignored or ())

@@ -8,11 +8,11 @@ import msgspec
 
 from infra.cli.feeds.recording import Recording
 from infra.cli.output import Failure
+from infra.cli.tables.lines import open_lines
 
 MAX_BYTES = 20_000_000
 
-_BOM = b"\xef\xbb\xbf"
-_FIRST_KEY = re.compile(rb'\s*\{\s*"(meta|info|innings)"\s*:\s*[{\[]')
+_FIRST_KEY = re.compile(r'\s*\{\s*"(meta|info|innings)"\s*:\s*[{\[]')
 
 
 class _Substitution(msgspec.Struct):
@@ -42,18 +42,20 @@ class _File(msgspec.Struct):
     innings: list[_Innings]
 
 
-def is_cricsheet(path: Path) -> bool:
-    with path.open("rb") as file:
-        return bool(_FIRST_KEY.match(file.read(1000).removeprefix(_BOM)))
+def is_cricsheet(path: Path, encoding: str | None) -> bool:
+    with open_lines(path, encoding) as lines:
+        return bool(_FIRST_KEY.match(lines.start(1000)))
 
 
-def read_cricsheet(path: Path) -> Recording:
-    """Names stand for ids, as they do in the deliveries. Whoever came in as a replacement did not start."""
-    if path.stat().st_size > MAX_BYTES:
-        raise Failure(f"A Cricsheet match may be at most {MAX_BYTES} bytes")
-    recording, came_in = Recording("cricket-t20-2021"), set()
+def read_cricsheet(path: Path, encoding: str | None = None) -> Recording:
+    """Players' names are their ids, as in the deliveries. A player who came in as a replacement did not start."""
+    with open_lines(path, encoding) as lines:
+        if lines.size > MAX_BYTES:
+            raise Failure(f"A Cricsheet match may be at most {MAX_BYTES} bytes")
+        text, guess = lines.whole_text(), lines.encoding_note()
+    recording, came_in = Recording("cricket-t20-2021", remarks=[guess] if guess else []), set()
     try:
-        match = msgspec.json.decode(path.read_bytes().removeprefix(_BOM), type=_File)
+        match = msgspec.json.decode(text, type=_File)
         for number, innings in enumerate(match.innings, 1):
             for over in innings.overs:
                 for ball, delivery in enumerate(over.deliveries, 1):

@@ -63,7 +63,7 @@ class DelimitedFile:
             cells = {heading: record.cells[i].strip() for i, heading in self._ours if i < len(record.cells)}
             if not any(cells.values()) or self._repeats_header(record):
                 continue
-            if fault := self._lines.fault_in(record.text) or self._misfit(record):
+            if fault := self._lines.decoding_error(record.text) or self._misfit(record):
                 yield BadRow(record.line, fault)
             else:
                 yield Row(record.line, cells)

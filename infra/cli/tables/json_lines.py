@@ -62,7 +62,7 @@ class JsonLinesFile:
                 yield self._row(line[0], text)
 
     def _row(self, number: int, text: str) -> Row | BadRow:
-        if fault := self._lines.fault_in(text):
+        if fault := self._lines.decoding_error(text):
             return BadRow(number, fault)
         try:
             # Composed before parsing, so that text written with \u escapes stays exactly as it is.

@@ -1,4 +1,4 @@
-"""A file as numbered lines of text, which can be gone through more than once."""
+"""A user's file as text. Every command reads files through `open_lines`."""
 
 import codecs
 import io
@@ -7,66 +7,112 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
 from typing import BinaryIO, cast
 
+import chardet
+
+from chalicelib.errors import quoted
 from infra.cli.output import Failure
-from infra.cli.tables.encodings import find_encoding
 from infra.cli.tables.rows import BadRow
 
 MAX_LINE = 1_000_000
 
-# No decoder yields a lone surrogate, so one can stand for bytes that could not be decoded.
-_UNDECODABLE = "\udfff"
-codecs.register_error("mark", lambda error: (_UNDECODABLE, cast(UnicodeDecodeError, error).end))
-
+# Other code pages need --encoding. Given the choice, chardet takes some Windows-1252 files for Central
+# European, Baltic or Greek ones, which would change players' ids: Nuñez to Nuńez.
+_DETECTED = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
+)
+_WITH_BOM = ("utf-8-sig", "utf-16", "utf-32")
+_SAMPLE_LINES = 20
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook or a zip archive. Save the sheet as CSV",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
+    b"\x1f\x8b": "compressed. Unpack it first",
+    b"%PDF-": "a PDF. Save the table as CSV",
+    b"PAR1\x15": "a Parquet file. Convert it to CSV",
+}
 _CODE_FENCE = re.compile(r"```\w*\s*")
+_CELL = re.compile(r'[^,;\t|"\n]+')
+
+# Replaces bytes that can't be decoded. It is a lone surrogate, which valid text never contains.
+_UNDECODABLE = "\udfff"
+codecs.register_error("undecodable", lambda error: (_UNDECODABLE, cast(UnicodeDecodeError, error).end))
 
 
 class Lines:
-    """Only one pass may be under way at a time."""
+    """Numbered lines. They can be iterated many times, but only by one iterator at a time."""
 
     def __init__(self, file: BinaryIO, encoding: str | None) -> None:
-        self.encoding = find_encoding(file, encoding)
-        self.size = file.seek(0, os.SEEK_END)
+        self._encoding = _encoding_of(file, encoding)
+        self._is_guess = not encoding and not self._encoding.lower().startswith(("utf", "ascii"))
         self._file = file
-        self._text = io.TextIOWrapper(file, self.encoding.name, errors="mark", newline=None)
+        self.size = file.seek(0, os.SEEK_END)
+        self._text = io.TextIOWrapper(file, self._encoding, errors="undecodable", newline=None)
+        if self._is_guess:  # If one line doesn't decode, the guess may be wrong for all of them.
+            self._require_decodable()
 
     @property
     def position(self) -> int:
-        """Bytes read so far in this pass."""
+        """Bytes read so far."""
         return self._file.tell()
 
     def __iter__(self) -> Iterator[tuple[int, str] | BadRow]:
-        self._text.seek(0)
-        number = 0
-        while text := self._read():
-            number += 1
+        for number, text in self._numbered(MAX_LINE):
             if len(text) == MAX_LINE and not text.endswith("\n"):
-                while (rest := self._read()) and not rest.endswith("\n"):
-                    pass
                 yield BadRow(number, f"the line is over {MAX_LINE:,} characters long")
-            elif not _CODE_FENCE.fullmatch(text):
-                # Files joined end to end keep their marks, and DOS ended a file with Ctrl-Z.
+            else:
+                # Concatenated files keep their BOMs, and DOS ends a file with Ctrl-Z.
                 yield number, text.lstrip("\ufeff").rstrip("\x1a")
 
-    def fault_in(self, text: str) -> str | None:
-        if _UNDECODABLE in text:
-            return f"the line is not valid {self.encoding.name}. Save the whole file in one encoding"
+    def start(self, length: int) -> str:
+        return "".join(text for _, text in islice(self._numbered(length), length)).lstrip("\ufeff")
+
+    def whole_text(self) -> str:
+        """For a JSON document, which may be one very long line. The caller limits the file's size."""
+        self._require_decodable()
+        return "".join(text for _, text in self._numbered(-1)).lstrip("\ufeff").rstrip("\x1a")
+
+    def decoding_error(self, text: str) -> str | None:
+        if _UNDECODABLE not in text:
+            return None
+        name = self._encoding.lower().removesuffix("-sig")
+        return f"the line is not valid {name}. Save the whole file in one encoding"
+
+    def encoding_note(self, names: Iterable[tuple[int, str]] = ()) -> str | None:
+        """Lets the user check a guessed code page against one of `names`, or else against any other cell."""
+        cells = ((number, cell) for number, text in self._numbered(-1) for cell in _CELL.findall(text))
+        for number, text in chain(names, cells) if self._is_guess else ():
+            if not text.isascii():
+                return f"Read as {self._encoding}: line {number} has {quoted(text)}. If not, pass --encoding."
         return None
 
-    def _read(self) -> str:
+    def _require_decodable(self) -> None:
+        for number, text in self._numbered(-1):
+            if error := self.decoding_error(text):
+                raise Failure(f"Line {number}: {error}, or name the right one with --encoding")
+
+    def _numbered(self, limit: int) -> Iterator[tuple[int, str]]:
+        """Each line, cut to `limit` characters unless that is -1."""
+        self._text.seek(0)
         try:
-            return self._text.readline(MAX_LINE)
-        except UnicodeError:  # From a codec that takes no error handler.
-            raise Failure(f"The file cannot be read as {self.encoding.name}") from None
+            for number, text in enumerate(iter(lambda: self._text.readline(limit), ""), 1):
+                rest = text
+                while rest and not rest.endswith("\n"):
+                    rest = self._text.readline(limit)
+                if not _CODE_FENCE.fullmatch(text):
+                    yield number, text
+        except UnicodeError:  # Some codecs ignore the error handler.
+            raise Failure(f"The file cannot be read as {self._encoding}") from None
 
 
 @contextmanager
 def open_lines(path: Path, encoding: str | None) -> Iterator[Lines]:
-    """`-` is standard input. It, like any pipe, is first copied to a temporary file."""
+    """`-` is standard input. A pipe is copied to a temporary file, so that it can be read more than once."""
     with ExitStack() as stack:
         try:
             file: BinaryIO = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
@@ -77,3 +123,54 @@ def open_lines(path: Path, encoding: str | None) -> Iterator[Lines]:
         except OSError as error:
             raise Failure(f"Cannot read {path}: {error.strerror}") from None
         yield Lines(file, encoding)
+
+
+def _encoding_of(file: BinaryIO, given: str | None) -> str:
+    file.seek(0)
+    start = file.read(8)
+    for signature, kind in _NOT_TEXT.items():
+        if start.startswith(signature):
+            raise Failure(f"The file is {kind}")
+    sample = _sample(file)
+    detected = chardet.detect(
+        sample + b"\n",  # A byte past max_bytes tells chardet that the sample may end inside a character.
+        max_bytes=max(len(sample), 1),
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        include_encodings=_DETECTED,
+    )["encoding"]
+    if given and (detected or "").lower() not in _WITH_BOM:
+        return _codec_name(given, detected)
+    if detected is None:
+        raise Failure("The file does not look like text. If it is, name its encoding with --encoding")
+    return detected
+
+
+def _sample(file: BinaryIO) -> bytes:
+    """The first line, and the first run of lines that are not plain ASCII, however late it comes.
+
+    The whole file would be a worse sample: chardet scores only its start, and rows of digits mislead it.
+    """
+    file.seek(0)
+    text = io.TextIOWrapper(file, "latin-1", newline="")  # Splits at any line end, and changes no byte.
+    lines = iter(lambda: text.readline(MAX_LINE), "")
+    first = next(lines, "")
+    rest = dropwhile(_is_plain, lines) if _is_plain(first) else lines
+    run = "".join(islice(takewhile(lambda line: not _is_plain(line), rest), _SAMPLE_LINES))
+    text.detach()
+    sample = (first + run).encode("latin-1")
+    return sample[:1].lower() + sample[1:]  # Or chardet takes a title such as "BMW Open" for a bitmap.
+
+
+def _is_plain(line: str) -> bool:
+    return line.isascii() and "\0" not in line  # UTF-16 and UTF-32 pad ASCII with zeros.
+
+
+def _codec_name(given: str, detected: str | None) -> str:
+    try:
+        "a".encode(given)  # Refuses codecs that are not for text, such as base64.
+        name = codecs.lookup(given).name
+    except (LookupError, ValueError):
+        raise Failure(f"--encoding {quoted(given)} is not known. Try utf-8, cp1252 or cp1251") from None
+    if name in ("utf-16", "utf-32"):  # Without a BOM, these names leave the byte order open.
+        return f"{name}-be" if (detected or "").lower().endswith("be") else f"{name}-le"
+    return name

@@ -59,7 +59,9 @@ class Table:
         self.is_json = self._file.separator is None
         self.headings = [heading for heading in self._file.headings if heading]
         self.columns = self._file.columns
-        self.remarks = [remark for remark in (lines.encoding.remark, *self._file.remarks) if remark]
+        player = self.columns.get("player", "")
+        names = ((row.line, str(row.cells.get(player))) for row in self._file if isinstance(row, Row))
+        self.remarks = [remark for remark in (lines.encoding_note(names), *self._file.remarks) if remark]
         self._mark = layout.decimal_mark
 
     @property

@@ -6,9 +6,7 @@ def show(board: str, url: Url = None, key: Key = None) -> None:
 """
 
 import json
-import random
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
@@ -25,8 +23,6 @@ if TYPE_CHECKING:
 LOCAL_URL = "http://127.0.0.1:8000"
 LOCAL_STATE = Path(".rankline")
 
-_ATTEMPTS = 6
-_LONGEST_PAUSE = 15.0
 _TIMEOUT = 35.0  # Past API Gateway's 29 s, so that its own answer arrives first.
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _PANEL = "Service"
@@ -68,13 +64,12 @@ class Client:
     Keyword arguments are the query string; those that are None are left out.
     """
 
-    def __init__(self, url: str, http: "httpx.Client", sleep: Callable[[float], None] = time.sleep) -> None:
+    def __init__(self, url: str, http: "httpx.Client") -> None:
         self.url = url
         self._http = http
-        self._sleep = sleep
 
     def get(self, path: str, /, **query: object) -> Any:
-        return self.request("GET", path, repeatable=True, query=query)
+        return self._request("GET", path, None, query)
 
     def pages(self, path: str, field: str, /, **query: object) -> Iterator[Any]:
         """The items under `field` of every page, following `nextCursor`."""
@@ -86,58 +81,43 @@ class Client:
                 return
 
     def put(self, path: str, body: object = None, /, **query: object) -> Any:
-        return self.request("PUT", path, body, repeatable=True, query=query)
+        return self._request("PUT", path, body, query)
 
     def patch(self, path: str, body: object = None, /, **query: object) -> Any:
-        return self.request("PATCH", path, body, repeatable=True, query=query)
+        return self._request("PATCH", path, body, query)
 
     def delete(self, path: str, /, **query: object) -> Any:
-        return self.request("DELETE", path, repeatable=True, query=query)
+        return self._request("DELETE", path, None, query)
 
     def post(self, path: str, body: object = None, /, *, repeatable: bool = False, **query: object) -> Any:
-        """Pass `repeatable` where the service counts a second copy of this request once."""
-        return self.request("POST", path, body, repeatable=repeatable, query=query)
+        """Pass `repeatable` if sending the request twice is harmless. It is then retried after a timeout."""
+        return self._request("POST", path, body, query, repeatable)
 
-    def request(
-        self,
-        method: str,
-        path: str,
-        body: object = None,
-        *,
-        repeatable: bool = False,
-        query: dict[str, Any] | None = None,
+    def _request(
+        self, method: str, path: str, body: object, query: dict[str, Any], repeatable: bool = True
     ) -> Any:
-        """A `body` of bytes is sent as it is; any other becomes JSON."""
         import httpx
+        from httpx_retries import retry_request
+
+        from infra.cli.retries import retry_policy
 
         try:
-            request = self._http.build_request(
+            reply = retry_request(
+                self._http,
                 method,
                 self.url + path,
-                params={name: value for name, value in (query or {}).items() if value is not None} or None,
-                content=body if body is None or isinstance(body, bytes) else encode(body),
+                retry=retry_policy(method, repeatable),
+                params={name: value for name, value in query.items() if value is not None} or None,
+                content=None if body is None else encode(body),
             )
         except (UnicodeError, httpx.InvalidURL) as error:
             raise Failure(f"The request cannot be sent: {error}") from None
-        attempt = 0
-        while True:
-            attempt += 1
-            may_retry = attempt < _ATTEMPTS
-            try:
-                reply = self._http.send(request)
-            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-                hint = "Is `rankline up` running?" if _is_loopback(self.url) else "Check RANKLINE_URL."
-                raise Failure(f"Cannot reach {self.url}: {error}. {hint}") from None
-            except httpx.RequestError as error:
-                if not (repeatable and may_retry):
-                    raise Failure(f"No answer from {self.url}: {error or type(error).__name__}") from None
-                self._sleep(_pause(attempt, ""))
-                continue
-            # A 429 did nothing. After the others the request may have been carried out.
-            passing = reply.status_code == 429 or (repeatable and reply.status_code in (502, 503, 504))
-            if not (passing and may_retry):
-                return self._decoded(reply)
-            self._sleep(_pause(attempt, reply.headers.get("Retry-After", "")))
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            hint = "Is `rankline up` running?" if _is_loopback(self.url) else "Check RANKLINE_URL."
+            raise Failure(f"Cannot reach {self.url}: {error}. {hint}") from None
+        except httpx.RequestError as error:
+            raise Failure(f"No answer from {self.url}: {error or type(error).__name__}") from None
+        return self._decoded(reply)
 
     def _decoded(self, reply: "httpx.Response") -> Any:
         import msgspec
@@ -223,8 +203,3 @@ def _running_stack(state: Path) -> tuple[str, str | None]:
         return (url, variables["RANKLINE_ADMIN_KEY"]) if _is_loopback(url) else (LOCAL_URL, None)
     except (OSError, ValueError, KeyError):
         return LOCAL_URL, None
-
-
-def _pause(attempt: int, retry_after: str) -> float:
-    asked = float(retry_after) if retry_after.isascii() and retry_after.isdigit() else 0.0
-    return min(max(asked, 0.25 * 2.0**attempt) * random.uniform(1, 1.25), _LONGEST_PAUSE)

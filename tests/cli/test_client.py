@@ -2,6 +2,7 @@ import io
 import json
 from contextlib import redirect_stdout
 from decimal import Decimal
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -12,23 +13,31 @@ from infra.cli.output import Failure, print_json, print_table
 BUSY = {"error": {"code": "unavailable", "message": "Try later"}}
 
 
-def answering(*statuses):
-    """A client whose service gives these statuses in turn, and the pauses that the client makes."""
-    remaining, pauses = list(statuses), []
+@pytest.fixture
+def answering(monkeypatch):
+    """Makes a client whose service gives these statuses in turn. Also returns the client's pauses."""
 
-    def answer(request):
-        status = remaining.pop(0)
-        if status is None:
-            raise httpx.ReadTimeout("timed out")
-        if status == 200:
-            return httpx.Response(200, content=request.content)
-        return httpx.Response(status, json=BUSY, headers={"Retry-After": "3"})
+    def client(*statuses, retry_after="3"):
+        remaining, pauses = list(statuses), []
 
-    http = httpx.Client(transport=httpx.MockTransport(answer))
-    return Client("http://rankline.invalid", http, pauses.append), pauses
+        def answer(request):
+            status = remaining.pop(0)
+            if status is None:
+                raise httpx.ReadTimeout("timed out")
+            if status == "refused":
+                raise httpx.ConnectError("refused")
+            if status == 200:
+                return httpx.Response(200, content=request.content)
+            return httpx.Response(status, json=BUSY, headers={"Retry-After": retry_after})
+
+        monkeypatch.setattr("httpx_retries.retry.time", SimpleNamespace(sleep=pauses.append))
+        http = httpx.Client(transport=httpx.MockTransport(answer))
+        return Client("http://rankline.invalid", http), pauses
+
+    return client
 
 
-def test_a_repeatable_request_waits_as_told_and_keeps_every_digit():
+def test_a_repeatable_request_waits_as_told_and_keeps_every_digit(answering):
     api, pauses = answering(503, 429, None, 200)
     body = {"score": Decimal("9007199254740993.25")}
     assert api.post("/x", body, repeatable=True) == body
@@ -36,18 +45,37 @@ def test_a_repeatable_request_waits_as_told_and_keeps_every_digit():
 
 
 @pytest.mark.parametrize("status", [503, None])
-def test_a_request_that_may_have_been_carried_out_is_not_repeated(status):
+def test_a_request_that_may_have_been_carried_out_is_not_repeated(answering, status):
     api, pauses = answering(status, 200)
     with pytest.raises(Failure):
         api.post("/x", {})
     assert pauses == []
 
 
-def test_retries_end():
+def test_retries_end(answering):
     api, pauses = answering(*[429] * 100)
     with pytest.raises(Refused, match="Try later"):
         api.get("/x")
     assert len(pauses) == 5
+
+
+def test_any_request_is_repeated_after_a_429(answering):
+    api, _ = answering(429, 200)
+    assert api.post("/x", {"a": 1}) == {"a": 1}
+
+
+@pytest.mark.parametrize(("retry_after", "seconds"), [("1", [1, 1, 2, 4, 8]), ("600", [15] * 5)])
+def test_pauses_grow_up_to_a_limit(answering, retry_after, seconds):
+    api, pauses = answering(*[503] * 5, 200, retry_after=retry_after)
+    api.patch("/x", {})
+    assert all(least <= pause <= least * 1.25 for least, pause in zip(seconds, pauses, strict=True))
+
+
+def test_an_unreachable_service_is_reported_at_once(answering):
+    api, pauses = answering("refused", 200)
+    with pytest.raises(Failure, match="Cannot reach"):
+        api.get("/x")
+    assert pauses == []
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_the_file_decides_its_bom_and_byte_order_whatever_the_flag_says(read, sa
         ("player;score\na;1.5\nb;2,5\n", ["Line 2", "line 3"]),
         ('[{"player":"a","score":1}]', ["JSON Lines"]),
         (b"PK\x03\x04rest", ["Save the sheet as CSV"]),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01", ["--encoding"]),
+        (b"\x1a\x45\xdf\xa3\x01\x02\x03", ["--encoding"]),
         ("", ["empty"]),
     ],
 )

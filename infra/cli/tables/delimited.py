@@ -4,8 +4,10 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from statistics import mode
 
 from chalicelib.errors import quoted
 from infra.cli.output import Failure
@@ -14,9 +16,10 @@ from infra.cli.tables.lines import Lines
 from infra.cli.tables.rows import BadRow, Row
 
 MAX_COLUMNS = 2000
-HEADER_WITHIN = 100
+_HEADER_WITHIN = 100
+_SNIFFED_LINES = 20
 _MAX_LINES_A_ROW = 200
-_SEPARATORS = (",", ";", "\t", "|")
+_DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)
 _HALF_A_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
@@ -39,9 +42,15 @@ class DelimitedFile:
         ignored: Sequence[str],
     ) -> None:
         self._lines = lines
-        self.separator, header, sample = _find_header(lines, columns, separator, has_header)
-        width = Counter(len(record.cells) for record in sample or [header]).most_common(1)[0][0]
-        self._usual_width = width
+        needed = [
+            column for column in columns if has_header and (column.required or column.given is not None)
+        ]
+        self.separator = separator or _find_delimiter(lines, needed)
+        if not (records := _first_records(lines, self.separator)):
+            raise Failure(f"The file is empty, or has no table of up to {MAX_COLUMNS:,} columns at its start")
+        header = _header_among(records, needed) or _likeliest_start(records, needed)
+        rows = records[records.index(header) + has_header :]
+        self._usual_width = width = mode(len(record.cells) for record in rows or [header])
         self._header_line = header.line if has_header else 0
         self._header = [folded(cell) for cell in header.cells] if has_header else None
         self.headings = _unique(header.cells) if has_header else [str(i + 1) for i in range(width)]
@@ -106,39 +115,48 @@ class DelimitedFile:
         )
 
 
-def _find_header(
-    lines: Lines, columns: Sequence[Column], given: str | None, has_header: bool
-) -> tuple[str, _Record, list[_Record]]:
-    """The separator, the header and some rows under it. The header is the row that best fits `columns`."""
-    first = next(iter(lines), None)
-    hint = _EXCEL_HINT.fullmatch(first[1]) if isinstance(first, tuple) else None
-    given = given or (hint[1] if hint and hint[1] != '"' else None)
-    needed = [column for column in columns if column.required or column.given is not None]
-    best: tuple[tuple[int, ...], str, _Record, list[_Record]] | None = None
-    for separator in [given] if given else _SEPARATORS:
-        records = [
-            record
-            for record in islice(_records(lines, separator), HEADER_WITHIN)
-            if isinstance(record, _Record) and len(record.cells) <= MAX_COLUMNS
-        ]
-        widths = Counter(len(record.cells) for record in records)
-        for i, record in enumerate(records):
-            names = [cell.strip() for cell in record.cells]
-            fitting = sum(bool(candidates(column, names)) for column in needed) if has_header else 0
-            whole = bool(fitting) and fitting == len(needed)
-            # The first row with every column wins outright, or data that looks like a header could.
-            fit: tuple[int, ...] = (
-                (1, -record.line) if whole else (0, len(names) > 1, widths[len(names)] > 1, fitting)
-            )
-            if not has_header:
-                fit += (widths[len(names)], separator != ",")  # Commas may be decimal ones.
-            if best is None or fit > best[0]:
-                best = fit, separator, record, records[i + has_header :]
-            if whole:
-                break
-    if best is None:
-        raise Failure(f"The file is empty, or has no table of up to {MAX_COLUMNS:,} columns at its start")
-    return best[1:]
+def _find_delimiter(lines: Lines, needed: Sequence[Column]) -> str:
+    """Excel's `sep=` line decides, then the first row that splits into the needed headings, then the sniffer."""
+    start = [line[1] for line in islice(lines, _SNIFFED_LINES) if isinstance(line, tuple)]
+    if start and (hint := _EXCEL_HINT.fullmatch(start[0])) and hint[1] != '"':
+        return hint[1]
+    header_lines = {
+        delimiter: header.line
+        for delimiter in _DELIMITERS
+        if (header := _header_among(_first_records(lines, delimiter), needed))
+    }
+    if header_lines:
+        return min(header_lines, key=header_lines.__getitem__)
+    sniffer, sniffed = csv.Sniffer(), []
+    sniffer.preferred = [";", "\t", "|", ","]  # Beside another delimiter, a comma is often a decimal mark.
+    for text in start:  # One line at a time, because a title or a short row makes the sniffer give up.
+        with suppress(csv.Error):
+            sniffed.append(sniffer.sniff(text[:1000], _DELIMITERS).delimiter)
+    return mode(sniffed or ",")
+
+
+def _first_records(lines: Lines, delimiter: str) -> list[_Record]:
+    records = islice(_records(lines, delimiter), _HEADER_WITHIN)
+    return [record for record in records if isinstance(record, _Record) and len(record.cells) <= MAX_COLUMNS]
+
+
+def _header_among(records: Sequence[_Record], needed: Sequence[Column]) -> _Record | None:
+    return next((record for record in records if 0 < _columns_found(record, needed) == len(needed)), None)
+
+
+def _likeliest_start(records: Sequence[_Record], needed: Sequence[Column]) -> _Record:
+    """Where the table seems to begin, if no row has every needed heading."""
+    widths = Counter(len(record.cells) for record in records)
+
+    def fit(record: _Record) -> tuple[int, ...]:
+        width = len(record.cells)
+        return width > 1, widths[width] > 1, _columns_found(record, needed) if needed else widths[width]
+
+    return max(records, key=fit)
+
+
+def _columns_found(record: _Record, needed: Sequence[Column]) -> int:
+    return sum(bool(candidates(column, [cell.strip() for cell in record.cells])) for column in needed)
 
 
 def _unique(cells: Sequence[str]) -> list[str]:

@@ -1,30 +1,33 @@
 """The HTTP client behind every command that talks to a running service.
 
-def show(board: str, url: Url = None, key: Key = None) -> None:
-    with connect(url, key) as api:
-        settings = api.get(f"/api/v1/boards/{segment(board)}")
+@commands.command()
+@with_client
+def show(api: Client, board: str) -> None:
+    settings = api.get(board_path(board))
 """
 
+import functools
+import inspect
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import quote, urlsplit
 
+import msgspec
 import typer
 
-from infra.cli.output import Failure
+from infra.cli.output import Failure, encode
 
 if TYPE_CHECKING:
     import httpx
 
 LOCAL_URL = "http://127.0.0.1:8000"
-LOCAL_STATE = Path(".rankline")
+_LOCAL_STATE = Path(".rankline")
 
-_TIMEOUT = 35.0  # Past API Gateway's 29 s, so that its own answer arrives first.
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_TIMEOUT = 35.0  # Longer than API Gateway's 29 s, so that its own error arrives first.
 _PANEL = "Service"
 
 Url = Annotated[
@@ -50,16 +53,14 @@ Key = Annotated[
 class Refused(Failure):
     """The service answered with an error."""
 
-    def __init__(self, status: int, code: str, message: str, field: str | None = None) -> None:
+    def __init__(self, status: int, code: str, message: str) -> None:
         super().__init__(f"{message} (HTTP {status})")
         self.status = status
         self.code = code
-        self.message = message
-        self.field = field
 
 
 class Client:
-    """Methods return the decoded reply, whose fractions are `Decimal`s, or raise a `Failure`.
+    """Methods return the decoded reply, with fractions as `Decimal`s, or raise a `Failure`.
 
     Keyword arguments are the query string; those that are None are left out.
     """
@@ -70,6 +71,15 @@ class Client:
 
     def get(self, path: str, /, **query: object) -> Any:
         return self._request("GET", path, None, query)
+
+    def find(self, path: str) -> Any:
+        """Like `get`, but None for a 404."""
+        try:
+            return self.get(path)
+        except Refused as error:
+            if error.status != 404:
+                raise
+            return None
 
     def pages(self, path: str, field: str, /, **query: object) -> Iterator[Any]:
         """The items under `field` of every page, following `nextCursor`."""
@@ -113,15 +123,13 @@ class Client:
         except (UnicodeError, httpx.InvalidURL) as error:
             raise Failure(f"The request cannot be sent: {error}") from None
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            hint = "Is `rankline up` running?" if _is_loopback(self.url) else "Check RANKLINE_URL."
+            hint = "Is `rankline up` running?" if is_loopback(self.url) else "Check RANKLINE_URL."
             raise Failure(f"Cannot reach {self.url}: {error}. {hint}") from None
         except httpx.RequestError as error:
             raise Failure(f"No answer from {self.url}: {error or type(error).__name__}") from None
         return self._decoded(reply)
 
     def _decoded(self, reply: "httpx.Response") -> Any:
-        import msgspec
-
         try:
             body = msgspec.json.Decoder(float_hook=Decimal).decode(reply.content or b"{}")
         except (ValueError, RecursionError):
@@ -129,10 +137,10 @@ class Client:
         if reply.is_success and body is not None:
             return body
         match body:
-            case {"error": {"code": str(code), "message": str(message)} as problem}:
+            case {"error": {"code": str(code), "message": str(message)}}:
                 if reply.status_code == 401 and "Authorization" not in self._http.headers:
                     message += ". Set RANKLINE_KEY or pass --key"
-                raise Refused(reply.status_code, code, message, problem.get("field"))
+                raise Refused(reply.status_code, code, message)
             case {"message": str(message)}:  # API Gateway's own errors.
                 raise Refused(reply.status_code, "gateway", f"{self.url} answered: {message}")
         raise Refused(reply.status_code, "unexpected_reply", f"{self.url} did not answer as Rankline does")
@@ -149,14 +157,28 @@ def connect(url: str | None = None, key: str | None = None) -> Iterator[Client]:
     with httpx.Client(
         headers=headers,
         timeout=httpx.Timeout(_TIMEOUT, connect=10),
-        verify=urlsplit(url).scheme != "http",  # Loading certificates is slow, and plain HTTP has none.
-        trust_env=not _is_loopback(url),  # A proxy is another address.
+        verify=urlsplit(url).scheme != "http",  # Loading certificates is slow, and plain HTTP needs none.
+        trust_env=not is_loopback(url),  # Never send local requests, with their key, to a proxy.
     ) as http:
         yield Client(url, http)
 
 
-def resolve(url: str | None, key: str | None, state: Path = LOCAL_STATE) -> tuple[str, str | None]:
-    """The address and key to use. The local stack's kept key goes to that stack's address and no other."""
+def with_client(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the --url and --key flags, and passes it a `Client` as its first argument."""
+
+    def run(*, url: Url = None, key: Key = None, **arguments: object) -> None:
+        with connect(url, key) as api:
+            command(api, **arguments)
+
+    _api, *own = inspect.signature(command).parameters.values()
+    url, key, _arguments = inspect.signature(run).parameters.values()
+    functools.update_wrapper(run, command, assigned=["__name__", "__doc__"])
+    run.__signature__ = inspect.Signature([*own, url, key])  # type: ignore[attr-defined]  # Typer reads it.
+    return run
+
+
+def resolve(url: str | None, key: str | None, state: Path = _LOCAL_STATE) -> tuple[str, str | None]:
+    """The address and key to use. The local stack's saved admin key is sent only to that stack."""
     local_url, local_key = _running_stack(state)
     url = _checked_url(url or local_url)
     if not key and url.replace("//localhost:", "//127.0.0.1:", 1) == local_url:
@@ -174,10 +196,8 @@ def segment(value: str | int) -> str:
     return quote(str(value), safe="", errors="surrogateescape")
 
 
-def encode(body: object) -> bytes:
-    import msgspec
-
-    return msgspec.json.Encoder(decimal_format="number").encode(body)
+def board_path(board: str) -> str:
+    return f"/api/v1/boards/{segment(board)}"
 
 
 def _checked_url(url: str) -> str:
@@ -191,15 +211,15 @@ def _checked_url(url: str) -> str:
     return url.strip().rstrip("/")
 
 
-def _is_loopback(url: str) -> bool:
-    return urlsplit(url).hostname in _LOOPBACK
+def is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
 
 
 def _running_stack(state: Path) -> tuple[str, str | None]:
-    """The address and admin key that `rankline up` publishes while it runs. Its sockets share the HTTP port."""
+    """The address and admin key that `rankline up` saves while it runs. HTTP and sockets share a port."""
     try:
         variables = json.loads((state / "environment.json").read_bytes())
         url = f"http://{urlsplit(variables['RANKLINE_SOCKET_URL']).netloc}"
-        return (url, variables["RANKLINE_ADMIN_KEY"]) if _is_loopback(url) else (LOCAL_URL, None)
+        return (url, variables["RANKLINE_ADMIN_KEY"]) if is_loopback(url) else (LOCAL_URL, None)
     except (OSError, ValueError, KeyError):
         return LOCAL_URL, None

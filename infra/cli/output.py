@@ -1,7 +1,7 @@
 """What commands print: results on stdout, as a table or as JSON, and everything else on stderr.
 
-Ids, names and server messages are other people's text, so all of it passes through `printable`
-and none of it is read as Rich markup.
+Ids, names and server messages are untrusted, so they pass through `printable` and are never read as
+Rich markup.
 """
 
 import json
@@ -10,14 +10,20 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated
 
+import msgspec
 import typer
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+Record = Mapping[str, object]
 
-# Control characters, line separators, and the marks that reorder the text around them.
-_STEERS_A_TERMINAL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+
+ENTRY_HEADINGS = {"rank": "Rank", "playerId": "Player", "playerName": "Name", "score": "Score"}
+
+# Control characters, line separators, and bidirectional overrides.
+_UNSAFE_IN_A_TERMINAL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Failure(Exception):
@@ -25,18 +31,20 @@ class Failure(Exception):
 
 
 def printable(text: str) -> str:
-    return _STEERS_A_TERMINAL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+    return _UNSAFE_IN_A_TERMINAL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def encode(value: object) -> bytes:
+    """JSON in which every number keeps its digits."""
+    return msgspec.json.Encoder(decimal_format="number").encode(value)
 
 
 def json_text(value: object) -> str:
-    """One line of JSON in which every number keeps its digits."""
-    import msgspec
-
-    return printable(msgspec.json.Encoder(decimal_format="number").encode(value).decode())
+    return printable(encode(value).decode())
 
 
 def ascii_json(text: str) -> str:
-    """The same JSON with \\u escapes, which every encoding carries."""
+    """The same JSON with \\u escapes, so that it prints in any encoding."""
     return "".join(char if char.isascii() else json.dumps(char)[1:-1] for char in text)
 
 
@@ -54,7 +62,7 @@ def print_json(value: object) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns of numbers are set to the right. No cell is ever cut or wrapped."""
+    """Columns of numbers are right-aligned. No cell is ever cut or wrapped."""
     values = list(rows)
     numeric = [
         all(type(row[i]) in (int, Decimal, type(None)) for row in values) for i in range(len(headings))
@@ -65,16 +73,40 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         print(line)
 
 
-def print_fields(fields: Mapping[str, object]) -> None:
+def print_records(records: Iterable[Record], headings: Mapping[str, str]) -> None:
+    """A table of some fields of each record. `headings` maps a field to its heading."""
+    print_table(list(headings.values()), ([record.get(field) for field in headings] for record in records))
+
+
+def print_list(name: str, records: Sequence[Record], headings: Mapping[str, str], as_json: bool) -> None:
+    if as_json:
+        print_json({name: records})
+    else:
+        print_records(records, headings)
+
+
+def print_fields(fields: Record) -> None:
     for line in _aligned(list(fields.items()), [False, False]):
         print(line)
 
 
-def print_reply(reply: Mapping[str, Any], as_json: bool) -> None:
+def print_reply(reply: Record, as_json: bool, summary: str | None = None) -> None:
+    """The reply as JSON if that was asked for. Otherwise the summary or, without one, the reply's fields."""
     if as_json:
         print_json(reply)
-    else:
+    elif summary is None:
         print_fields(reply)
+    else:
+        say(summary)
+
+
+def confirm(question: str, yes: bool, *, without_terminal: str | None = None) -> None:
+    """Aborts unless the user agrees. With `without_terminal`, a piped answer is refused with that message."""
+    if yes:
+        return
+    if without_terminal and not sys.stdin.isatty():
+        raise Failure(without_terminal)
+    typer.confirm(printable(question), abort=True, err=True)
 
 
 @contextmanager
@@ -93,14 +125,14 @@ def progress(label: str, total: int | None = None) -> Iterator[Callable[..., Non
         yield lambda done, total=None: bar.update(task, completed=done, total=total)
 
 
-def _aligned(rows: Sequence[Sequence[object]], to_the_right: Sequence[bool]) -> Iterator[str]:
+def _aligned(rows: Sequence[Sequence[object]], right_aligned: Sequence[bool]) -> Iterator[str]:
     from rich.cells import cell_len
 
     texts = [[_cell(value) for value in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
     for row in texts:
         gaps = [" " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)]
-        cells = zip(row, gaps, to_the_right, strict=True)
+        cells = zip(row, gaps, right_aligned, strict=True)
         yield "  ".join(gap + text if right else text + gap for text, gap, right in cells).rstrip(" ")
 
 

@@ -1,14 +1,13 @@
-"""`rankline boards`. The service judges every setting, so its rules stand in one place."""
+"""`rankline boards`. Settings are not checked here: the service validates them."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from infra.cli.client import Client, Key, Refused, Url, connect, segment
+from infra.cli.client import Client, Key, Url, board_path, with_client
 from infra.cli.flags import json_object_in, json_value
-from infra.cli.output import AsJson, Failure, print_json, print_reply, print_table, printable, say
+from infra.cli.output import AsJson, Failure, Yes, confirm, print_list, print_reply
 from infra.cli.tables.options import EncodingName
 
 commands = typer.Typer()
@@ -17,8 +16,7 @@ commands.add_typer(boards, name="boards")
 
 Name = Annotated[str, typer.Argument(help="The board's name.")]
 
-_LISTED = ("board", "order", "operator", "ties", "decimals", "periods", "private")
-_WAYS_TO_WRITE = {
+_WRITE_COMMANDS = {
     "create": "Create a board. Fails if there is one of that name.",
     "put": "Create a board or replace its settings. Those not given return to their defaults.",
     "update": "Change the settings given, and keep the others.",
@@ -34,33 +32,31 @@ def list_by_default(
     context: typer.Context, as_json: AsJson = False, url: Url = None, key: Key = None
 ) -> None:
     if context.invoked_subcommand is None:
-        list_boards(as_json, url, key)
+        list_boards(as_json=as_json, url=url, key=key)
     elif any(_was_typed(context, name) for name in context.params):
-        # Dropped in silence, a --url here would send a delete to another service.
+        # The subcommand would not see this --url, and so could delete a board on the wrong service.
         raise Failure(f"Put --url, --key and --json after `{context.invoked_subcommand}`")
 
 
 @boards.command("list")
-def list_boards(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+@with_client
+def list_boards(api: Client, as_json: AsJson = False) -> None:
     """List the boards."""
-    with connect(url, key) as api:
-        found = list(api.pages("/api/v1/boards", "boards"))
-    if as_json:
-        print_json({"boards": found})
-    else:
-        print_table(
-            [name.title() for name in _LISTED], ([board[name] for name in _LISTED] for board in found)
-        )
+    fields = ("board", "order", "operator", "ties", "decimals", "periods", "private")
+    found = list(api.pages("/api/v1/boards", "boards"))
+    print_list("boards", found, {field: field.title() for field in fields}, as_json)
 
 
 @boards.command()
-def show(name: Name, as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+@with_client
+def show(api: Client, name: Name, as_json: AsJson = False) -> None:
     """Show a board's settings. With --json, `put --file` takes them back."""
-    with connect(url, key) as api:
-        print_reply(api.get(_path(name)), as_json)
+    print_reply(api.get(board_path(name)), as_json)
 
 
+@with_client
 def write(
+    api: Client,
     context: typer.Context,
     name: Name,
     file: Annotated[Path | None, typer.Option(help="Settings as JSON; flags win over it.")] = None,
@@ -88,8 +84,6 @@ def write(
     anti_cheat: Annotated[str | None, _setting("A JSON object.")] = None,
     other: Annotated[list[str] | None, _setting("Any setting, as NAME=JSON. Repeatable.", "--set")] = None,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     flags = {
         "order": order,
@@ -115,41 +109,28 @@ def write(
         "antiCheat": None if anti_cheat is None else json_value(anti_cheat, "--anti-cheat"),
     }
     settings = json_object_in(file, encoding) if file else {}
-    settings.pop("board", None)  # One board's settings may be put on another.
+    settings.pop("board", None)  # So that one board's `show --json` can be applied to another.
     settings |= {setting: value for setting, value in flags.items() if value is not None}
     for assignment in other or ():
         setting, _, value = assignment.partition("=")
         settings[setting] = json_value(value, f"--set {setting}")
-    with connect(url, key) as api:
-        if context.info_name == "create" and _exists(api, name):
-            raise Failure(f"The board {name!r} exists. Change it with `boards update` or `boards put`")
-        send = api.patch if context.info_name == "update" else api.put
-        print_reply(send(_path(name), settings), as_json)
+    if context.info_name == "create" and api.find(board_path(name)):
+        raise Failure(f"The board {name!r} exists. Change it with `boards update` or `boards put`")
+    send = api.patch if context.info_name == "update" else api.put
+    print_reply(send(board_path(name), settings), as_json)
 
 
-for _verb, _help in _WAYS_TO_WRITE.items():
+for _verb, _help in _WRITE_COMMANDS.items():
     boards.command(_verb, help=_help)(write)
 
 
 @boards.command()
-def delete(
-    name: Name,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
-    as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
-) -> None:
+@with_client
+def delete(api: Client, name: Name, yes: Yes = False, as_json: AsJson = False) -> None:
     """Delete a board with all its scores."""
-    if not yes:
-        if not sys.stdin.isatty():
-            raise Failure("Deleting a board cannot be undone. Pass --yes to go ahead")
-        typer.confirm(f"Delete {printable(name)} and all its scores?", abort=True, err=True)
-    with connect(url, key) as api:
-        reply = api.delete(_path(name))
-    if as_json:
-        print_json(reply)
-    else:
-        say(f"Deleted {name}.")
+    advice = "Deleting a board cannot be undone. Pass --yes to go ahead"
+    confirm(f"Delete {name} and all its scores?", yes, without_terminal=advice)
+    print_reply(api.delete(board_path(name)), as_json, f"Deleted {name}.")
 
 
 def _was_typed(context: typer.Context, name: str) -> bool:
@@ -157,20 +138,6 @@ def _was_typed(context: typer.Context, name: str) -> bool:
     return source is not None and source.name == "COMMANDLINE"
 
 
-def _path(name: str) -> str:
-    return f"/api/v1/boards/{segment(name)}"
-
-
 def _pair(text: str, first: str, second: str) -> dict[str, str]:
     left, colon, right = text.rpartition(":")
     return {first: left, second: right} if colon else {first: text}
-
-
-def _exists(api: Client, name: str) -> bool:
-    try:
-        api.get(_path(name))
-    except Refused as refusal:
-        if refusal.status == 404:
-            return False
-        raise
-    return True

@@ -1,12 +1,13 @@
 """`rankline feed`: plays a recorded match into the running service."""
 
 import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from infra.cli.client import Client, Key, Refused, Url, connect, segment
+from infra.cli.client import Client, segment, with_client
 from infra.cli.output import Failure, note, progress, say
 from infra.cli.tables.options import Delimiter, EncodingName, Ignored, Mark
 
@@ -16,12 +17,14 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 _EVENTS_PER_REQUEST = 1000
-_MOST_REQUESTS_A_SECOND = 20
-_FAULTS_SHOWN = 20
+_MAX_REQUESTS_PER_SECOND = 20
+_ERRORS_SHOWN = 20
 
 
 @commands.command()
+@with_client
 def feed(
+    api: Client,
     file: Annotated[
         Path, typer.Argument(exists=True, dir_okay=False, help="A Cricsheet match, or a stat table.")
     ],
@@ -42,8 +45,6 @@ def feed(
     encoding: EncodingName = None,
     delimiter: Delimiter = None,
     decimal_mark: Mark = None,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Play a Cricsheet match or a stat table into a match. Playing a file twice counts it once."""
     from infra.cli.feeds.cricsheet import is_cricsheet, read_cricsheet
@@ -55,24 +56,20 @@ def feed(
     if any("=" not in condition for condition in where or ()):
         raise Failure("--where must look like fixture=12")
     path = f"/api/v3/matches/{segment(match)}"
-    with connect(url, key) as api:
-
-        def prepare(suited: str | None, players: "list[Json]") -> list[str]:
-            return _prepare_match(api, path, rule_set, suited, players)
-
-        if is_cricsheet(file, encoding):
-            recording = read_cricsheet(file, encoding)
-            prepare(recording.rule_set, recording.players)
-        else:
-            layout = Layout(encoding, delimiter, decimal_mark, ignored=ignored or ())
-            only = dict(condition.split("=", 1) for condition in where or ())
-            recording = read_stat_table(file, layout, player_column, only, prepare)
-        for remark in recording.remarks:
-            note(remark)
-        accepted = _play(api, path, recording, speed)
-        if finish and not recording.faults:
-            api.post(f"{path}/finish", repeatable=True)
-    for fault in recording.faults[:_FAULTS_SHOWN]:
+    prepare = partial(_prepare_match, api, path, rule_set)
+    if is_cricsheet(file, encoding):
+        recording = read_cricsheet(file, encoding)
+        prepare(recording.rule_set, recording.players)
+    else:
+        layout = Layout(encoding, delimiter, decimal_mark, ignored=ignored or ())
+        only = dict(condition.split("=", 1) for condition in where or ())
+        recording = read_stat_table(file, layout, player_column, only, prepare)
+    for remark in recording.remarks:
+        note(remark)
+    accepted = _play(api, path, recording, speed)
+    if finish and not recording.faults:
+        api.post(f"{path}/finish", repeatable=True)
+    for fault in recording.faults[:_ERRORS_SHOWN]:
         note(fault)
     say(f"Accepted {accepted} events for match {match}.")
     if recording.faults:
@@ -80,19 +77,13 @@ def feed(
 
 
 def _prepare_match(
-    api: Client, path: str, chosen: str | None, suited: str | None, players: "list[Json]"
+    api: Client, path: str, chosen: str | None, suggested: str | None, players: "list[Json]"
 ) -> list[str]:
-    """Returns the match's stats. An existing match is left as it is: its roles may be better than the file's."""
-    try:
-        found = api.get(path)
-    except Refused as refusal:
-        if refusal.status != 404:
-            raise
-        if not (chosen or suited):
-            raise Failure(
-                "No built-in rule set has these columns as stats. Name one with --rule-set"
-            ) from None
-        found = api.put(path, {"ruleSet": chosen or suited, "players": players})
+    """Returns the match's stats. An existing match is not changed: its roles may be better than the file's."""
+    if (found := api.find(path)) is None:
+        if not (chosen or suggested):
+            raise Failure("No built-in rule set has these columns as stats. Name one with --rule-set")
+        found = api.put(path, {"ruleSet": chosen or suggested, "players": players})
         note(f"Created the match with {len(players)} players and rule set {found['ruleSet']}.")
     if chosen not in (None, found["ruleSet"]):
         raise Failure(f"The match exists with rule set {found['ruleSet']}")
@@ -100,23 +91,18 @@ def _prepare_match(
 
 
 def _play(api: Client, path: str, recording: "Recording", speed: float) -> int:
-    size = (
-        max(1, min(int(speed / _MOST_REQUESTS_A_SECOND), _EVENTS_PER_REQUEST))
-        if speed
-        else _EVENTS_PER_REQUEST
-    )
+    paced = max(1, int(speed / _MAX_REQUESTS_PER_SECOND))
+    size = min(paced, _EVENTS_PER_REQUEST) if speed else _EVENTS_PER_REQUEST
     accepted, began = 0, time.monotonic()
     with progress("Playing", len(recording.events)) as reach:
         for start in range(0, len(recording.events), size):
             if speed:
                 time.sleep(max(0, began + start / speed - time.monotonic()))
-            reply = api.post(
-                f"{path}/events", {"events": recording.events[start : start + size]}, repeatable=True
-            )
+            batch = {"events": recording.events[start : start + size]}
+            reply = api.post(f"{path}/events", batch, repeatable=True)
             accepted += reply["accepted"]
             for rejection in reply["rejected"]:
-                recording.faults.append(
-                    f"{recording.places[start + rejection['index']]}: {rejection['error']['message']}"
-                )
+                location = recording.places[start + rejection["index"]]
+                recording.faults.append(f"{location}: {rejection['error']['message']}")
             reach(start + size)
     return accepted

@@ -1,15 +1,27 @@
 """`rankline history`, `winners`, `amendments` and `end-season`."""
 
-import csv
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from infra.cli.client import Client, Key, Url, connect, segment
+from infra.cli.client import Client, board_path, segment, with_client
 from infra.cli.flags import BoardName, RegionCode, ranking_query
-from infra.cli.output import AsJson, Failure, json_text, note, print_json, print_table, say
+from infra.cli.output import (
+    ENTRY_HEADINGS,
+    AsJson,
+    Failure,
+    json_text,
+    note,
+    print_json,
+    print_list,
+    print_records,
+    print_reply,
+    print_table,
+)
+from infra.cli.tables.quoting import to_cell
+from infra.cli.transfer.exporting import Format, csv_writer, format_of, replacing
 
 commands = typer.Typer()
 
@@ -26,7 +38,9 @@ _WINNER_FIELDS = (
 
 
 @commands.command()
+@with_client
 def history(
+    api: Client,
     board: BoardName = "default",
     region: RegionCode = None,
     period: PastPeriod = "daily",
@@ -36,101 +50,80 @@ def history(
     ] = 100,
     offset: Annotated[int, typer.Option(min=0, help="Rows to pass over.")] = 0,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """List the closed periods or, with --period-key, the standings of one."""
     query = ranking_query(board, region, period, period_key)
-    with connect(url, key) as api:
-        if period_key is None:
-            periods = list(islice(api.pages(f"{_API}/periods", "periods", **query), offset, offset + limit))
-            reply = {"periods": periods}
-        else:
-            reply = api.get(f"{_API}/history", limit=limit, offset=offset, **query)
+    if period_key is None:
+        periods = list(islice(api.pages(f"{_API}/periods", "periods", **query), offset, offset + limit))
+        headings = {"periodKey": "Period", "endsAt": "Ended", "total": "Players", "archived": "Archived"}
+        print_list("periods", periods, headings, as_json)
+        return
+    page = api.get(f"{_API}/history", limit=limit, offset=offset, **query)
     if as_json:
-        print_json(reply)
-    elif period_key is None:
-        _print(periods, periodKey="Period", endsAt="Ended", total="Players", archived="Archived")
+        print_json(page)
     else:
-        _print(reply["entries"], rank="Rank", playerId="Player", playerName="Name", score="Score")
-        page: dict[str, Any] = reply
+        print_records(page["entries"], ENTRY_HEADINGS)
         state = f"the archive keeps {page['archived']:,}" if page["closedAt"] else "nothing is archived"
         note(f"{len(page['entries']):,} of {page['total']:,} players; {state}.")
 
 
 @commands.command()
+@with_client
 def winners(
+    api: Client,
     file: Annotated[Path, typer.Argument(help="Where to write; - is standard output.")] = Path("-"),
     board: BoardName = "default",
     region: RegionCode = None,
     period: PastPeriod = "daily",
     period_key: PastKey = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write JSON Lines.")] = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Write a closed period's rewards as CSV; by default the latest period's."""
-    from infra.cli.transfer.exporting import replacing
-
     query, written = ranking_query(board, region, period, period_key), 0
-    with connect(url, key) as api:
-        query["periodKey"] = period_key or _latest_closed(api, query)
-        with replacing(file) as out:
-            table = csv.writer(
-                out, delimiter="\t" if file.suffix.lower() == ".tsv" else ",", lineterminator="\n"
-            )
-            lines = as_json or file.suffix.lower() in (".jsonl", ".ndjson", ".json")
-            if not lines:
-                table.writerow(_WINNER_FIELDS)
-            for reward in api.pages(f"{_API}/winners", "winners", **query):
-                written += 1
-                if lines:
-                    out.write(json_text(reward) + "\n")
-                else:
-                    table.writerow(_cell(reward.get(field)) for field in _WINNER_FIELDS)
+    query["periodKey"] = period_key or _latest_closed(api, query)
+    form = Format.JSONL if as_json else format_of(file)
+    with replacing(file) as out:
+        table = csv_writer(out, form)
+        if form is not Format.JSONL:
+            table.writerow(_WINNER_FIELDS)
+        for reward in api.pages(f"{_API}/winners", "winners", **query):
+            written += 1
+            if form is Format.JSONL:
+                out.write(json_text(reward) + "\n")
+            else:
+                table.writerow(_cell(reward.get(field)) for field in _WINNER_FIELDS)
     note(f"Exported {written:,} rewards of {query['periodKey']}.")
 
 
 @commands.command()
-def amendments(
-    board: BoardName = "default", as_json: AsJson = False, url: Url = None, key: Key = None
-) -> None:
+@with_client
+def amendments(api: Client, board: BoardName = "default", as_json: AsJson = False) -> None:
     """List what changed in periods after they closed, and whether the winners would now differ."""
-    with connect(url, key) as api:
-        found = list(api.pages(f"/api/v1/boards/{segment(board)}/amendments", "amendments"))
+    found = list(api.pages(f"{board_path(board)}/amendments", "amendments"))
     if as_json:
         print_json({"amendments": found})
         return
     verdicts = {True: "would differ", False: "the same", None: "unknown"}
-    _print(
-        [amendment | {"winners": verdicts[amendment["winnersDiffer"]]} for amendment in found],
-        period="Period",
-        periodKey="Key",
-        region="Region",
-        playerId="Player",
-        previousScore="Was",
-        score="Now",
-        winners="Winners",
-    )
+    fields = ("period", "periodKey", "region", "playerId", "previousScore", "score")
+    rows = [(*map(amendment.get, fields), verdicts[amendment["winnersDiffer"]]) for amendment in found]
+    print_table(("Period", "Key", "Region", "Player", "Was", "Now", "Winners"), rows)
 
 
 @commands.command()
+@with_client
 def end_season(
+    api: Client,
     season: Annotated[str | None, typer.Argument(help="Its number; by default the current one.")] = None,
     board: BoardName = "default",
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """End a season now. It closes, and grants its rewards, after the board's grace time."""
-    path = f"/api/v1/boards/{segment(board)}"
-    with connect(url, key) as api:
-        season = season or api.get(f"{path}/season")["periodKey"]
-        following = api.post(f"{path}/seasons/{segment(season)}/end", repeatable=True)
-    if as_json:
-        print_json(following)
-    else:
-        say(f"Season {season} has ended. {board} is in season {following['periodKey']}.")
+    path = board_path(board)
+    season = season or api.get(f"{path}/season")["periodKey"]
+    following = api.post(f"{path}/seasons/{segment(season)}/end", repeatable=True)
+    print_reply(
+        following, as_json, f"Season {season} has ended. {board} is in season {following['periodKey']}."
+    )
 
 
 def _latest_closed(api: Client, query: dict[str, Any]) -> str:
@@ -140,14 +133,8 @@ def _latest_closed(api: Client, query: dict[str, Any]) -> str:
     return str(periods[0]["periodKey"])
 
 
-def _print(rows: list[dict[str, Any]], **headings: str) -> None:
-    print_table(list(headings.values()), ([row.get(field) for field in headings] for row in rows))
-
-
 def _cell(value: object) -> str:
-    """Text is kept from becoming a spreadsheet's formula; anything else is written as JSON."""
-    from infra.cli.tables.quoting import to_cell
-
+    """Text is escaped so that a spreadsheet won't run it as a formula. Other values are written as JSON."""
     if value is None:
         return ""
     return to_cell(value) if isinstance(value, str) else json_text(value)

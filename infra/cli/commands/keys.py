@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from infra.cli.client import Key, Url, connect, segment
-from infra.cli.output import AsJson, note, print_json, print_table, say
+from infra.cli.client import Client, segment, with_client
+from infra.cli.output import AsJson, note, print_list, print_reply
 
 commands = typer.Typer()
 keys = typer.Typer(help="Create, list and revoke API keys.", no_args_is_help=True)
@@ -13,63 +13,50 @@ commands.add_typer(keys, name="keys")
 
 
 @keys.command()
+@with_client
 def create(
+    api: Client,
     role: Annotated[str, typer.Option(help="server or admin.")] = "server",
     name: Annotated[str | None, typer.Option(help="What the key is for.")] = None,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Create an API key, and print it this once."""
-    with connect(url, key) as api:
-        created = api.post("/api/v1/keys", {"role": role, "name": name})
-    if as_json:
-        print_json(created)
-    else:
-        say(created["key"])
+    created = api.post("/api/v1/keys", {"role": role, "name": name})
+    print_reply(created, as_json, created["key"])
+    if not as_json:
         note(f"Created the {created['role']} key {created['keyId']}. It cannot be shown again.")
 
 
 @keys.command("list")
-def list_keys(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+@with_client
+def list_keys(api: Client, as_json: AsJson = False) -> None:
     """List the API keys, without their secrets."""
-    with connect(url, key) as api:
-        reply = api.get("/api/v1/keys")
-    if as_json:
-        print_json(reply)
-    else:
-        rows = ([k["keyId"], k["role"], k["createdAt"], k.get("name")] for k in reply["keys"])
-        print_table(["Id", "Role", "Created", "Name"], rows)
+    found = api.get("/api/v1/keys")["keys"]
+    print_list(
+        "keys", found, {"keyId": "Id", "role": "Role", "createdAt": "Created", "name": "Name"}, as_json
+    )
 
 
 @keys.command()
+@with_client
 def revoke(
+    api: Client,
     key_id: Annotated[str, typer.Argument(help="From `rankline keys list`.")],
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Revoke an API key."""
-    with connect(url, key) as api:
-        reply = api.delete(f"/api/v1/keys/{segment(key_id)}")
-    if as_json:
-        print_json(reply)
-    else:
-        say(f"Revoked {key_id}.")
+    reply = api.delete(f"/api/v1/keys/{segment(key_id)}")
+    print_reply(reply, as_json, f"Revoked {key_id}.")
 
 
 @commands.command()
+@with_client
 def token(
+    api: Client,
     player: Annotated[str, typer.Argument(help="The player's id.")],
     expires_in: Annotated[int, typer.Option(help="Seconds.")] = 3600,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Print a token with which a player acts for themselves."""
-    with connect(url, key) as api:
-        minted = api.post("/api/v1/tokens", {"playerId": player, "expiresIn": expires_in}, repeatable=True)
-    if as_json:
-        print_json(minted)
-    else:
-        say(minted["token"])
+    minted = api.post("/api/v1/tokens", {"playerId": player, "expiresIn": expires_in}, repeatable=True)
+    print_reply(minted, as_json, minted["token"])

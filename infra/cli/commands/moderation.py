@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from infra.cli.client import Client, Key, Url, connect, segment
+from infra.cli.client import Client, board_path, segment, with_client
 from infra.cli.flags import BoardName
-from infra.cli.output import AsJson, print_json, print_table, say
+from infra.cli.output import AsJson, Yes, confirm, print_json, print_list, print_reply, print_table
 
 commands = typer.Typer()
 players = typer.Typer(help="Ban, restore, export and erase players.", no_args_is_help=True)
@@ -18,134 +18,100 @@ commands.add_typer(scores, name="scores")
 
 Reason = Annotated[str | None, typer.Option(help="Kept with the decision, and in the admin log.")]
 
-_PAGE = 1000
+_PAGE_SIZE = 1000
+_HEADINGS = {
+    "acceptedAt": "Accepted",
+    "playerId": "Player",
+    "submissionId": "Submission",
+    "score": "Score",
+    "status": "Status",
+    "reason": "Reason",
+}
 
 
 @players.command()
-def ban(
-    player: str, reason: Reason = None, as_json: AsJson = False, url: Url = None, key: Key = None
-) -> None:
+@with_client
+def ban(api: Client, player: str, reason: Reason = None, as_json: AsJson = False) -> None:
     """Hide a player from every ranking, and refuse their scores."""
-    with connect(url, key) as api:
-        _done(api.put(f"{_player(player)}/ban", {"reason": reason}), f"Banned {player}.", as_json)
+    print_reply(api.put(f"{_player_path(player)}/ban", {"reason": reason}), as_json, f"Banned {player}.")
 
 
 @players.command()
-def restore(player: str, as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+@with_client
+def restore(api: Client, player: str, as_json: AsJson = False) -> None:
     """Lift a ban."""
-    with connect(url, key) as api:
-        _done(api.delete(f"{_player(player)}/ban"), f"Restored {player}.", as_json)
+    print_reply(api.delete(f"{_player_path(player)}/ban"), as_json, f"Restored {player}.")
 
 
 @players.command()
-def export(player: str, url: Url = None, key: Key = None) -> None:
+@with_client
+def export(api: Client, player: str) -> None:
     """Print everything that is kept about a player, as JSON."""
-    with connect(url, key) as api:
-        found = api.get(f"{_player(player)}/export")
-        for board in found["boards"]:
-            if len(board["submissions"]) < board["total"]:
-                board["submissions"] = list(_trail(api, board["board"], player))
+    found = api.get(f"{_player_path(player)}/export")
+    for board in found["boards"]:
+        if len(board["submissions"]) < board["total"]:
+            board["submissions"] = list(_all_submissions(api, board["board"], player))
     print_json(found)
 
 
 @players.command()
-def erase(
-    player: str,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")] = False,
-    as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
-) -> None:
+@with_client
+def erase(api: Client, player: str, yes: Yes = False, as_json: AsJson = False) -> None:
     """Erase a player's profile, scores, rewards, friend lists and teams. It can't be undone."""
-    if not yes:
-        typer.confirm(f"Erase {player!r} for good?", abort=True, err=True)
-    with connect(url, key) as api:
-        _done(api.delete(_player(player)), f"Erased {player}.", as_json)
+    confirm(f"Erase {player!r} for good?", yes)
+    print_reply(api.delete(_player_path(player)), as_json, f"Erased {player}.")
 
 
 @scores.command("list")
-def list_scores(
-    player: str, board: BoardName = "default", as_json: AsJson = False, url: Url = None, key: Key = None
-) -> None:
+@with_client
+def list_scores(api: Client, player: str, board: BoardName = "default", as_json: AsJson = False) -> None:
     """List a player's submissions, newest first."""
-    with connect(url, key) as api:
-        _print_submissions(list(_trail(api, board, player)), as_json)
+    print_list("submissions", list(_all_submissions(api, board, player)), _HEADINGS, as_json)
 
 
 @scores.command()
-def held(board: BoardName = "default", as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+@with_client
+def held(api: Client, board: BoardName = "default", as_json: AsJson = False) -> None:
     """List the scores that wait for review, oldest first."""
-    with connect(url, key) as api:
-        _print_submissions(
-            list(api.pages(f"/api/v1/boards/{segment(board)}/held", "submissions", limit=_PAGE)), as_json
-        )
+    submissions = api.pages(f"{board_path(board)}/held", "submissions", limit=_PAGE_SIZE)
+    print_list("submissions", list(submissions), _HEADINGS, as_json)
 
 
-@scores.command()
-def approve(
-    player: str,
-    submission: str,
-    board: BoardName = "default",
-    reason: Reason = None,
-    as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
-) -> None:
-    """Rank a held score."""
-    with connect(url, key) as api:
-        reply = api.post(
-            f"{_submission(board, player, submission)}/approve", {"reason": reason}, repeatable=True
-        )
-    _done(reply, f"Approved {submission}.", as_json)
+def _add_decision(action: str, done: str, summary: str) -> None:
+    @scores.command(action, help=summary)
+    @with_client
+    def decide(
+        api: Client,
+        player: str,
+        submission: str,
+        board: BoardName = "default",
+        reason: Reason = None,
+        as_json: AsJson = False,
+    ) -> None:
+        path = f"{_submissions_path(board, player)}/{segment(submission)}"
+        if action == "retract":
+            reply = api.delete(path, reason=reason)
+        else:
+            reply = api.post(f"{path}/{action}", {"reason": reason}, repeatable=True)
+        print_reply(reply, as_json, f"{done} {submission}.")
 
 
-@scores.command()
-def reject(
-    player: str,
-    submission: str,
-    board: BoardName = "default",
-    reason: Reason = None,
-    as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
-) -> None:
-    """Turn a held score down."""
-    with connect(url, key) as api:
-        reply = api.post(
-            f"{_submission(board, player, submission)}/reject", {"reason": reason}, repeatable=True
-        )
-    _done(reply, f"Rejected {submission}.", as_json)
-
-
-@scores.command()
-def retract(
-    player: str,
-    submission: str,
-    board: BoardName = "default",
-    reason: Reason = None,
-    as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
-) -> None:
-    """Take a submission back, and work the player's standings out again from the rest."""
-    with connect(url, key) as api:
-        _done(
-            api.delete(_submission(board, player, submission), reason=reason),
-            f"Retracted {submission}.",
-            as_json,
-        )
+_add_decision("approve", "Approved", "Rank a held score.")
+_add_decision("reject", "Rejected", "Turn a held score down.")
+_add_decision(
+    "retract", "Retracted", "Take a submission back, and work the player's standings out again from the rest."
+)
 
 
 @commands.command()
+@with_client
 def admin_log(
+    api: Client,
     limit: Annotated[int, typer.Option(min=1, help="How many actions.")] = 50,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Show what admin keys have done, newest first."""
-    with connect(url, key) as api:
-        actions = list(islice(api.pages("/api/v1/admin-log", "actions", limit=min(limit, _PAGE)), limit))
+    actions = list(islice(api.pages("/api/v1/admin-log", "actions", limit=min(limit, _PAGE_SIZE)), limit))
     if as_json:
         print_json({"actions": actions})
     else:
@@ -155,36 +121,16 @@ def admin_log(
         print_table(("At", "Key", "Action", "On", "Outcome"), rows)
 
 
-def _trail(api: Client, board: str, player: str) -> Iterator[Any]:
+def _all_submissions(api: Client, board: str, player: str) -> Iterator[Any]:
     offset = 0
-    while page := api.get(_submissions(board, player), limit=_PAGE, offset=offset)["submissions"]:
+    while page := api.get(_submissions_path(board, player), limit=_PAGE_SIZE, offset=offset)["submissions"]:
         yield from page
         offset += len(page)
 
 
-def _print_submissions(submissions: list[Any], as_json: bool) -> None:
-    if as_json:
-        print_json({"submissions": submissions})
-    else:
-        fields = ("acceptedAt", "playerId", "submissionId", "score", "status", "reason")
-        rows = [[submission.get(field) for field in fields] for submission in submissions]
-        print_table(("Accepted", "Player", "Submission", "Score", "Status", "Reason"), rows)
-
-
-def _done(reply: Any, text: str, as_json: bool) -> None:
-    if as_json:
-        print_json(reply)
-    else:
-        say(text)
-
-
-def _player(player: str) -> str:
+def _player_path(player: str) -> str:
     return f"/api/v1/players/{segment(player)}"
 
 
-def _submissions(board: str, player: str) -> str:
-    return f"/api/v1/boards/{segment(board)}/players/{segment(player)}/submissions"
-
-
-def _submission(board: str, player: str, submission: str) -> str:
-    return f"{_submissions(board, player)}/{segment(submission)}"
+def _submissions_path(board: str, player: str) -> str:
+    return f"{board_path(board)}/players/{segment(player)}/submissions"

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from infra.cli.client import Client, Key, Url, connect, segment
-from infra.cli.output import AsJson, Failure, note, print_json, print_table, progress, say
+from infra.cli.client import Client, board_path, segment, with_client
+from infra.cli.output import AsJson, Failure, note, print_json, print_reply, print_table, progress, say
 
 commands = typer.Typer()
 
@@ -18,16 +18,14 @@ _POLL_SECONDS = 0.5
 
 
 @commands.command()
-def verify(
-    board: Boards = None, contest: Contests = None, as_json: AsJson = False, url: Url = None, key: Key = None
-) -> None:
+@with_client
+def verify(api: Client, board: Boards = None, contest: Contests = None, as_json: AsJson = False) -> None:
     """Compare Redis with DynamoDB, and name the differences. Exits with 1 if there are any."""
-    with connect(url, key) as api:
-        boards, contests = _chosen(api, board, contest)
-        differences = [found for name in boards for found in _board_differences(api, name)]
-        for name in contests:
-            reply = api.post(f"/api/v3/contests/{segment(name)}/verify", repeatable=True)
-            differences += [{"contestId": name, "problem": problem} for problem in reply["differences"]]
+    boards, contests = _selected(api, board, contest)
+    differences = [found for name in boards for found in _board_differences(api, name)]
+    for name in contests:
+        reply = api.post(f"/api/v3/contests/{segment(name)}/verify", repeatable=True)
+        differences += [{"contestId": name, "problem": problem} for problem in reply["differences"]]
     if as_json:
         print_json({"boards": boards, "contests": contests, "differences": differences})
     elif differences:
@@ -41,38 +39,37 @@ def verify(
 
 
 @commands.command()
+@with_client
 def rebuild(
+    api: Client,
     board: Boards = None,
     contest: Contests = None,
     wait: Annotated[bool, typer.Option(help="Wait until the boards are rebuilt.")] = True,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Restore rankings, profiles and contest standings from DynamoDB. Reads and writes go on meanwhile."""
-    with connect(url, key) as api:
-        boards, contests = _chosen(api, board, contest)
-        if not board and not contest:
-            api.post("/api/v1/operations/rebuild-players", repeatable=True)
-        for name in contests:
-            api.post(f"/api/v3/contests/{segment(name)}/rebuild", repeatable=True)
-        for name in boards:
-            api.post(f"/api/v1/boards/{segment(name)}/rebuild", repeatable=True)
-        for name in boards if wait else ():
-            with progress(f"Rebuilding {name}", 100) as reach:
-                while (state := api.get(f"/api/v1/boards/{segment(name)}/state"))["rebuilding"]:
-                    reach(state["percentRebuilt"])
-                    time.sleep(_POLL_SECONDS)
-    if as_json:
-        print_json({"boards": boards, "contests": contests, "waited": wait})
-    else:
-        say(
-            f"{'Rebuilt' if wait else 'Started on'} {len(boards)} board(s). Queued {len(contests)} contest(s)."
-        )
+    boards, contests = _selected(api, board, contest)
+    if not board and not contest:
+        api.post("/api/v1/operations/rebuild-players", repeatable=True)
+    for name in contests:
+        api.post(f"/api/v3/contests/{segment(name)}/rebuild", repeatable=True)
+    for name in boards:
+        api.post(f"{board_path(name)}/rebuild", repeatable=True)
+    for name in boards if wait else ():
+        with progress(f"Rebuilding {name}", 100) as reach:
+            while (state := api.get(f"{board_path(name)}/state"))["rebuilding"]:
+                reach(state["percentRebuilt"])
+                time.sleep(_POLL_SECONDS)
+    summary = (
+        f"{'Rebuilt' if wait else 'Started on'} {len(boards)} board(s). Queued {len(contests)} contest(s)."
+    )
+    print_reply({"boards": boards, "contests": contests, "waited": wait}, as_json, summary)
 
 
-def _chosen(api: Client, boards: list[str] | None, contests: list[str] | None) -> tuple[list[str], list[str]]:
-    """Everything, unless something is named."""
+def _selected(
+    api: Client, boards: list[str] | None, contests: list[str] | None
+) -> tuple[list[str], list[str]]:
+    """The boards and contests that were named or, if none was, all of them."""
     if boards or contests:
         return boards or [], contests or []
     return (
@@ -82,21 +79,21 @@ def _chosen(api: Client, boards: list[str] | None, contests: list[str] | None) -
 
 
 def _board_differences(api: Client, board: str) -> Iterator[dict[str, Any]]:
-    path = f"/api/v1/boards/{segment(board)}"
+    path = board_path(board)
     if api.get(f"{path}/state")["condition"] != "whole":
         yield {"board": board, "problem": "Redis has lost part of the board"}
         return
-    cursor, players, in_doubt = None, 0, False
+    cursor, players, may_be_transient = None, 0, False
     with progress(f"Verifying {board}") as reach:
         while True:
             page = api.post(f"{path}/verify", {"cursor": cursor}, repeatable=True)
             yield from ({"board": board, **difference} for difference in page["differences"])
-            in_doubt |= page["scoresQueued"] and bool(page["differences"])
+            may_be_transient |= page["scoresQueued"] and bool(page["differences"])
             players += page["playersCompared"]
             reach(players)
             if (cursor := page["nextCursor"]) is None:
                 break
-    if in_doubt:
+    if may_be_transient:
         note(
             f"Scores for {board} were on their way. A difference that a second run does not show was one of them."
         )

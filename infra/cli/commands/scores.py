@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from infra.cli.client import Key, Url, connect, segment
+from infra.cli.client import Client, segment, with_client
 from infra.cli.flags import BoardName, PeriodKey, PeriodName, RegionCode, json_value, ranking_query
-from infra.cli.output import AsJson, note, print_json, print_reply, print_table
+from infra.cli.output import AsJson, note, print_json, print_records, print_reply
 
 commands = typer.Typer()
 
@@ -23,9 +23,11 @@ _HEADINGS = {
 }
 
 
-# Unknown options are let through as arguments, so that -5 is a score.
+# Unknown options are parsed as arguments, so that -5 is read as a score.
 @commands.command(context_settings={"ignore_unknown_options": True})
+@with_client
 def submit(
+    api: Client,
     player: Player,
     score: Annotated[str, typer.Argument(help="Every digit is kept.")],
     board: BoardName = "default",
@@ -35,8 +37,6 @@ def submit(
     submission_id: Annotated[str | None, typer.Option(help="A repeat of an id counts once.")] = None,
     achieved_at: Annotated[str | None, typer.Option(help="Such as 2026-03-20T18:30:00Z.")] = None,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Submit one score."""
     if player.startswith("--"):
@@ -52,12 +52,13 @@ def submit(
         "achievedAt": achieved_at,
     }
     body = {name: value for name, value in fields.items() if value is not None}
-    with connect(url, key) as api:
-        print_reply(api.post("/api/v1/leaderboard/scores", body, repeatable=True), as_json)
+    print_reply(api.post("/api/v1/leaderboard/scores", body, repeatable=True), as_json)
 
 
 @commands.command()
+@with_client
 def top(
+    api: Client,
     board: BoardName = "default",
     region: RegionCode = None,
     period: PeriodName = None,
@@ -66,13 +67,10 @@ def top(
     offset: Annotated[int | None, typer.Option(help="Entries to pass over.")] = None,
     cursor: Annotated[str | None, typer.Option(help="A nextCursor or prevCursor from --json.")] = None,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """List the best of a ranking."""
     query = ranking_query(board, region, period, period_key)
-    with connect(url, key) as api:
-        page = api.get("/api/v1/leaderboard/top", limit=limit, offset=offset, cursor=cursor, **query)
+    page = api.get("/api/v1/leaderboard/top", limit=limit, offset=offset, cursor=cursor, **query)
     if as_json:
         print_json(page)
         return
@@ -81,7 +79,9 @@ def top(
 
 
 @commands.command()
+@with_client
 def rank(
+    api: Client,
     player: Player,
     board: BoardName = "default",
     region: RegionCode = None,
@@ -89,17 +89,14 @@ def rank(
     period_key: PeriodKey = None,
     around: Annotated[int | None, typer.Option(help="Also list this many on each side.")] = None,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Show where a player stands."""
     query = ranking_query(board, region, period, period_key)
-    with connect(url, key) as api:
-        standing = api.get(f"/api/v1/leaderboard/rank/{segment(player)}", **query)
-        if around is None:
-            print_reply(standing, as_json)
-            return
-        entries = api.get(f"/api/v1/leaderboard/around/{segment(player)}", count=around, **query)["entries"]
+    standing = api.get(f"/api/v1/leaderboard/rank/{segment(player)}", **query)
+    if around is None:
+        print_reply(standing, as_json)
+        return
+    entries = api.get(f"/api/v1/leaderboard/around/{segment(player)}", count=around, **query)["entries"]
     if as_json:
         print_json(standing | {"entries": entries})
     else:
@@ -112,6 +109,6 @@ def _print_entries(entries: list[dict[str, Any]]) -> None:
     filled = {name for entry in entries for name, value in entry.items() if value is not None}
     if all(entry.get("playerName") in (None, entry["playerId"]) for entry in entries):
         filled.discard("playerName")
-    names = [name for name in _HEADINGS if name in filled | {"rank", "playerId", "score"}]
+    shown = filled | {"rank", "playerId", "score"}
     entries = [e if e.get("exact", True) else e | {"rank": f"~{e['rank']}"} for e in entries]
-    print_table([_HEADINGS[name] for name in names], ([entry.get(n) for n in names] for entry in entries))
+    print_records(entries, {name: heading for name, heading in _HEADINGS.items() if name in shown})

@@ -6,23 +6,25 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from chalicelib.text import Choice
-from infra.cli.client import Key, Url, connect, segment
+from infra.cli.client import Client, Key, Url, board_path, connect, with_client
 from infra.cli.flags import BoardName, PeriodKey, PeriodName, RegionCode, ranking_query
-from infra.cli.output import AsJson, Failure, note, print_json, progress, say
+from infra.cli.output import AsJson, Failure, note, print_json, print_reply, progress
 from infra.cli.tables.options import Delimiter, EncodingName, Ignored, Mark, NoHeader
+from infra.cli.transfer.exporting import (
+    Format,
+    counted,
+    format_of,
+    pages,
+    replacing,
+    write_delimited,
+    write_json_lines,
+)
 
 if TYPE_CHECKING:
     from infra.cli.tables.table import Table
     from infra.cli.transfer.importing import Tally
 
 commands = typer.Typer()
-
-
-class Format(Choice):
-    CSV = "csv"
-    TSV = "tsv"
-    JSONL = "jsonl"
 
 
 def _column(meaning: str) -> Any:
@@ -78,11 +80,11 @@ def import_scores(
     target, tally, adds_up = Target(subscores=chosen.subscores), Tally(), False
     if board is not None:
         with connect(url, key) as api:
-            settings = api.get(f"/api/v1/boards/{segment(board)}")
+            settings = api.get(board_path(board))
         target = Target(settings["decimals"], [subscore["name"] for subscore in settings["subscores"]])
         adds_up = settings["operator"] != "best"
 
-    if source is None and str(file) != "-":  # Or a row of this week's file would be taken for last week's.
+    if source is None and str(file) != "-":  # So that equal rows in two files both count.
         source = file.stem.casefold()
 
     with open_table(file, score_columns(chosen, target.subscores), layout) as table:
@@ -108,7 +110,9 @@ def import_scores(
 
 
 @commands.command("export")
+@with_client
 def export_ranking(
+    api: Client,
     file: Annotated[Path, typer.Argument(help="Where to write; - is standard output.")] = Path("-"),
     board: BoardName = "default",
     region: RegionCode = None,
@@ -120,16 +124,11 @@ def export_ranking(
     ] = None,
     bom: Annotated[bool, typer.Option("--bom", help="Mark the file as UTF-8, which Excel needs.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Write a whole ranking as CSV, TSV or JSON Lines."""
-    from infra.cli.transfer.exporting import counted, pages, replacing, write_delimited, write_json_lines
-
-    by_name = {".tsv": Format.TSV, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL, ".json": Format.JSONL}
-    form = Format.JSONL if as_json else form or by_name.get(file.suffix.lower(), Format.CSV)
+    form = Format.JSONL if as_json else form or format_of(file)
     written, states = 0, set()
-    with connect(url, key) as api, progress("Exporting") as reach:
+    with progress("Exporting") as reach:
 
         def entries() -> Iterator[dict[str, Any]]:
             nonlocal written
@@ -139,7 +138,7 @@ def export_ranking(
                 states.add((page["total"], page.get("lastUpdated")))
                 reach(written, page["total"])
 
-        settings = api.get(f"/api/v1/boards/{segment(board)}")
+        settings = api.get(board_path(board))
         subscores = [subscore["name"] for subscore in settings["subscores"]]
         ranked = counted(entries(), settings["ties"] == "shared")
         with replacing(file) as out:
@@ -147,7 +146,7 @@ def export_ranking(
             if form is Format.JSONL:
                 write_json_lines(out, ranked, region)
             else:
-                write_delimited(out, ranked, subscores, region, "\t" if form is Format.TSV else ",")
+                write_delimited(out, ranked, subscores, region, form)
     note(f"Exported {written:,} entries.")
     if len(states) > 1:
         note("The ranking changed meanwhile: a player who moved may be missing, or listed twice.")
@@ -165,9 +164,7 @@ def _describe(table: "Table") -> None:
 
 
 def _report(board: str, tally: "Tally", as_json: bool) -> None:
-    if as_json:
-        counts = {"accepted": tally.accepted, "held": tally.held, "rejectedCount": tally.rejected_count}
-        print_json({"board": board, **counts, "rejected": tally.rejected})
-    else:
-        held = f" ({tally.held:,} held for review)" if tally.held else ""
-        say(f"{board}: {tally.accepted:,} scores accepted{held}, {tally.rejected_count:,} rejected.")
+    counts = {"accepted": tally.accepted, "held": tally.held, "rejectedCount": tally.rejected_count}
+    held = f" ({tally.held:,} held for review)" if tally.held else ""
+    summary = f"{board}: {tally.accepted:,} scores accepted{held}, {tally.rejected_count:,} rejected."
+    print_reply({"board": board, **counts, "rejected": tally.rejected}, as_json, summary)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from infra.cli.client import Key, Url, connect, resolve, segment
-from infra.cli.output import AsJson, print_json, print_table, say
+from infra.cli.client import Key, Url, board_path, connect, resolve
+from infra.cli.output import ENTRY_HEADINGS, AsJson, print_json, print_records, say
 
 if TYPE_CHECKING:
     from infra.cli.watch.following import Update
@@ -32,7 +32,7 @@ def watch(
 
     url, key = resolve(url, key)
     with connect(url, key) as api, suppress(KeyboardInterrupt):
-        decimals = api.get(f"/api/v1/boards/{segment(board)}")["decimals"]
+        decimals = api.get(board_path(board))["decimals"]
         updates = follow(api, key, {"board": board, "period": period, "region": region, "limit": limit})
         if sys.stdout.isatty() and not as_json:
             _draw(updates, f"{board} · {region}" if region else board, decimals)
@@ -59,14 +59,13 @@ def _print(updates: Iterable["Update"], as_json: bool) -> None:
             print_json(state)
         else:
             say(summary(state))
-            rows = ((e["rank"], e["playerId"], e["playerName"], e["score"]) for e in state["entries"])
-            print_table(("Rank", "Player", "Name", "Score"), rows)
+            print_records(state["entries"], ENTRY_HEADINGS)
             say("")
         sys.stdout.flush()
 
 
 def _changes(updates: Iterable["Update"]) -> Iterator[dict[str, Any]]:
-    """The fields that a push and a poll share, whenever they differ from the last."""
+    """Each state that differs from the one before, with only the fields that both pushes and polls have."""
     last = None
     for page, _ in updates:
         state = {name: page[name] for name in ("periodKey", "resetsAt", "total", "entries")}

@@ -8,7 +8,7 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from infra.cli.client import Client, Refused
+from infra.cli.client import Client, Refused, board_path
 from infra.cli.demo.names import generated_names
 
 _BATCH = 1000
@@ -85,7 +85,7 @@ class DemoBoards:
 
     def fill(self, on_player: Callable[[int], None]) -> None:
         for game in GAMES:
-            self._api.put(f"/api/v1/boards/{game.board}", game.settings)
+            self._api.put(board_path(game.board), game.settings)
         for done, player in enumerate(self._players, 1):
             self._api.put(f"/api/v1/players/{player.player_id}", player.profile)
             on_player(done)

@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from infra.cli.client import Client, Refused
+from infra.cli.client import Client
 from infra.cli.demo.cricket import SIDES, generated_athletes, simulated_balls
 from infra.cli.demo.names import generated_names
 
@@ -38,8 +38,8 @@ class DemoContests:
 
     def start_next(self) -> None:
         """Settles the contests that are still live, this run's or an earlier one's, and starts another."""
-        while (state := self._state()) is not None:
-            if state == "live":
+        while earlier := self._api.find(f"/api/v3/contests/{self.contest_id}"):
+            if earlier["state"] == "live":
                 self._api.post(f"/api/v3/matches/{self._match_id}/finish", repeatable=True)
                 self._api.post(
                     f"/api/v3/contests/{self.contest_id}/finalize", {"reason": "The match is over"}
@@ -64,14 +64,6 @@ class DemoContests:
             self._api.post(f"/api/v3/matches/{self._match_id}/events", {"events": events}, repeatable=True)
         else:
             self.start_next()
-
-    def _state(self) -> str | None:
-        try:
-            return str(self._api.get(f"/api/v3/contests/{self.contest_id}")["state"])
-        except Refused as refusal:
-            if refusal.status != 404:
-                raise
-            return None
 
     def _generated_teams(self, athlete_ids: list[str]) -> Iterator[dict[str, Any]]:
         for number, name in enumerate(generated_names(self._teams, self._random), 1):

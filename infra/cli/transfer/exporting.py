@@ -10,29 +10,45 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from chalicelib.text import Choice
 from infra.cli.client import Client
 from infra.cli.output import Failure, ascii_json, json_text
 from infra.cli.tables.quoting import to_cell
 
-PAGE = 1000
+_PAGE_SIZE = 1000
 
 Entry = Mapping[str, Any]
+
+
+class Format(Choice):
+    CSV = "csv"
+    TSV = "tsv"
+    JSONL = "jsonl"
+
+
+def format_of(path: Path) -> Format:
+    by_suffix = {".tsv": Format.TSV, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL, ".json": Format.JSONL}
+    return by_suffix.get(path.suffix.lower(), Format.CSV)
+
+
+def csv_writer(file: TextIO, form: Format) -> Any:
+    return csv.writer(file, delimiter="\t" if form is Format.TSV else ",", lineterminator="\n")
 
 
 def pages(api: Client, ranking: Mapping[str, object]) -> Iterator[dict[str, Any]]:
     query = dict(ranking)
     while True:
-        page = api.get("/api/v1/leaderboard/top", limit=PAGE, **query)
+        page = api.get("/api/v1/leaderboard/top", limit=_PAGE_SIZE, **query)
         yield page
         if not page.get("nextCursor"):
             return
         query["cursor"] = page["nextCursor"]
-        if query.get("period") not in (None, "alltime"):  # Midnight may pass meanwhile.
+        if query.get("period") not in (None, "alltime"):  # Stay in this period, even if it ends meanwhile.
             query["periodKey"] = page["periodKey"]
 
 
 def counted(entries: Iterable[Entry], shared_ties: bool) -> Iterator[Entry]:
-    """An export starts at the top, so it can count the ranks that the service only estimates."""
+    """Replaces estimated ranks with exact ones, which an export can count because it starts at the top."""
     previous: Entry = {}
     for position, entry in enumerate(entries, 1):
         if not entry.get("exact", True):
@@ -44,12 +60,12 @@ def counted(entries: Iterable[Entry], shared_ties: bool) -> Iterator[Entry]:
 
 
 def write_delimited(
-    file: TextIO, entries: Iterable[Entry], subscores: Sequence[str], region: str | None, delimiter: str
+    file: TextIO, entries: Iterable[Entry], subscores: Sequence[str], region: str | None, form: Format
 ) -> None:
-    # The profile's country is not the score's region, so it has a heading that `import` leaves alone.
+    # The profile's country is not the score's region, so it gets a heading that `import` ignores.
     texts = {"playerName": "playerName", "playerCountry": "country"}
-    numbered = [f"subscore{i + 1} ({_plain(name)})" for i, name in enumerate(subscores)]
-    writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
+    numbered = [f"subscore{i + 1} ({_safe_heading(name)})" for i, name in enumerate(subscores)]
+    writer = csv_writer(file, form)
     writer.writerow(["rank", "playerId", "score", *numbered, *texts, "region", "metadata"])
     for entry in entries:
         metadata = json_text(entry["metadata"]) if "metadata" in entry else None
@@ -64,7 +80,7 @@ def write_json_lines(file: TextIO, entries: Iterable[Entry], region: str | None)
     for entry in entries:
         fields = {"playerCountry" if name == "country" else name: value for name, value in entry.items()}
         line = json_text({name: v for name, v in (fields | {"region": region}).items() if v is not None})
-        if not unicodedata.is_normalized("NFC", line):  # The reader composes accents, but not escaped ones.
+        if not unicodedata.is_normalized("NFC", line):  # `import` normalizes text unless it is escaped.
             line = ascii_json(line)
         file.write(line + "\n")
 
@@ -81,27 +97,27 @@ def replacing(path: Path) -> Iterator[TextIO]:
             with path.open("w", encoding="utf-8", newline="") as file:
                 yield file
         else:
-            with _draft_of(path.resolve()) as file:
+            with _atomic_write(path.resolve()) as file:
                 yield file
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}") from None
 
 
 @contextmanager
-def _draft_of(path: Path) -> Iterator[TextIO]:
-    draft = path.with_name(f".rankline-{secrets.token_hex(6)}.part")
+def _atomic_write(path: Path) -> Iterator[TextIO]:
+    temporary = path.with_name(f".rankline-{secrets.token_hex(6)}.part")
     try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
+        with temporary.open("x", encoding="utf-8", newline="") as file:
             if path.exists():
-                draft.chmod(path.stat().st_mode)
+                temporary.chmod(path.stat().st_mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
-def _plain(name: str) -> str:
-    """Only letters, digits and spaces: a heading is a cell too."""
+def _safe_heading(name: str) -> str:
+    """Only letters, digits and spaces, so that the heading can't contain a formula."""
     return "".join(char if char.isalnum() and char.isascii() else " " for char in name).strip()

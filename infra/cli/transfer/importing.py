@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from chalicelib.api.wire import MAX_BATCH
-from infra.cli.client import Client, encode
-from infra.cli.output import Failure, note
+from infra.cli.client import Client
+from infra.cli.output import Failure, encode, note
 from infra.cli.tables.rows import BadRow
 from infra.cli.transfer.score_file import Score, ScoreFile, TotalsRow
 

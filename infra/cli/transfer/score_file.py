@@ -11,8 +11,7 @@ import msgspec
 from chalicelib.amounts import scale, unscale
 from chalicelib.errors import quoted
 from chalicelib.text import checked_code, checked_id, checked_json
-from infra.cli.client import encode
-from infra.cli.output import Failure
+from infra.cli.output import Failure, encode
 from infra.cli.tables.columns import folded, listed
 from infra.cli.tables.json_lines import parse_json
 from infra.cli.tables.moments import MomentReader

@@ -12,7 +12,7 @@ from decimal import Decimal
 
 import msgspec
 
-from infra.cli.client import encode
+from infra.cli.output import encode
 
 
 def _plain_number(text: str) -> object:

@@ -5,18 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 
 import msgspec
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from infra.cli.client import Client, Refused, encode
-from infra.cli.output import Failure
+from infra.cli.client import Client, Refused, is_loopback
+from infra.cli.output import Failure, encode
 
 POLL_SECONDS = 5
 _PING_SECONDS = 120
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 Page = dict[str, Any]
 
@@ -70,8 +68,8 @@ def whole_lists(frames: Iterable[Page]) -> Iterator[Page]:
 def _pushed(url: str | None, subscription: Mapping[str, Any]) -> Iterator[Page]:
     if url is None:
         return
-    # A proxy is another address.
-    with connect(url, proxy=None if urlsplit(url).hostname in _LOOPBACK else True) as socket:
+    # Never send a local subscription, with its token, to a proxy.
+    with connect(url, proxy=None if is_loopback(url) else True) as socket:
         given = {name: value for name, value in subscription.items() if value is not None}
         socket.send(encode({"action": "subscribe", **given}), text=True)
         yield from whole_lists(_frames(socket))

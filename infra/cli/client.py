@@ -50,7 +50,7 @@ Key = Annotated[
 ]
 
 
-class Refused(Failure):
+class ServiceError(Failure):
     """The service answered with an error."""
 
     def __init__(self, status: int, code: str, message: str) -> None:
@@ -76,7 +76,7 @@ class Client:
         """Like `get`, but None for a 404."""
         try:
             return self.get(path)
-        except Refused as error:
+        except ServiceError as error:
             if error.status != 404:
                 raise
             return None
@@ -140,10 +140,12 @@ class Client:
             case {"error": {"code": str(code), "message": str(message)}}:
                 if reply.status_code == 401 and "Authorization" not in self._http.headers:
                     message += ". Set RANKLINE_KEY or pass --key"
-                raise Refused(reply.status_code, code, message)
+                raise ServiceError(reply.status_code, code, message)
             case {"message": str(message)}:  # API Gateway's own errors.
-                raise Refused(reply.status_code, "gateway", f"{self.url} answered: {message}")
-        raise Refused(reply.status_code, "unexpected_reply", f"{self.url} did not answer as Rankline does")
+                raise ServiceError(reply.status_code, "gateway", f"{self.url} answered: {message}")
+        raise ServiceError(
+            reply.status_code, "unexpected_reply", f"{self.url} did not answer as Rankline does"
+        )
 
 
 @contextmanager

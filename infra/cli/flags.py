@@ -1,4 +1,4 @@
-"""The flags that pick one ranking, and the values that flags take."""
+"""Flags that several commands share, and JSON given in a flag or a file."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -6,6 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from infra.cli.output import Failure, note
+from infra.cli.tables.numbers import DecimalMark
+from infra.cli.tables.rows import BadCell
 
 BoardName = Annotated[str, typer.Option("--board", "-b", help="The board.")]
 RegionCode = Annotated[str | None, typer.Option("--region", help="A region's ranking, not the global one.")]
@@ -17,6 +19,24 @@ PeriodKey = Annotated[
     typer.Option("--period-key", help="2026-03-20, 2026-W12, 2026-03 or a season; by default the current."),
 ]
 
+EncodingName = Annotated[
+    str | None, typer.Option("--encoding", help="Such as cp1250 or cp932.", rich_help_panel="File")
+]
+Delimiter = Annotated[
+    str | None, typer.Option("--delimiter", help="One character, or tab.", rich_help_panel="File")
+]
+DecimalMarkFlag = Annotated[
+    DecimalMark | None,
+    typer.Option("--decimal-mark", case_sensitive=False, help="Settles 1,234.", rich_help_panel="File"),
+]
+NoHeader = Annotated[
+    bool, typer.Option("--no-header", help="Columns are named 1, 2, 3…", rich_help_panel="File")
+]
+IgnoredColumns = Annotated[
+    list[str] | None,
+    typer.Option("--ignore-column", help="Never pick this column. Repeatable.", rich_help_panel="Columns"),
+]
+
 
 def ranking_query(board: str, region: str | None, period: str | None, key: str | None) -> dict[str, Any]:
     return {"board": board, "region": region, "period": period and period.lower(), "periodKey": key}
@@ -24,12 +44,11 @@ def ranking_query(board: str, region: str | None, period: str | None, key: str |
 
 def json_value(text: str, label: str) -> Any:
     from infra.cli.tables.json_lines import parse_json
-    from infra.cli.tables.rows import BadCell
 
     try:
         return parse_json(text)
-    except BadCell as fault:
-        raise Failure(f"{label}: {fault}") from None
+    except BadCell as error:
+        raise Failure(f"{label}: {error}") from None
 
 
 def json_object_in(path: Path, encoding: str | None) -> dict[str, Any]:

@@ -111,7 +111,7 @@ def confirm(question: str, yes: bool, *, without_terminal: str | None = None) ->
 
 @contextmanager
 def progress(label: str, total: int | None = None) -> Iterator[Callable[..., None]]:
-    """Yields `reach(done, total=None)`. The bar is drawn only when stderr is a terminal."""
+    """Yields `set_progress(done, total=None)`. The bar is drawn only when stderr is a terminal."""
     if not sys.stderr.isatty():
         yield lambda done, total=None: None
         return

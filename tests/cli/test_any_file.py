@@ -7,7 +7,7 @@ import re
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from infra.cli.tables.quoting import from_cell, to_cell
+from infra.cli.tables.escaping import from_cell, to_cell
 from infra.cli.transfer.importing import MAX_BATCH_BYTES, batches
 from infra.cli.transfer.score_file import Score
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from infra.cli.client import Client, Refused, resolve, segment
+from infra.cli.client import Client, ServiceError, resolve, segment
 from infra.cli.output import Failure, print_json, print_table
 
 BUSY = {"error": {"code": "unavailable", "message": "Try later"}}
@@ -54,7 +54,7 @@ def test_a_request_that_may_have_been_carried_out_is_not_repeated(answering, sta
 
 def test_retries_end(answering):
     api, pauses = answering(*[429] * 100)
-    with pytest.raises(Refused, match="Try later"):
+    with pytest.raises(ServiceError, match="Try later"):
         api.get("/x")
     assert len(pauses) == 5
 

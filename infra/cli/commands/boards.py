@@ -6,9 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from infra.cli.client import Client, Key, Url, board_path, with_client
-from infra.cli.flags import json_object_in, json_value
+from infra.cli.flags import EncodingName, json_object_in, json_value
 from infra.cli.output import AsJson, Failure, Yes, confirm, print_list, print_reply
-from infra.cli.tables.options import EncodingName
 
 commands = typer.Typer()
 boards = typer.Typer(help="List, create, change and delete boards.")

@@ -38,8 +38,8 @@ def demo(
         require_local(api.url)
     boards = DemoBoards(api, generated_players(players, random), random)
     contests = DemoContests(api, teams, random)
-    with progress("Creating players", players) as reach:
-        boards.fill(reach)
+    with progress("Creating players", players) as set_progress:
+        boards.fill(set_progress)
     contests.start_next()
     say(f"Boards    {api.url}/#/boards/{ARCADE.board}?period=daily")
     say(f"Contest   {api.url}/#/contests/{contests.contest_id}")

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from infra.cli.client import Client, segment, with_client
+from infra.cli.flags import DecimalMarkFlag, Delimiter, EncodingName, IgnoredColumns
 from infra.cli.output import Failure, note, progress, say
-from infra.cli.tables.options import Delimiter, EncodingName, Ignored, Mark
 
 if TYPE_CHECKING:
     from infra.cli.feeds.recording import Json, Recording
@@ -41,15 +41,15 @@ def feed(
         typer.Option(metavar="COLUMN=VALUE", help="Play only these rows of a table. Repeatable."),
     ] = None,
     player_column: Annotated[str | None, typer.Option(help="A table's column of player ids.")] = None,
-    ignored: Ignored = None,
+    ignored: IgnoredColumns = None,
     encoding: EncodingName = None,
     delimiter: Delimiter = None,
-    decimal_mark: Mark = None,
+    decimal_mark: DecimalMarkFlag = None,
 ) -> None:
     """Play a Cricsheet match or a stat table into a match. Playing a file twice counts it once."""
     from infra.cli.feeds.cricsheet import is_cricsheet, read_cricsheet
     from infra.cli.feeds.stat_table import read_stat_table
-    from infra.cli.tables.table import Layout
+    from infra.cli.tables.table import FileOptions
 
     if not (speed == 0 or 0.001 <= speed <= 1_000_000):
         raise Failure("--speed must be 0, or from 0.001 to 1000000")
@@ -61,19 +61,19 @@ def feed(
         recording = read_cricsheet(file, encoding)
         prepare(recording.rule_set, recording.players)
     else:
-        layout = Layout(encoding, delimiter, decimal_mark, ignored=ignored or ())
-        only = dict(condition.split("=", 1) for condition in where or ())
-        recording = read_stat_table(file, layout, player_column, only, prepare)
-    for remark in recording.remarks:
-        note(remark)
+        options = FileOptions(encoding, delimiter, decimal_mark, ignored=ignored or ())
+        conditions = dict(condition.split("=", 1) for condition in where or ())
+        recording = read_stat_table(file, options, player_column, conditions, prepare)
+    for text in recording.notes:
+        note(text)
     accepted = _play(api, path, recording, speed)
-    if finish and not recording.faults:
+    if finish and not recording.errors:
         api.post(f"{path}/finish", repeatable=True)
-    for fault in recording.faults[:_ERRORS_SHOWN]:
-        note(fault)
+    for error in recording.errors[:_ERRORS_SHOWN]:
+        note(error)
     say(f"Accepted {accepted} events for match {match}.")
-    if recording.faults:
-        raise Failure(f"{len(recording.faults)} could not be played, so the match was not finished")
+    if recording.errors:
+        raise Failure(f"{len(recording.errors)} could not be played, so the match was not finished")
 
 
 def _prepare_match(
@@ -94,7 +94,7 @@ def _play(api: Client, path: str, recording: "Recording", speed: float) -> int:
     paced = max(1, int(speed / _MAX_REQUESTS_PER_SECOND))
     size = min(paced, _EVENTS_PER_REQUEST) if speed else _EVENTS_PER_REQUEST
     accepted, began = 0, time.monotonic()
-    with progress("Playing", len(recording.events)) as reach:
+    with progress("Playing", len(recording.events)) as set_progress:
         for start in range(0, len(recording.events), size):
             if speed:
                 time.sleep(max(0, began + start / speed - time.monotonic()))
@@ -102,7 +102,7 @@ def _play(api: Client, path: str, recording: "Recording", speed: float) -> int:
             reply = api.post(f"{path}/events", batch, repeatable=True)
             accepted += reply["accepted"]
             for rejection in reply["rejected"]:
-                location = recording.places[start + rejection["index"]]
-                recording.faults.append(f"{location}: {rejection['error']['message']}")
-            reach(start + size)
+                location = recording.locations[start + rejection["index"]]
+                recording.errors.append(f"{location}: {rejection['error']['message']}")
+            set_progress(start + size)
     return accepted

@@ -20,8 +20,8 @@ from infra.cli.output import (
     print_reply,
     print_table,
 )
-from infra.cli.tables.quoting import to_cell
-from infra.cli.transfer.exporting import Format, csv_writer, format_of, replacing
+from infra.cli.tables.escaping import to_cell
+from infra.cli.transfer.exporting import Format, csv_writer, format_of, open_output
 
 commands = typer.Typer()
 
@@ -82,7 +82,7 @@ def winners(
     query, written = ranking_query(board, region, period, period_key), 0
     query["periodKey"] = period_key or _latest_closed(api, query)
     form = Format.JSONL if as_json else format_of(file)
-    with replacing(file) as out:
+    with open_output(file) as out:
         table = csv_writer(out, form)
         if form is not Format.JSONL:
             table.writerow(_WINNER_FIELDS)

@@ -56,9 +56,9 @@ def rebuild(
     for name in boards:
         api.post(f"{board_path(name)}/rebuild", repeatable=True)
     for name in boards if wait else ():
-        with progress(f"Rebuilding {name}", 100) as reach:
+        with progress(f"Rebuilding {name}", 100) as set_progress:
             while (state := api.get(f"{board_path(name)}/state"))["rebuilding"]:
-                reach(state["percentRebuilt"])
+                set_progress(state["percentRebuilt"])
                 time.sleep(_POLL_SECONDS)
     summary = (
         f"{'Rebuilt' if wait else 'Started on'} {len(boards)} board(s). Queued {len(contests)} contest(s)."
@@ -84,13 +84,13 @@ def _board_differences(api: Client, board: str) -> Iterator[dict[str, Any]]:
         yield {"board": board, "problem": "Redis has lost part of the board"}
         return
     cursor, players, may_be_transient = None, 0, False
-    with progress(f"Verifying {board}") as reach:
+    with progress(f"Verifying {board}") as set_progress:
         while True:
             page = api.post(f"{path}/verify", {"cursor": cursor}, repeatable=True)
             yield from ({"board": board, **difference} for difference in page["differences"])
             may_be_transient |= page["scoresQueued"] and bool(page["differences"])
             players += page["playersCompared"]
-            reach(players)
+            set_progress(players)
             if (cursor := page["nextCursor"]) is None:
                 break
     if may_be_transient:

@@ -7,22 +7,32 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from infra.cli.client import Client, Key, Url, board_path, connect, with_client
-from infra.cli.flags import BoardName, PeriodKey, PeriodName, RegionCode, ranking_query
+from infra.cli.flags import (
+    BoardName,
+    DecimalMarkFlag,
+    Delimiter,
+    EncodingName,
+    IgnoredColumns,
+    NoHeader,
+    PeriodKey,
+    PeriodName,
+    RegionCode,
+    ranking_query,
+)
 from infra.cli.output import AsJson, Failure, note, print_json, print_reply, progress
-from infra.cli.tables.options import Delimiter, EncodingName, Ignored, Mark, NoHeader
 from infra.cli.transfer.exporting import (
     Format,
-    counted,
     format_of,
+    open_output,
     pages,
-    replacing,
+    with_exact_ranks,
     write_delimited,
     write_json_lines,
 )
 
 if TYPE_CHECKING:
     from infra.cli.tables.table import Table
-    from infra.cli.transfer.importing import Tally
+    from infra.cli.transfer.importing import ImportResult
 
 commands = typer.Typer()
 
@@ -42,10 +52,10 @@ def import_scores(
     achieved_at_column: Annotated[str | None, _column("When the score was achieved.")] = None,
     subscore_column: Annotated[list[str] | None, _column("Once for each subscore, in order.")] = None,
     metadata_column: Annotated[list[str] | None, _column("Keep as a field of metadata. Repeatable.")] = None,
-    ignore_column: Ignored = None,
+    ignore_column: IgnoredColumns = None,
     encoding: EncodingName = None,
     delimiter: Delimiter = None,
-    decimal_mark: Mark = None,
+    decimal_mark: DecimalMarkFlag = None,
     no_header: NoHeader = False,
     timezone: Annotated[str | None, typer.Option(help="For times that have no UTC offset.")] = None,
     time_format: Annotated[str | None, typer.Option(help="Such as '%d/%m/%Y %H:%M'.")] = None,
@@ -58,15 +68,15 @@ def import_scores(
     key: Key = None,
 ) -> None:
     """Submit a file of scores. Running it again counts nothing twice."""
-    from infra.cli.tables.moments import MomentReader, named_zone
-    from infra.cli.tables.table import Layout, open_table
-    from infra.cli.transfer.importing import Tally, batches, good_scores, send
-    from infra.cli.transfer.score_columns import Chosen, score_columns
-    from infra.cli.transfer.score_file import ScoreFile, Target
+    from infra.cli.tables.table import FileOptions, open_table
+    from infra.cli.tables.times import TimeParser, named_zone
+    from infra.cli.transfer.importing import ImportResult, batches, send, valid_scores
+    from infra.cli.transfer.score_columns import ColumnChoices, score_columns
+    from infra.cli.transfer.score_file import BoardSettings, ScoreFile
 
     if board is None and not dry_run:
         raise Failure("Name the board with --board, or only read the file with --dry-run")
-    chosen = Chosen(
+    chosen = ColumnChoices(
         player_column,
         score_column,
         region_column,
@@ -75,37 +85,39 @@ def import_scores(
         subscore_column or (),
         metadata_column or (),
     )
-    layout = Layout(encoding, delimiter, decimal_mark, not no_header, ignore_column or ())
-    moments = MomentReader(named_zone(timezone), time_format)
-    target, tally, adds_up = Target(subscores=chosen.subscores), Tally(), False
+    options = FileOptions(encoding, delimiter, decimal_mark, not no_header, ignore_column or ())
+    times = TimeParser(named_zone(timezone), time_format)
+    board_settings, result, repeats_matter = BoardSettings(subscores=chosen.subscores), ImportResult(), False
     if board is not None:
         with connect(url, key) as api:
             settings = api.get(board_path(board))
-        target = Target(settings["decimals"], [subscore["name"] for subscore in settings["subscores"]])
-        adds_up = settings["operator"] != "best"
+        board_settings = BoardSettings(
+            settings["decimals"], [subscore["name"] for subscore in settings["subscores"]]
+        )
+        repeats_matter = settings["operator"] != "best"
 
     if source is None and str(file) != "-":  # So that equal rows in two files both count.
         source = file.stem.casefold()
 
-    with open_table(file, score_columns(chosen, target.subscores), layout) as table:
-        scores = ScoreFile(table, target, moments, source)
+    with open_table(file, score_columns(chosen, board_settings.subscores), options) as table:
+        scores = ScoreFile(table, board_settings, times, source)
         _describe(table)
-        if adds_up and source is None and "submission id" not in table.columns:
+        if repeats_matter and source is None and "submission id" not in table.columns:
             note("A row equal to one imported before counts once. For new games, pass --source LABEL.")
         if dry_run or board is None:
-            for score in good_scores(scores, tally):
+            for score in valid_scores(scores, result):
                 print_json(score.body)
-                tally.accepted += 1
-            note(f"Would send {tally.accepted:,} scores; {tally.rejected_count:,} rejected.")
+                result.accepted += 1
+            note(f"Would send {result.accepted:,} scores; {result.rejected_count:,} rejected.")
         else:
-            with connect(url, key) as api, progress("Importing", table.lines.size) as reach:
-                for batch in batches(good_scores(scores, tally)):
-                    send(api, board, batch, tally)
-                    reach(table.lines.position)
-            _report(board, tally, as_json)
-    if not tally.accepted and not tally.rejected_count:
+            with connect(url, key) as api, progress("Importing", table.lines.size) as set_progress:
+                for batch in batches(valid_scores(scores, result)):
+                    send(api, board, batch, result)
+                    set_progress(table.lines.position)
+            _report(board, result, as_json)
+    if not result.accepted and not result.rejected_count:
         note("The file has a header but no rows.")
-    if tally.rejected_count:
+    if result.rejected_count:
         raise typer.Exit(1)
 
 
@@ -128,7 +140,7 @@ def export_ranking(
     """Write a whole ranking as CSV, TSV or JSON Lines."""
     form = Format.JSONL if as_json else form or format_of(file)
     written, states = 0, set()
-    with progress("Exporting") as reach:
+    with progress("Exporting") as set_progress:
 
         def entries() -> Iterator[dict[str, Any]]:
             nonlocal written
@@ -136,12 +148,12 @@ def export_ranking(
                 yield from page["entries"]
                 written += len(page["entries"])
                 states.add((page["total"], page.get("lastUpdated")))
-                reach(written, page["total"])
+                set_progress(written, page["total"])
 
         settings = api.get(board_path(board))
         subscores = [subscore["name"] for subscore in settings["subscores"]]
-        ranked = counted(entries(), settings["ties"] == "shared")
-        with replacing(file) as out:
+        ranked = with_exact_ranks(entries(), settings["ties"] == "shared")
+        with open_output(file) as out:
             out.write("\ufeff" if bom else "")
             if form is Format.JSONL:
                 write_json_lines(out, ranked, region)
@@ -157,14 +169,14 @@ def export_ranking(
 def _describe(table: "Table") -> None:
     from infra.cli.tables.columns import listed
 
-    for remark in table.remarks:
-        note(remark)
+    for text in table.notes:
+        note(text)
     used = ", ".join(f"{role} from {listed([heading])}" for role, heading in table.columns.items())
     note(f"Reading {used}." + (f" Not sent: {listed(table.unused)}." if table.unused else ""))
 
 
-def _report(board: str, tally: "Tally", as_json: bool) -> None:
-    counts = {"accepted": tally.accepted, "held": tally.held, "rejectedCount": tally.rejected_count}
-    held = f" ({tally.held:,} held for review)" if tally.held else ""
-    summary = f"{board}: {tally.accepted:,} scores accepted{held}, {tally.rejected_count:,} rejected."
-    print_reply({"board": board, **counts, "rejected": tally.rejected}, as_json, summary)
+def _report(board: str, result: "ImportResult", as_json: bool) -> None:
+    counts = {"accepted": result.accepted, "held": result.held, "rejectedCount": result.rejected_count}
+    held = f" ({result.held:,} held for review)" if result.held else ""
+    summary = f"{board}: {result.accepted:,} scores accepted{held}, {result.rejected_count:,} rejected."
+    print_reply({"board": board, **counts, "rejected": result.rejected}, as_json, summary)

@@ -1,4 +1,4 @@
-"""The demo's boards, and the players who keep them moving."""
+"""The demo's boards, and the generated players who submit to them."""
 
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,10 +8,10 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from infra.cli.client import Client, Refused, board_path
+from infra.cli.client import Client, ServiceError, board_path
 from infra.cli.demo.names import generated_names
 
-_BATCH = 1000
+_BATCH_SIZE = 1000
 _EARLIER_DAYS = 2
 _CONTENDERS = 60
 _COUNTRIES = {
@@ -32,9 +32,9 @@ class Player:
 class Game:
     board: str
     settings: Mapping[str, Any]
-    # What one play scores, given the player's form.
+    # The score of one play, given the player's form.
     score: Callable[[float], float]
-    # What lifts a standing by a little, given that standing and an effort of about 1.
+    # A submission that improves a player's score a little, given that score and an effort of about 1.
     improvement: Callable[[float, float], float]
 
     def submission(self, player_id: str, score: float, **fields: str) -> dict[str, Any]:
@@ -44,10 +44,10 @@ class Game:
 
 
 # Periods stay open for three days, so that the demo can fill earlier ones.
-_LATE = {"graceSeconds": (_EARLIER_DAYS + 1) * 24 * 3600}
+_LONG_GRACE = {"graceSeconds": (_EARLIER_DAYS + 1) * 24 * 3600}
 ARCADE = Game(
     "demo-arcade",
-    {**_LATE, "antiCheat": {"outliers": {"minPlayers": 100}}},
+    {**_LONG_GRACE, "antiCheat": {"outliers": {"minPlayers": 100}}},
     score=lambda form: 42_000 * form,
     improvement=lambda best, effort: best + 900 * effort,
 )
@@ -55,13 +55,13 @@ GAMES = (
     ARCADE,
     Game(
         "demo-coins",
-        {**_LATE, "operator": "sum", "ties": "shared"},
+        {**_LONG_GRACE, "operator": "sum", "ties": "shared"},
         score=lambda form: 400 * form**2,
         improvement=lambda _, effort: 1 + 60 * effort,
     ),
     Game(
         "demo-time-trial",
-        {**_LATE, "order": "asc", "decimals": 3},
+        {**_LONG_GRACE, "order": "asc", "decimals": 3},
         score=lambda form: 48 + 30 / form,
         improvement=lambda best, effort: 48 + (best - 48) * 0.99**effort,
     ),
@@ -91,19 +91,19 @@ class DemoBoards:
             on_player(done)
         self._submit([self._play(game, player) for game in GAMES for player in self._players])
         self._submit(list(self._earlier_plays()))
-        self._submit_suspects()
+        self._submit_outliers()
 
     def play(self, scores: int) -> None:
-        """Sends this many scores to each board: mostly from players near the top, where a change is seen."""
+        """Sends this many scores to each board: mostly from players near the top, where changes show."""
         batch = []
         for game in GAMES:
             try:
                 top = self._api.get("/api/v1/leaderboard/top", board=game.board, limit=_CONTENDERS)["entries"]
-            except Refused as refusal:
-                if refusal.code != "unknown_board":  # A visitor may try deleting one.
+            except ServiceError as error:
+                if error.code != "unknown_board":  # A visitor may try deleting one.
                     raise
                 continue
-            # The leader rests, so as to be caught.
+            # The leader is left out, so that others can overtake.
             contenders = [entry for entry in top[1:] if entry["playerId"].startswith("demo-")]
             for _ in range(scores):
                 if contenders and self._random.random() < 0.6:
@@ -129,14 +129,14 @@ class DemoBoards:
                 for player in self._random.sample(self._players, len(self._players) // 4):
                     yield self._play(game, player, achievedAt=then)
 
-    def _submit_suspects(self) -> None:
-        """Scores that the outlier check holds, for an admin to review. A small board would rank them."""
+    def _submit_outliers(self) -> None:
+        """Submits outliers for an admin to review, if the board has enough players to detect them."""
         if len(self._players) >= ARCADE.settings["antiCheat"]["outliers"]["minPlayers"]:
             suspects = self._random.sample(self._players, 3)
             self._submit([ARCADE.submission(p.player_id, self._random.uniform(2e6, 9e6)) for p in suspects])
 
     def _submit(self, scores: Sequence[dict[str, Any]]) -> None:
-        """Rejections are let be: a visitor may have banned a player, or tightened a board's rules."""
-        for start in range(0, len(scores), _BATCH):
-            batch = {"scores": scores[start : start + _BATCH]}
+        """Rejections are ignored: a visitor may have banned a player, or tightened a board's rules."""
+        for start in range(0, len(scores), _BATCH_SIZE):
+            batch = {"scores": scores[start : start + _BATCH_SIZE]}
             self._api.post("/api/v1/leaderboard/scores/batch", batch, repeatable=True)

@@ -9,9 +9,9 @@ from infra.cli.client import Client
 from infra.cli.demo.cricket import SIDES, generated_athletes, simulated_balls
 from infra.cli.demo.names import generated_names
 
-_BATCH = 1000
+_BATCH_SIZE = 1000
 _TEAM_SIZE = 11
-# A contest is joined some overs in, so that its standings are worth a look at once.
+# Each match starts six overs in, so that its standings show something at once.
 _HEAD_START_BALLS = 36
 _PRIZES = [
     {"ranks": [1, 1], "amount": 50_000},
@@ -37,7 +37,7 @@ class DemoContests:
         return f"demo-match-{self._number}"
 
     def start_next(self) -> None:
-        """Settles the contests that are still live, this run's or an earlier one's, and starts another."""
+        """Finalizes any demo contest that is still live, even from an earlier run, and starts another."""
         while earlier := self._api.find(f"/api/v3/contests/{self.contest_id}"):
             if earlier["state"] == "live":
                 self._api.post(f"/api/v3/matches/{self._match_id}/finish", repeatable=True)
@@ -53,7 +53,7 @@ class DemoContests:
         name = f"{' v '.join(SIDES)}, match {self._number}"
         self._api.put(contest, {"matchIds": [self._match_id], "name": name, "prizes": _PRIZES})
         teams = self._generated_teams([athlete["playerId"] for athlete in athletes])
-        while batch := list(islice(teams, _BATCH)):
+        while batch := list(islice(teams, _BATCH_SIZE)):
             self._api.post(f"{contest}/teams", {"teams": batch}, repeatable=True)
         self._api.post(f"{contest}/lock")
         self._balls = simulated_balls(athletes, self._random)

@@ -1,9 +1,9 @@
-"""Names that nobody could take for a real person's."""
+"""Generated names that are clearly not those of real people."""
 
 from itertools import product
 from random import Random
 
-_QUALITIES = (
+_ADJECTIVES = (
     "Amber Arctic Brisk Cobalt Copper Cosmic Crimson Dapper Electric Fuzzy Golden Indigo Jade Lucky Lunar Mellow "
     "Neon Nimble Pixel Quiet Rapid Rusty Silver Solar Turbo Velvet Violet Wild Witty Zesty"
 )
@@ -15,7 +15,7 @@ _ANIMALS = (
 
 def generated_names(count: int, random: Random) -> list[str]:
     """All different: "Neon Otter", and once those run out "Neon Otter 2"."""
-    names = [" ".join(pair) for pair in product(_QUALITIES.split(), _ANIMALS.split())]
+    names = [" ".join(pair) for pair in product(_ADJECTIVES.split(), _ANIMALS.split())]
     random.shuffle(names)
-    laps_and_places = (divmod(index, len(names)) for index in range(count))
-    return [f"{names[place]} {lap + 1}" if lap else names[place] for lap, place in laps_and_places]
+    positions = (divmod(number, len(names)) for number in range(count))
+    return [f"{names[index]} {repeat + 1}" if repeat else names[index] for repeat, index in positions]

@@ -1,1 +1,1 @@
-"""Files that can be played into a match."""
+"""The file formats that `rankline feed` reads."""

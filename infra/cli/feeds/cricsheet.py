@@ -53,7 +53,7 @@ def read_cricsheet(path: Path, encoding: str | None = None) -> Recording:
         if lines.size > MAX_BYTES:
             raise Failure(f"A Cricsheet match may be at most {MAX_BYTES} bytes")
         text, guess = lines.whole_text(), lines.encoding_note()
-    recording, came_in = Recording("cricket-t20-2021", remarks=[guess] if guess else []), set()
+    recording, came_in = Recording("cricket-t20-2021", notes=[guess] if guess else []), set()
     try:
         match = msgspec.json.decode(text, type=_File)
         for number, innings in enumerate(match.innings, 1):
@@ -61,7 +61,7 @@ def read_cricsheet(path: Path, encoding: str | None = None) -> Recording:
                 for ball, delivery in enumerate(over.deliveries, 1):
                     replacements = msgspec.convert(delivery.get("replacements", {}), _Replacements)
                     came_in |= {substitution.incoming for substitution in replacements.match}
-                    recording.places.append(f"Innings {number}, ball {over.over}.{ball}")
+                    recording.locations.append(f"Innings {number}, ball {over.over}.{ball}")
                     recording.events.append(
                         {
                             "eventId": f"{number}.{over.over}.{ball}",

@@ -1,4 +1,4 @@
-"""What a file says happened in a match, in the API's own words."""
+"""A match read from a file, as the players and events that the API takes."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,12 +8,11 @@ Json = dict[str, Any]
 
 @dataclass
 class Recording:
-    """Event ids come from places in the file, so playing it twice counts once."""
+    """Event ids come from positions in the file, so playing it twice counts it once."""
 
     rule_set: str | None  # The built-in set that suits the file, if one does.
     players: list[Json] = field(default_factory=list)
     events: list[Json] = field(default_factory=list)
-    # For each event, where a user would look for it.
-    places: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    locations: list[str] = field(default_factory=list)  # Where each event is in the file, for messages.
+    errors: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

@@ -1,5 +1,5 @@
 """Reads CSV, TSV and JSON Lines files as people save them. Start at `table.open_table`.
 
-A doubt about the whole file (its encoding, a column, the decimal mark) is a `Failure` that names the
-flag which settles it, raised before the first row is handed out. A fault in one row is a `BadRow`.
+If the whole file is ambiguous (a column, the decimal mark), a `Failure` names the flag to pass, before any
+row is read. An error in one row is a `BadRow`, and the other rows are still read.
 """

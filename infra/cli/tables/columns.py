@@ -10,14 +10,15 @@ from infra.cli.output import Failure
 
 _IN_BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
-_MOST_LISTED = 30
+_MAX_LISTED = 30
 
 
 @dataclass(frozen=True)
 class Column:
-    """`names` are the headings that may mean this column, in groups from the surest down.
+    """`names` are the headings that may mean this column, in groups from the most to the least likely.
 
-    The first group that a file has decides. Two headings of that group are an ambiguity.
+    The first group with a match is used. Two matches in that group are an error. `given` is the heading
+    that the user named with `flag`.
     """
 
     role: str
@@ -27,20 +28,20 @@ class Column:
     required: bool = False
 
 
-def folded(heading: str) -> str:
-    """`Player ID`, `player_id` and `playerId (text)` are one name."""
+def normalized(heading: str) -> str:
+    """`Player ID`, `player_id` and `playerId (text)` are the same name."""
     text = unicodedata.normalize("NFKC", heading).casefold()
     return _NOT_A_LETTER.sub("", _IN_BRACKETS.sub("", text)) or text.strip()
 
 
 def candidates(column: Column, headings: Sequence[str]) -> list[str]:
-    """An empty heading is a column without a name."""
+    """The headings that could mean this column."""
     named = [heading for heading in headings if heading]
     if column.given is not None:
-        return _named(column.given, named)
+        return _matching(column.given, named)
     for group in column.names:
-        wanted = {folded(name) for name in group}
-        if found := [heading for heading in named if folded(heading) in wanted]:
+        wanted = {normalized(name) for name in group}
+        if found := [heading for heading in named if normalized(heading) in wanted]:
             return found
     return []
 
@@ -50,20 +51,20 @@ def match_columns(
 ) -> dict[str, str]:
     """The heading for each role that the file has.
 
-    A column without a name divides tables that stand side by side. Once one column is known, the others
-    are looked for in its table alone, since a row of the next table is about something else.
+    An unnamed column separates tables that stand side by side. After the first match, only its table is
+    searched, because the rows of the other tables are unrelated.
     """
-    taken = {heading for name in ignored for heading in _given(name, "--ignore-column", headings)}
+    taken = {heading for name in ignored for heading in _require_matching(name, "--ignore-column", headings)}
     found: dict[str, str] = {}
     for column in sorted(columns, key=lambda column: (column.given is None, not column.required)):
         if column.given is not None:
-            matches = _given(column.given, column.flag, headings)
+            matches = _require_matching(column.given, column.flag, headings)
         else:
-            near = beside(found.values(), headings) if found else headings
+            near = in_same_table(found.values(), headings) if found else headings
             matches = candidates(column, [heading for heading in near if heading not in taken])
         if len(matches) > 1:
             raise Failure(
-                f"The {column.role} column could be {' or '.join(map(quoted, matches[:_MOST_LISTED]))}. "
+                f"The {column.role} column could be {' or '.join(map(quoted, matches[:_MAX_LISTED]))}. "
                 f"Choose with {column.flag}"
             )
         if matches:
@@ -77,7 +78,7 @@ def match_columns(
     return found
 
 
-def beside(chosen: Collection[str], headings: Sequence[str]) -> list[str]:
+def in_same_table(chosen: Collection[str], headings: Sequence[str]) -> list[str]:
     """The headings of every table that holds one of `chosen`."""
     tables: list[list[str]] = [[]]
     for heading in headings:
@@ -90,16 +91,16 @@ def beside(chosen: Collection[str], headings: Sequence[str]) -> list[str]:
 
 def listed(headings: Sequence[str]) -> str:
     named = [quoted(heading, 40) for heading in headings if heading]
-    return ", ".join(named[:_MOST_LISTED]) + (", …" if len(named) > _MOST_LISTED else "")
+    return ", ".join(named[:_MAX_LISTED]) + (", …" if len(named) > _MAX_LISTED else "")
 
 
-def _named(name: str, headings: Sequence[str]) -> list[str]:
+def _matching(name: str, headings: Sequence[str]) -> list[str]:
     if name in headings:
         return [name]
-    return [heading for heading in headings if folded(heading) == folded(name)]
+    return [heading for heading in headings if normalized(heading) == normalized(name)]
 
 
-def _given(name: str, flag: str, headings: Sequence[str]) -> list[str]:
-    if matches := _named(name, [heading for heading in headings if heading]):
+def _require_matching(name: str, flag: str, headings: Sequence[str]) -> list[str]:
+    if matches := _matching(name, [heading for heading in headings if heading]):
         return matches
     raise Failure(f"{flag} {quoted(name)} is not among the columns: {listed(headings)}")

@@ -1,4 +1,4 @@
-"""CSV and its kin: finds the separator and the header, then reads the rows under it."""
+"""CSV, TSV and the like: finds the delimiter and the header, then reads the rows under it."""
 
 import csv
 import re
@@ -11,17 +11,17 @@ from statistics import mode
 
 from chalicelib.errors import quoted
 from infra.cli.output import Failure
-from infra.cli.tables.columns import Column, beside, candidates, folded, match_columns
+from infra.cli.tables.columns import Column, candidates, in_same_table, match_columns, normalized
 from infra.cli.tables.lines import Lines
 from infra.cli.tables.rows import BadRow, Row
 
 MAX_COLUMNS = 2000
 _HEADER_WITHIN = 100
 _SNIFFED_LINES = 20
-_MAX_LINES_A_ROW = 200
+_MAX_LINES_PER_ROW = 200
 _DELIMITERS = ",;\t|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)
-_HALF_A_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +36,8 @@ class DelimitedFile:
         self,
         lines: Lines,
         columns: Sequence[Column],
+        delimiter: str | None,
         *,
-        separator: str | None,
         has_header: bool,
         ignored: Sequence[str],
     ) -> None:
@@ -45,72 +45,78 @@ class DelimitedFile:
         needed = [
             column for column in columns if has_header and (column.required or column.given is not None)
         ]
-        self.separator = separator or _find_delimiter(lines, needed)
-        if not (records := _first_records(lines, self.separator)):
+        self.delimiter = delimiter or _find_delimiter(lines, needed)
+        if not (records := _first_records(lines, self.delimiter)):
             raise Failure(f"The file is empty, or has no table of up to {MAX_COLUMNS:,} columns at its start")
         header = _header_among(records, needed) or _likeliest_start(records, needed)
         rows = records[records.index(header) + has_header :]
         self._usual_width = width = mode(len(record.cells) for record in rows or [header])
         self._header_line = header.line if has_header else 0
-        self._header = [folded(cell) for cell in header.cells] if has_header else None
+        self._header = [normalized(cell) for cell in header.cells] if has_header else None
         self.headings = _unique(header.cells) if has_header else [str(i + 1) for i in range(width)]
         self.columns = match_columns(columns, self.headings, ignored)
-        self.remarks = [f"The header is on line {header.line}."] if self._header_line > 1 else []
+        self.notes = [f"The header is on line {header.line}."] if self._header_line > 1 else []
 
-        ours = set(beside(self.columns.values(), self.headings) if self.columns else self.headings)
-        self._ours = [(i, heading) for i, heading in enumerate(self.headings) if heading in ours and heading]
+        table = set(in_same_table(self.columns.values(), self.headings) if self.columns else self.headings)
+        self._table_columns = [
+            (i, heading) for i, heading in enumerate(self.headings) if heading in table and heading
+        ]
         required = {self.columns[column.role] for column in columns if column.required}
         self._required_come_first = required == set(self.headings[: len(required)])
 
     def __iter__(self) -> Iterator[Row | BadRow]:
-        for record in _records(self._lines, self.separator):
+        for record in _records(self._lines, self.delimiter):
             if record.line <= self._header_line:
                 continue
             if isinstance(record, BadRow):
                 yield record
                 continue
-            cells = {heading: record.cells[i].strip() for i, heading in self._ours if i < len(record.cells)}
+            cells = {
+                heading: record.cells[i].strip()
+                for i, heading in self._table_columns
+                if i < len(record.cells)
+            }
             if not any(cells.values()) or self._repeats_header(record):
                 continue
-            if fault := self._lines.decoding_error(record.text) or self._misfit(record):
-                yield BadRow(record.line, fault)
+            if error := self._lines.decoding_error(record.text) or self._shape_error(record):
+                yield BadRow(record.line, error)
             else:
                 yield Row(record.line, cells)
 
     def _repeats_header(self, record: _Record) -> bool:
         if self._header is None or len(record.cells) != len(self._header):
             return False
-        return all(folded(cell) == name for cell, name in zip(record.cells, self._header, strict=True))
+        return all(normalized(cell) == name for cell, name in zip(record.cells, self._header, strict=True))
 
-    def _misfit(self, record: _Record) -> str | None:
-        """A row of another width may have its values under the wrong headings."""
+    def _shape_error(self, record: _Record) -> str | None:
+        """Why the row's cells can't be trusted to be under the right headings, if they can't."""
         cells, width = record.cells, len(self.headings)
         unusual = len(cells) != self._usual_width
         if len(cells) > width:
             if any(cell.strip() for cell in cells[width:]) or (unusual and self._has_split_number(cells)):
                 return (
                     f"{len(cells)} cells under {width} headings. "
-                    f"Put quotes around any value that holds {quoted(self.separator)}"
+                    f"Put quotes around any value that holds {quoted(self.delimiter)}"
                 )
-        elif len(cells) <= self._ours[-1][0]:
+        elif len(cells) <= self._table_columns[-1][0]:
             cut_off = unusual and not record.text.endswith("\n")
             if cut_off or not self._required_come_first:
                 return f"only {len(cells)} of {width} cells. Leave a missing value as an empty cell"
-        if "\n" in record.text.rstrip("\n") and self._swallows_rows(cells):
+        if "\n" in record.text.rstrip("\n") and self._contains_rows(cells):
             last = record.line + record.text.rstrip("\n").count("\n")
             return f"a quote that opens here closes on line {last}, and the rows between were not read"
         return None
 
     def _has_split_number(self, cells: list[str]) -> bool:
-        numeric = [bool(_HALF_A_NUMBER.fullmatch(cell)) for cell in cells]
-        return self.separator == "," and any(left and right for left, right in pairwise(numeric))
+        numeric = [bool(_PLAIN_NUMBER.fullmatch(cell)) for cell in cells]
+        return self.delimiter == "," and any(left and right for left, right in pairwise(numeric))
 
-    def _swallows_rows(self, cells: list[str]) -> bool:
-        """Whether a cell of several lines is really rows of the table, between two stray quotes."""
+    def _contains_rows(self, cells: list[str]) -> bool:
+        """Whether a multi-line cell is really several rows that lie between two stray quotes."""
         later_lines = [line for cell in cells for line in cell.split("\n")[1:]]
-        rows = [line.split(self.separator) for line in later_lines]
+        rows = [line.split(self.delimiter) for line in later_lines]
         return any(
-            len(row) == len(self.headings) and any(_HALF_A_NUMBER.fullmatch(cell) for cell in row)
+            len(row) == len(self.headings) and any(_PLAIN_NUMBER.fullmatch(cell) for cell in row)
             for row in rows
         )
 
@@ -128,7 +134,7 @@ def _find_delimiter(lines: Lines, needed: Sequence[Column]) -> str:
     if header_lines:
         return min(header_lines, key=header_lines.__getitem__)
     sniffer, sniffed = csv.Sniffer(), []
-    sniffer.preferred = [";", "\t", "|", ","]  # Beside another delimiter, a comma is often a decimal mark.
+    sniffer.preferred = [";", "\t", "|", ","]  # Commas last: they may be decimal marks.
     for text in start:  # One line at a time, because a title or a short row makes the sniffer give up.
         with suppress(csv.Error):
             sniffed.append(sniffer.sniff(text[:1000], _DELIMITERS).delimiter)
@@ -165,19 +171,19 @@ def _unique(cells: Sequence[str]) -> list[str]:
     return [f"{name} ({i + 1})" if name and counts[name] > 1 else name for i, name in enumerate(names)]
 
 
-def _records(lines: Lines, separator: str) -> Iterator[_Record | BadRow]:
-    """Every record that is not blank. A broken quote costs its own line, never the lines after it."""
+def _records(lines: Lines, delimiter: str) -> Iterator[_Record | BadRow]:
+    """Every record that is not blank. An unclosed quote spoils only its own line."""
     source = iter(lines)
     put_back: deque[tuple[int, str] | BadRow] = deque()
     taken: list[tuple[int, str]] = []
-    space_after_quote = re.compile(rf'" +(?={re.escape(separator)}|$)')
+    space_after_quote = re.compile(rf'" +(?={re.escape(delimiter)}|$)')
 
     def take() -> tuple[int, str] | BadRow | None:
         return put_back.popleft() if put_back else next(source, None)
 
     def continuation() -> Iterator[str]:
         yield taken[0][1]
-        while len(taken) < _MAX_LINES_A_ROW and (line := take()):
+        while len(taken) < _MAX_LINES_PER_ROW and (line := take()):
             if isinstance(line, BadRow):
                 put_back.appendleft(line)
                 return
@@ -186,7 +192,7 @@ def _records(lines: Lines, separator: str) -> Iterator[_Record | BadRow]:
 
     def parsed(texts: Iterator[str]) -> list[str] | None:
         try:
-            return next(csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True))
+            return next(csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True))
         except csv.Error:
             return None
 
@@ -196,7 +202,7 @@ def _records(lines: Lines, separator: str) -> Iterator[_Record | BadRow]:
             continue
         number, text = line
         if '"' not in text:
-            cells: list[str] | None = text.rstrip("\n").split(separator)
+            cells: list[str] | None = text.rstrip("\n").split(delimiter)
         else:
             taken[:] = [line]
             if (cells := parsed(continuation())) is not None:

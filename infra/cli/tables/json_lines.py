@@ -18,8 +18,8 @@ _OBJECT = re.compile(r'\{\s*["}]')
 _DOCUMENT = re.compile(r"[\[{]$|\[\s*[\[{\]]")
 
 
-def holds_json_lines(lines: Lines) -> bool:
-    """Judged by content, since pipes have no name and names are often wrong."""
+def is_json_lines(lines: Lines) -> bool:
+    """Decided by content, because pipes have no file name and extensions are often wrong."""
     for line in lines:
         if isinstance(line, BadRow):
             raise Failure(f"Line {line.line}: {line.reason}. A file needs one row a line")
@@ -34,7 +34,7 @@ def holds_json_lines(lines: Lines) -> bool:
 
 
 def parse_json(text: str) -> Any:
-    """Exact numbers, and no key twice: which of two scores was meant cannot be known."""
+    """Keeps numbers exact. Refuses a repeated key, because either of its values could be the right one."""
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
@@ -46,11 +46,11 @@ def parse_json(text: str) -> Any:
 
 
 class JsonLinesFile:
-    separator = None
+    delimiter = None
 
     def __init__(self, lines: Lines, columns: Sequence[Column], *, ignored: Sequence[str]) -> None:
         self._lines = lines
-        self.remarks: list[str] = []
+        self.notes: list[str] = []
         self.headings = self._every_key()
         self.columns = match_columns(columns, self.headings, ignored)
 
@@ -62,28 +62,30 @@ class JsonLinesFile:
                 yield self._row(line[0], text)
 
     def _row(self, number: int, text: str) -> Row | BadRow:
-        if fault := self._lines.decoding_error(text):
-            return BadRow(number, fault)
+        if reason := self._lines.decoding_error(text):
+            return BadRow(number, reason)
         try:
-            # Composed before parsing, so that text written with \u escapes stays exactly as it is.
+            # Normalized before parsing, so that text written with \u escapes stays exactly as it is.
             value = parse_json(unicodedata.normalize("NFC", text).removesuffix(","))
-        except BadCell as fault_in_json:
-            return BadRow(number, str(fault_in_json))
+        except BadCell as error:
+            return BadRow(number, str(error))
         return Row(number, value) if isinstance(value, dict) else BadRow(number, "not a JSON object")
 
     def _every_key(self) -> list[str]:
-        """From the whole file, since an optional key may first appear on its last line."""
+        """Reads the whole file, because an optional key may first appear on its last line."""
         keys: dict[str, object] = {}
-        first_fault = None
+        first_bad_row = None
         for row in self:
             if isinstance(row, BadRow):
-                first_fault = first_fault or row
+                first_bad_row = first_bad_row or row
                 continue
             keys.update(dict.fromkeys(row.cells))
             if len(keys) > MAX_COLUMNS:
                 raise Failure(f"Line {row.line}: the file has over {MAX_COLUMNS:,} different keys")
-        if first_fault and not keys:
-            raise Failure(f"No line is a whole JSON object. Line {first_fault.line}: {first_fault.reason}")
+        if first_bad_row and not keys:
+            raise Failure(
+                f"No line is a whole JSON object. Line {first_bad_row.line}: {first_bad_row.reason}"
+            )
         return [key for key in keys if key]
 
 
@@ -100,10 +102,10 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _no_constant(name: str) -> None:
+def _refuse_constant(name: str) -> None:
     raise BadCell(f"{name} is not a number that JSON allows")
 
 
 _DECODER = json.JSONDecoder(
-    parse_float=Decimal, parse_constant=_no_constant, object_pairs_hook=_without_repeats
+    parse_float=Decimal, parse_constant=_refuse_constant, object_pairs_hook=_without_repeats
 )

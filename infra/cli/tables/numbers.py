@@ -1,4 +1,4 @@
-"""Numbers as spreadsheets write them. One decimal mark holds for a whole file."""
+"""Numbers as spreadsheets write them. A file uses one decimal mark throughout."""
 
 import re
 from collections import Counter
@@ -10,10 +10,10 @@ from chalicelib.text import Choice
 from infra.cli.output import Failure
 from infra.cli.tables.rows import BadCell
 
-_LONGEST = 100
+_MAX_LENGTH = 100
 # Not NFKC, which would turn 10² into 102.
-_PLAIN = str.maketrans("０１２３４５６７８９．，＋－−–’\xa0\u202f\u2009", "0123456789.,+---'   ")
-# From 12 digits on, a spreadsheet shows and saves a number rounded to 6.
+_TO_ASCII = str.maketrans("０１２３４５６７８９．，＋－−–’\xa0\u202f\u2009", "0123456789.,+---'   ")
+# A spreadsheet saves a number of 12 or more digits rounded to 6 significant digits.
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"[+-]?[0-9]([.,][0-9]{1,5})?E\+(1[1-9]|[2-9][0-9])")
 _ADVICE = (
     (re.compile(r"[0-9]+(:[0-9]{2})+([.,][0-9]+)?"), "Write a duration as a count of seconds or minutes"),
@@ -26,9 +26,9 @@ class DecimalMark(Choice):
     COMMA = "comma"
 
 
-def _grammar(mark: str, groupers: str) -> re.Pattern[str]:
-    thousands = rf"[1-9][0-9]{{0,2}}(?P<by>[{groupers}])[0-9]{{3}}(?:(?P=by)[0-9]{{3}})*"
-    lakhs = r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if "," in groupers else ""
+def _grammar(mark: str, group_marks: str) -> re.Pattern[str]:
+    thousands = rf"[1-9][0-9]{{0,2}}(?P<by>[{group_marks}])[0-9]{{3}}(?:(?P=by)[0-9]{{3}})*"
+    lakhs = r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}" if "," in group_marks else ""
     return re.compile(
         rf"(?P<sign>[+-]?)(?=[{mark}]?[0-9])(?P<whole>[0-9]*|{thousands}{lakhs})"
         rf"(?:[{mark}](?P<fraction>[0-9]*))?(?P<exponent>[eE][+-]?[0-9]{{1,3}})?"
@@ -39,7 +39,7 @@ _GRAMMARS = {DecimalMark.POINT: _grammar(".", ", '"), DecimalMark.COMMA: _gramma
 
 
 def parse_number(text: str, mark: DecimalMark) -> Decimal:
-    if (number := _reading(text, mark)) is None:
+    if (number := _parsed(text, mark)) is None:
         raise BadCell(f"{quoted(text)} is not a number{_advice(text, mark)}")
     if _ROUNDED_BY_A_SPREADSHEET.fullmatch(text):
         raise BadCell(f"{quoted(text)} looks rounded by a spreadsheet. Save it with all its digits")
@@ -47,58 +47,58 @@ def parse_number(text: str, mark: DecimalMark) -> Decimal:
 
 
 def find_decimal_mark(
-    cells: Iterable[tuple[int, str]], separator: str | None, places: int | None
+    cells: Iterable[tuple[int, str]], delimiter: str | None, places: int | None
 ) -> DecimalMark:
-    """The mark that the cells (each with its line) show. `places` is how many decimals they may have."""
+    """Infers the mark from (line, text) cells. `places` is how many decimals the numbers may have."""
     votes: Counter[DecimalMark] = Counter()
-    witness: dict[DecimalMark, tuple[int, str]] = {}
-    either_way: dict[DecimalMark, tuple[int, str]] = {}  # By the mark that the cell holds.
-    points_group = False
+    examples: dict[DecimalMark, tuple[int, str]] = {}
+    ambiguous: dict[DecimalMark, tuple[int, str]] = {}  # Cells like 1.234, by the mark they contain.
+    points_group_thousands = False
     for line, text in cells:
         if text.isdigit():
             continue
-        point, comma = _reading(text, DecimalMark.POINT), _reading(text, DecimalMark.COMMA)
+        point, comma = _parsed(text, DecimalMark.POINT), _parsed(text, DecimalMark.COMMA)
         if (point is None) != (comma is None):
             mark = DecimalMark.POINT if comma is None else DecimalMark.COMMA
             votes[mark] += 1
-            witness.setdefault(mark, (line, text))
-            points_group |= point is None and "." in text
+            examples.setdefault(mark, (line, text))
+            points_group_thousands |= point is None and "." in text
         elif point != comma:
-            held = DecimalMark.POINT if "." in text.translate(_PLAIN) else DecimalMark.COMMA
-            either_way.setdefault(held, (line, text))
+            seen = DecimalMark.POINT if "." in text.translate(_TO_ASCII) else DecimalMark.COMMA
+            ambiguous.setdefault(seen, (line, text))
 
-    if len(votes) == 2 and (either_way or len(set(votes.values())) == 1):
-        (line, text), (other_line, other) = witness.values()
-        raise _undecided(f"Line {line} has {quoted(text)} but line {other_line} has {quoted(other)}")
+    if len(votes) == 2 and (ambiguous or len(set(votes.values())) == 1):
+        (line, text), (other_line, other) = examples.values()
+        raise _ambiguity(f"Line {line} has {quoted(text)} but line {other_line} has {quoted(other)}")
     if votes:
         mark = votes.most_common(1)[0][0]
         # One stray 12,5 must not turn every 1.234 into a thousand times as much.
-        stray = mark is DecimalMark.COMMA and separator != ";" and not points_group
-        if not (stray and DecimalMark.POINT in either_way):
+        stray = mark is DecimalMark.COMMA and delimiter != ";" and not points_group_thousands
+        if not (stray and DecimalMark.POINT in ambiguous):
             return mark
-    elif not either_way:
+    elif not ambiguous:
         return DecimalMark.POINT
-    elif len(either_way) == 1 and (usual := _customary(next(iter(either_way)), separator, places)):
+    elif len(ambiguous) == 1 and (usual := _conventional_mark(next(iter(ambiguous)), delimiter, places)):
         return usual
-    line, text = min(either_way.values())
-    readings = " or ".join(str(_reading(text, mark)) for mark in DecimalMark)
-    raise _undecided(f"Line {line}: {quoted(text)} could be {readings}")
+    line, text = min(ambiguous.values())
+    readings = " or ".join(str(_parsed(text, mark)) for mark in DecimalMark)
+    raise _ambiguity(f"Line {line}: {quoted(text)} could be {readings}")
 
 
-def _customary(held: DecimalMark, separator: str | None, places: int | None) -> DecimalMark | None:
-    """For a file with only the likes of 1.234 or 1,234: a mark, if the separator and `places` agree on it."""
+def _conventional_mark(seen: DecimalMark, delimiter: str | None, places: int | None) -> DecimalMark | None:
+    """The mark of a file whose only clues are like 1.234 or 1,234, if its delimiter and `places` imply one."""
     thousandths_fit = places is not None and places >= 3
-    if held is DecimalMark.POINT:
-        return held if separator in (",", None) or (separator != ";" and thousandths_fit) else None
-    if separator == ";" and thousandths_fit:
-        return held
-    return DecimalMark.POINT if separator == "," and places is not None and places < 3 else None
+    if seen is DecimalMark.POINT:
+        return seen if delimiter in (",", None) or (delimiter != ";" and thousandths_fit) else None
+    if delimiter == ";" and thousandths_fit:
+        return seen
+    return DecimalMark.POINT if delimiter == "," and places is not None and places < 3 else None
 
 
-def _reading(text: str, mark: DecimalMark) -> Decimal | None:
-    if len(text) > _LONGEST:
+def _parsed(text: str, mark: DecimalMark) -> Decimal | None:
+    if len(text) > _MAX_LENGTH:
         return None
-    parts = _GRAMMARS[mark].fullmatch(text if text.isascii() else text.translate(_PLAIN))
+    parts = _GRAMMARS[mark].fullmatch(text if text.isascii() else text.translate(_TO_ASCII))
     if parts is None or (parts["exponent"] and parts["by"]):
         return None
     whole = parts["whole"] if parts["whole"].isdigit() else "".join(filter(str.isdigit, parts["whole"]))
@@ -106,10 +106,10 @@ def _reading(text: str, mark: DecimalMark) -> Decimal | None:
 
 
 def _advice(text: str, mark: DecimalMark) -> str:
-    if any(_reading(text, other) is not None for other in DecimalMark):
+    if any(_parsed(text, other) is not None for other in DecimalMark):
         return f" with a decimal {mark}, as this file's are"
     return next((f". {advice}" for pattern, advice in _ADVICE if pattern.fullmatch(text)), "")
 
 
-def _undecided(reason: str) -> Failure:
+def _ambiguity(reason: str) -> Failure:
     return Failure(f"{reason}. Pass --decimal-mark point or --decimal-mark comma")

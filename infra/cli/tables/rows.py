@@ -1,4 +1,4 @@
-"""What the readers of every format hand out."""
+"""The rows that the reader of each format yields."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

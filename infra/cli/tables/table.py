@@ -1,10 +1,9 @@
 """One way to read a table, whatever its format.
 
-wanted = [Column("player", "--player-column", [["playerId"], ["player"]], given, required=True)]
-with open_table(path, wanted, Layout()) as table:
+with open_table(path, columns, FileOptions()) as table:
     table.expect_numbers(["goals"])
-    for item in table.read(lambda row: (table.text(row, table.columns["player"]), table.number(row, "goals"))):
-        ...  # A BadRow, or what the function returned.
+    for goals in table.read(lambda row: table.number(row.cells["goals"], "goals")):
+        ...  # A number, or a BadRow.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -18,20 +17,20 @@ from chalicelib.errors import InvalidInput, quoted
 from infra.cli.output import Failure
 from infra.cli.tables.columns import Column
 from infra.cli.tables.delimited import DelimitedFile
-from infra.cli.tables.json_lines import JsonLinesFile, holds_json_lines
+from infra.cli.tables.escaping import from_cell
+from infra.cli.tables.json_lines import JsonLinesFile, is_json_lines
 from infra.cli.tables.lines import Lines, open_lines
 from infra.cli.tables.numbers import DecimalMark, find_decimal_mark, parse_number
-from infra.cli.tables.quoting import from_cell
 from infra.cli.tables.rows import BadCell, BadRow, Row
 
 T = TypeVar("T")
 
-_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
 
 
 @dataclass(frozen=True)
-class Layout:
-    """What the user has said about a file. The rest is found out."""
+class FileOptions:
+    """What the user has said about a file. The rest is detected."""
 
     encoding: str | None = None
     delimiter: str | None = None
@@ -41,35 +40,32 @@ class Layout:
 
 
 class Table:
-    """`columns` maps each role that was found to its heading. `remarks` are guesses worth showing."""
+    """`columns` maps each role that was found to its heading. `notes` tell the user what was guessed."""
 
-    def __init__(self, lines: Lines, columns: Sequence[Column], layout: Layout) -> None:
+    def __init__(self, lines: Lines, columns: Sequence[Column], options: FileOptions) -> None:
         self.lines = lines
         self._file: DelimitedFile | JsonLinesFile
-        if layout.delimiter is None and holds_json_lines(lines):
-            self._file = JsonLinesFile(lines, columns, ignored=layout.ignored)
+        if options.delimiter is None and is_json_lines(lines):
+            self._file = JsonLinesFile(lines, columns, ignored=options.ignored)
         else:
+            delimiter = _delimiter(options.delimiter)
             self._file = DelimitedFile(
-                lines,
-                columns,
-                separator=_separator(layout.delimiter),
-                has_header=layout.has_header,
-                ignored=layout.ignored,
+                lines, columns, delimiter, has_header=options.has_header, ignored=options.ignored
             )
-        self.is_json = self._file.separator is None
+        self.is_json = self._file.delimiter is None
         self.headings = [heading for heading in self._file.headings if heading]
         self.columns = self._file.columns
         player = self.columns.get("player", "")
         names = ((row.line, str(row.cells.get(player))) for row in self._file if isinstance(row, Row))
-        self.remarks = [remark for remark in (lines.encoding_note(names), *self._file.remarks) if remark]
-        self._mark = layout.decimal_mark
+        self.notes = [text for text in (lines.encoding_note(names), *self._file.notes) if text]
+        self._mark = options.decimal_mark
 
     @property
     def unused(self) -> list[str]:
         return [heading for heading in self.headings if heading not in self.columns.values()]
 
     def expect_numbers(self, headings: Sequence[str], places: int | None = None) -> None:
-        """Settles the decimal mark from every cell of these columns. Call it before `number`."""
+        """Infers the decimal mark from every cell of these columns. Call it before `number`."""
         if self._mark is not None:
             return
         cells = (
@@ -79,17 +75,17 @@ class Table:
             for heading in headings
             if isinstance(cell := row.cells.get(heading), str)
         )
-        self._mark = find_decimal_mark(cells, self._file.separator, places)
+        self._mark = find_decimal_mark(cells, self._file.delimiter, places)
         if self._mark is DecimalMark.COMMA:
-            self.remarks.append("Numbers have a decimal comma.")
+            self.notes.append("Numbers have a decimal comma.")
 
     def read(self, convert: Callable[[Row], T]) -> Iterator[T | BadRow]:
-        """Each row through `convert`, which may raise `BadCell` or `InvalidInput` to refuse that row."""
+        """Applies `convert` to each row. It may raise `BadCell` or `InvalidInput` to refuse that row."""
         for row in self._file:
             try:
                 yield row if isinstance(row, BadRow) else convert(row)
-            except (BadCell, InvalidInput) as fault:
-                yield BadRow(row.line, str(fault))
+            except (BadCell, InvalidInput) as error:
+                yield BadRow(row.line, str(error))
 
     def text(self, row: Row, heading: str | None) -> str | None:
         """None where the cell is empty or there is no such column."""
@@ -99,16 +95,13 @@ class Table:
             case str():
                 try:
                     return cell if self.is_json else from_cell(cell)
-                except BadCell as fault:
-                    raise BadCell(f"{heading} {fault}") from None
+                except BadCell as error:
+                    raise BadCell(f"{heading} {error}") from None
             case int() if not isinstance(cell, bool):
                 return str(cell)
         raise BadCell(f"{heading} must be text or a whole number, not {quoted(str(cell))}")
 
-    def number(self, row: Row, heading: str | None) -> Decimal | None:
-        return self.as_number(row.cells.get(heading), heading) if heading else None
-
-    def as_number(self, cell: object, label: str) -> Decimal | None:
+    def number(self, cell: object, label: str) -> Decimal | None:
         match cell:
             case None | "":
                 return None
@@ -116,22 +109,22 @@ class Table:
                 assert self._mark is not None, "expect_numbers comes first"
                 try:
                     return parse_number(cell.strip(), self._mark)
-                except BadCell as fault:
-                    raise BadCell(f"{label} {fault}") from None
+                except BadCell as error:
+                    raise BadCell(f"{label} {error}") from None
             case int() | Decimal() if not isinstance(cell, bool):
                 return Decimal(cell)
         raise BadCell(f"{label} must be a number, not {quoted(str(cell))}")
 
 
 @contextmanager
-def open_table(path: Path, columns: Sequence[Column], layout: Layout) -> Iterator[Table]:
-    """List first the required column that is least likely to be mistaken: the rest are sought beside it."""
-    with open_lines(path, layout.encoding) as lines:
-        yield Table(lines, columns, layout)
+def open_table(path: Path, columns: Sequence[Column], options: FileOptions) -> Iterator[Table]:
+    """Put the least ambiguous required column first: it decides which of several side-by-side tables is read."""
+    with open_lines(path, options.encoding) as lines:
+        yield Table(lines, columns, options)
 
 
-def _separator(given: str | None) -> str | None:
-    separator = _SEPARATOR_NAMES.get(given or "", given)
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n '):
+def _delimiter(given: str | None) -> str | None:
+    delimiter = _DELIMITER_NAMES.get(given or "", given)
+    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n '):
         raise Failure("--delimiter must be one character other than a space or a quote, or the word tab")
-    return separator
+    return delimiter

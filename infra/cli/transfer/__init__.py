@@ -1,1 +1,1 @@
-"""Scores into a board from a file, and a ranking out to one."""
+"""Imports scores from a file, and exports a ranking to one."""

@@ -13,7 +13,7 @@ from typing import Any, TextIO
 from chalicelib.text import Choice
 from infra.cli.client import Client
 from infra.cli.output import Failure, ascii_json, json_text
-from infra.cli.tables.quoting import to_cell
+from infra.cli.tables.escaping import to_cell
 
 _PAGE_SIZE = 1000
 
@@ -47,7 +47,7 @@ def pages(api: Client, ranking: Mapping[str, object]) -> Iterator[dict[str, Any]
             query["periodKey"] = page["periodKey"]
 
 
-def counted(entries: Iterable[Entry], shared_ties: bool) -> Iterator[Entry]:
+def with_exact_ranks(entries: Iterable[Entry], shared_ties: bool) -> Iterator[Entry]:
     """Replaces estimated ranks with exact ones, which an export can count because it starts at the top."""
     previous: Entry = {}
     for position, entry in enumerate(entries, 1):
@@ -86,7 +86,7 @@ def write_json_lines(file: TextIO, entries: Iterable[Entry], region: str | None)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
+def open_output(path: Path) -> Iterator[TextIO]:
     """The file appears whole or not at all. `-` is standard output."""
     if str(path) == "-":
         with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as file:

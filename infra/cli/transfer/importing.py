@@ -1,4 +1,4 @@
-"""Sends the scores of a file in batches, and accounts for every row."""
+"""Sends the scores of a file in batches, and counts what happened to each row."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,13 +9,13 @@ from infra.cli.output import Failure, encode, note
 from infra.cli.tables.rows import BadRow
 from infra.cli.transfer.score_file import Score, ScoreFile, TotalsRow
 
-MAX_BATCH_BYTES = 3_900_000  # The service takes 4 MB; the rest is for what surrounds the scores.
-_MOST_LISTED = 1000
+MAX_BATCH_BYTES = 3_900_000  # The service takes 4 MB; this leaves room for the rest of the request.
+_MAX_LISTED = 1000
 
 
 @dataclass
-class Tally:
-    """Every bad row is named on stderr as it is met. `rejected` keeps only the first, to bound memory."""
+class ImportResult:
+    """Every rejection is printed at once. `rejected` keeps only the first thousand, to limit memory."""
 
     accepted: int = 0
     held: int = 0
@@ -25,15 +25,15 @@ class Tally:
     def reject(self, line: int, message: str, code: str = "invalid_input") -> None:
         note(f"line {line}: {message}")
         self.rejected_count += 1
-        if len(self.rejected) < _MOST_LISTED:
+        if len(self.rejected) < _MAX_LISTED:
             self.rejected.append({"line": line, "error": {"code": code, "message": message}})
 
 
-def good_scores(file: ScoreFile, tally: Tally) -> Iterator[Score]:
+def valid_scores(file: ScoreFile, result: ImportResult) -> Iterator[Score]:
     for item in file:
         match item:
             case BadRow(line, reason):
-                tally.reject(line, reason)
+                result.reject(line, reason)
             case TotalsRow(line):
                 note(f"Left out line {line}, which is the total of the rows above it.")
             case _:
@@ -54,18 +54,18 @@ def batches(scores: Iterable[Score]) -> Iterator[list[Score]]:
         yield batch
 
 
-def send(api: Client, board: str, batch: list[Score], tally: Tally) -> None:
-    """One batch at a time, since the order of rows decides `first` ties and `latest` scores."""
+def send(api: Client, board: str, batch: list[Score], result: ImportResult) -> None:
+    """Batches must be sent one at a time, because the order of rows decides `first` ties and `latest` scores."""
     body = {"board": board, "scores": [score.body for score in batch]}
     try:
         reply = api.post("/api/v1/leaderboard/scores/batch", body, repeatable=True)
     except Failure as failure:
         raise Failure(
-            f"{str(failure).rstrip('.')}. Stopped at line {batch[0].line}, with {tally.accepted:,} scores "
+            f"{str(failure).rstrip('.')}. Stopped at line {batch[0].line}, with {result.accepted:,} scores "
             "accepted. Running the import again counts none of them twice"
         ) from None
-    tally.accepted += reply["accepted"]
-    tally.held += len(reply.get("held") or ())
+    result.accepted += reply["accepted"]
+    result.held += len(reply.get("held") or ())
     for rejection in reply["rejected"]:
         error = rejection["error"]
-        tally.reject(batch[rejection["index"]].line, error["message"], error["code"])
+        result.reject(batch[rejection["index"]].line, error["message"], error["code"])

@@ -1,10 +1,10 @@
-"""The headings by which the columns of a score file are known."""
+"""The headings that identify the columns of a score file."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from infra.cli.output import Failure
-from infra.cli.tables.columns import Column, folded
+from infra.cli.tables.columns import Column, normalized
 
 _PLAYER = (
     "playerId",
@@ -18,13 +18,13 @@ _SCORE = (
     "time lapTime minutes seconds milliseconds",
 )
 _REGION = ("region regionCode", "country countryCode")
-# Which game a row is from. These are not sent, but tell one week's "Ann, 10" from the next week's.
-_OCCASIONS = ("match", "game", "round", "week", "gameweek", "event", "fixture", "race", "session", "season")
-OCCASION_HEADINGS = frozenset(name + suffix for name in _OCCASIONS for suffix in ("", "id"))
+# Columns that say which game a row is from. They are not sent, but give equal rows different submission ids.
+_GAME = ("match", "game", "round", "week", "gameweek", "event", "fixture", "race", "session", "season")
+GAME_HEADINGS = frozenset(name + suffix for name in _GAME for suffix in ("", "id"))
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ColumnChoices:
     """The columns that the user named."""
 
     player: str | None = None
@@ -36,12 +36,12 @@ class Chosen:
     metadata: Sequence[str] = ()
 
 
-def score_columns(chosen: Chosen, subscores: Sequence[str]) -> list[Column]:
-    """`subscores` are the names of the board's."""
+def score_columns(chosen: ColumnChoices, subscores: Sequence[str]) -> list[Column]:
+    """`subscores` are the names of the board's subscores."""
     if chosen.subscores and len(chosen.subscores) != len(subscores):
         raise Failure(f"The board has {len(subscores)} subscores: give --subscore-column once for each")
-    reserved = {folded(name) for name in subscores} - {"score"}
-    score_names = [[name for name in group if folded(name) not in reserved] for group in _groups(_SCORE)]
+    reserved = {normalized(name) for name in subscores} - {"score"}
+    score_names = [[name for name in group if normalized(name) not in reserved] for group in _groups(_SCORE)]
     given = dict(enumerate(chosen.subscores))
     return [
         Column("score", "--score-column", score_names, chosen.score, required=True),

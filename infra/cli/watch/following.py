@@ -1,4 +1,4 @@
-"""A ranking's top as it changes: by the socket while that works, and by polling while it does not."""
+"""Follows the top of a ranking over a WebSocket, and polls whenever the socket is down."""
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -10,7 +10,7 @@ import msgspec
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from infra.cli.client import Client, Refused, is_loopback
+from infra.cli.client import Client, ServiceError, is_loopback
 from infra.cli.output import Failure, encode
 
 POLL_SECONDS = 5
@@ -22,7 +22,7 @@ _decode = msgspec.json.Decoder(float_hook=Decimal).decode
 
 
 class Update(NamedTuple):
-    """While the service is out of reach, `page` is the last one seen."""
+    """While the service is unreachable, `page` is the last one seen."""
 
     page: Page
     status: str
@@ -31,7 +31,7 @@ class Update(NamedTuple):
 def follow(
     api: Client, token: str | None, query: Mapping[str, Any], sleep: Callable[[float], None] = time.sleep
 ) -> Iterator[Update]:
-    """Ends only by raising: on any failure of the first read, and later on a refusal that won't pass."""
+    """Runs until it raises: on any failure of the first read, or later on a 4xx other than 429."""
     page = api.get("/api/v1/leaderboard/top", **query)
     yield Update(page, "connecting")
     while True:
@@ -41,15 +41,15 @@ def follow(
         try:
             page, status = api.get("/api/v1/leaderboard/top", **query), "polling"
         except Failure as failure:
-            if isinstance(failure, Refused) and failure.status < 500 and failure.status != 429:
+            if isinstance(failure, ServiceError) and failure.status < 500 and failure.status != 429:
                 raise
             status = "reconnecting"
         yield Update(page, status)
         sleep(POLL_SECONDS)
 
 
-def whole_lists(frames: Iterable[Page]) -> Iterator[Page]:
-    """Joins parts and drops stale versions. An error ends it, and the poll that follows meets the same one."""
+def joined_messages(frames: Iterable[Page]) -> Iterator[Page]:
+    """Joins multi-part messages and drops stale ones. Stops at an error, which the next poll will report."""
     latest = (0, "")
     parts: dict[int, list[Any]] = {}
     for frame in frames:
@@ -72,7 +72,7 @@ def _pushed(url: str | None, subscription: Mapping[str, Any]) -> Iterator[Page]:
     with connect(url, proxy=None if is_loopback(url) else True) as socket:
         given = {name: value for name, value in subscription.items() if value is not None}
         socket.send(encode({"action": "subscribe", **given}), text=True)
-        yield from whole_lists(_frames(socket))
+        yield from joined_messages(_frames(socket))
 
 
 def _frames(socket: ClientConnection) -> Iterator[Page]:

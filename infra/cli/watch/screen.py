@@ -27,7 +27,7 @@ class Screen:
 
     def draw(self, update: Update, now: float) -> Group:
         page = update.page
-        self._note_moves(page, now)
+        self._record_moves(page, now)
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim", min_width=48)
         table.add_column("Rank", justify="right", no_wrap=True)
         table.add_column("", width=4, no_wrap=True)
@@ -46,7 +46,7 @@ class Screen:
         )
         return Group(heading, Text(f" {summary(page)}\n", "dim"), table)
 
-    def _note_moves(self, page: dict[str, Any], now: float) -> None:
+    def _record_moves(self, page: dict[str, Any], now: float) -> None:
         if page["periodKey"] != self._period_key:
             self._period_key, self._ranks, self._moves = page["periodKey"], {}, {}
         ranks = {entry["playerId"]: entry["rank"] for entry in page["entries"]}

@@ -17,15 +17,15 @@ _YEAR_FIRST = re.compile(
 
 
 @dataclass(frozen=True)
-class MomentReader:
+class TimeParser:
     zone: tzinfo | None = None
     pattern: str | None = None
 
     def parse(self, text: str) -> datetime:
         """The instant, in UTC."""
         try:
-            moment = self._as_written(text)
-            return (moment if moment.tzinfo else self._in_zone(moment, text)).astimezone(UTC)
+            parsed = self._as_written(text)
+            return (parsed if parsed.tzinfo else self._in_zone(parsed, text)).astimezone(UTC)
         except (ValueError, OverflowError, re.error):
             if self.pattern:
                 raise BadCell(f"{quoted(text)} does not fit --time-format {quoted(self.pattern)}") from None
@@ -36,7 +36,7 @@ class MomentReader:
 
     def _as_written(self, text: str) -> datetime:
         if self.pattern:
-            return datetime.strptime(text, self.pattern)  # noqa: DTZ007 - the caller adds the zone.
+            return datetime.strptime(text, self.pattern)  # noqa: DTZ007 - `parse` adds the zone.
         if unix := _UNIX_TIME.fullmatch(text):
             microseconds = int((unix[2] or unix[3] or "").ljust(6, "0")[:6])
             return _EPOCH + timedelta(seconds=int(unix[1]), microseconds=microseconds)
@@ -50,10 +50,10 @@ class MomentReader:
     def _in_zone(self, local: datetime, text: str) -> datetime:
         if self.zone is None:
             raise BadCell(f"{quoted(text)} has no UTC offset. Say where it is from with --timezone")
-        moment = local.replace(tzinfo=self.zone)
-        if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+        parsed = local.replace(tzinfo=self.zone)
+        if parsed.utcoffset() != parsed.replace(fold=1).utcoffset():
             raise BadCell(f"{quoted(text)} is skipped or repeated by a clock change. Add its UTC offset")
-        return moment
+        return parsed
 
 
 def named_zone(name: str | None) -> tzinfo | None:

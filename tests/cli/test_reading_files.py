@@ -9,6 +9,7 @@ SAVED_AS = {
     "utf-8 with a mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "utf-16 whose title has the bytes of line ends": ("上不中\n" + CLEAN).encode("utf-16-le"),
     "utf-32": CLEAN.encode("utf-32"),
     "windows-1252": CLEAN.encode("cp1252"),
     "windows line ends": CLEAN.replace("\n", "\r\n"),
@@ -82,6 +83,12 @@ def test_the_first_accent_may_come_late(read, encoding):
     run = read(f"player,score,note\n{rows}Muñoz,1,\n".encode(encoding))
     assert (run.status, run.scores[-1]) == (0, ("Muñoz", 1))
     assert ("Read as" in run.err) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_greek_names_do_not_change_the_byte_order(read, encoding):
+    content = "player,score\n" + "Τηλέμαχος,3301\n" * 20
+    assert read(content.encode(encoding)).scores == [("Τηλέμαχος", 3301)] * 20
 
 
 def test_the_note_shows_a_player_rather_than_a_heading(read):

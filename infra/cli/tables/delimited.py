@@ -138,7 +138,7 @@ def _find_delimiter(lines: Lines, needed: Sequence[Column]) -> str:
     for text in start:  # One line at a time, because a title or a short row makes the sniffer give up.
         with suppress(csv.Error):
             sniffed.append(sniffer.sniff(text[:1000], _DELIMITERS).delimiter)
-    return mode(sniffed or ",")
+    return mode(reversed(sniffed or ","))  # Later lines win a tie, since the first may be a title.
 
 
 def _first_records(lines: Lines, delimiter: str) -> list[_Record]:

@@ -127,26 +127,28 @@ def open_lines(path: Path, encoding: str | None) -> Iterator[Lines]:
 
 def _encoding_of(file: BinaryIO, given: str | None) -> str:
     file.seek(0)
-    start = file.read(8)
+    start = file.read(24)
     for signature, kind in _NOT_TEXT.items():
         if start.startswith(signature):
             raise Failure(f"The file is {kind}")
-    sample = _sample(file)
+    # UTF-16 and UTF-32, which are full of zero bytes, can't be split into lines before they are decoded.
+    # Their header shows the byte order best: Greek or Cyrillic names make chardet choose the wrong one.
+    sample = start if b"\0" in start else _sample_lines(file)
     detected = chardet.detect(
-        sample + b"\n",  # A byte past max_bytes tells chardet that the sample may end inside a character.
-        max_bytes=max(len(sample), 1),
+        sample,
+        max_bytes=len(sample) + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         include_encodings=_DETECTED,
     )["encoding"]
     if given and (detected or "").lower() not in _WITH_BOM:
-        return _codec_name(given, detected)
+        return _codec_name(given, start)
     if detected is None:
         raise Failure("The file does not look like text. If it is, name its encoding with --encoding")
     return detected
 
 
-def _sample(file: BinaryIO) -> bytes:
-    """The first line, and the first run of lines that are not plain ASCII, however late it comes.
+def _sample_lines(file: BinaryIO) -> bytes:
+    """The first line, and the first run of lines that are not ASCII, however late it comes.
 
     The whole file would be a worse sample: chardet scores only its start, and rows of digits mislead it.
     """
@@ -154,23 +156,19 @@ def _sample(file: BinaryIO) -> bytes:
     text = io.TextIOWrapper(file, "latin-1", newline="")  # Splits at any line end, and changes no byte.
     lines = iter(lambda: text.readline(MAX_LINE), "")
     first = next(lines, "")
-    rest = dropwhile(_is_plain, lines) if _is_plain(first) else lines
-    run = "".join(islice(takewhile(lambda line: not _is_plain(line), rest), _SAMPLE_LINES))
+    rest = dropwhile(str.isascii, lines) if first.isascii() else lines
+    run = "".join(islice(takewhile(lambda line: not line.isascii(), rest), _SAMPLE_LINES))
     text.detach()
     sample = (first + run).encode("latin-1")
     return sample[:1].lower() + sample[1:]  # Or chardet takes a title such as "BMW Open" for a bitmap.
 
 
-def _is_plain(line: str) -> bool:
-    return line.isascii() and "\0" not in line  # UTF-16 and UTF-32 pad ASCII with zeros.
-
-
-def _codec_name(given: str, detected: str | None) -> str:
+def _codec_name(given: str, start: bytes) -> str:
     try:
         "a".encode(given)  # Refuses codecs that are not for text, such as base64.
         name = codecs.lookup(given).name
     except (LookupError, ValueError):
         raise Failure(f"--encoding {quoted(given)} is not known. Try utf-8, cp1252 or cp1251") from None
     if name in ("utf-16", "utf-32"):  # Without a BOM, these names leave the byte order open.
-        return f"{name}-be" if (detected or "").lower().endswith("be") else f"{name}-le"
+        return f"{name}-be" if start.startswith(b"\0") else f"{name}-le"
     return name

@@ -10,13 +10,13 @@ import pytest
 from rich.console import Console
 from typer.testing import CliRunner
 
-from infra.cli.client import Refused, connect
+from infra.cli.client import ServiceError, connect
 from infra.cli.commands.demo import require_local
 from infra.cli.demo.contests import DemoContests
 from infra.cli.demo.names import generated_names
 from infra.cli.main import build_cli
 from infra.cli.output import Failure
-from infra.cli.watch.following import Update, follow, whole_lists
+from infra.cli.watch.following import Update, follow, joined_messages
 from infra.cli.watch.screen import Screen
 from tests.console.stage import Board, advance, ok
 from tests.support.local_stack import RANKLINE_UP
@@ -93,7 +93,7 @@ def test_watching_is_by_pushes_and_ends_when_the_board_is_deleted(stack):
 
         ok(stack.http.delete(board.path))
         advance(stack, minutes=1)  # The schedule looks at idle subscriptions.
-        with pytest.raises(Refused, match="no board"):
+        with pytest.raises(ServiceError, match="no board"):
             list(updates)
 
 
@@ -105,7 +105,7 @@ def test_parts_are_joined_and_stale_versions_dropped():
         {"version": 3, "part": 1, "parts": 2, "entries": ["a"]},
         {"version": 1, "entries": ["stale"]},
     ]
-    joined = whole_lists({"type": "rank_update", **frame} for frame in frames)
+    joined = joined_messages({"type": "rank_update", **frame} for frame in frames)
     assert [message["entries"] for message in joined] == [["a", "b"]]
 
 

@@ -17,10 +17,10 @@ from chalicelib.fantasy.rules.definition import RuleSet, RulesRef
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.text import checked_id
 from infra.cli.output import Failure
-from infra.cli.tables.moments import MomentReader
-from infra.cli.tables.table import Layout, open_table
-from infra.cli.transfer.score_columns import Chosen, score_columns
-from infra.cli.transfer.score_file import ScoreFile, Target
+from infra.cli.tables.table import FileOptions, open_table
+from infra.cli.tables.times import TimeParser
+from infra.cli.transfer.score_columns import ColumnChoices, score_columns
+from infra.cli.transfer.score_file import BoardSettings, ScoreFile
 
 
 def sort_key(data):
@@ -68,8 +68,8 @@ def score_file(data):
     with tempfile.NamedTemporaryFile() as file, suppress(Failure):
         file.write(data)
         file.flush()
-        with open_table(Path(file.name), score_columns(Chosen(), ()), Layout()) as table:
-            lines = [row.line for row in ScoreFile(table, Target(), MomentReader(None, None), None)]
+        with open_table(Path(file.name), score_columns(ColumnChoices(), ()), FileOptions()) as table:
+            lines = [row.line for row in ScoreFile(table, BoardSettings(), TimeParser(None, None), None)]
         assert lines == sorted(set(lines))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from infra.cli.transfer.exporting import counted
+from infra.cli.transfer.exporting import with_exact_ranks
 from tests.support.faults import before_each
 from tests.support.leaderboard import API
 
@@ -72,7 +72,7 @@ def test_cursors_visit_everyone_once_in_both_directions_though_ranks_are_estimat
     entries = [entry for page in pages for entry in page["entries"]]
     game.check_entries(entries, game.expected())
     assert any("rankBounds" in entry for entry in entries)
-    exported = counted(entries, shared_ties=ties == "shared")
+    exported = with_exact_ranks(entries, shared_ties=ties == "shared")
     assert [(e["rank"], "exact" in e) for e in exported] == [(row.rank, False) for row in game.expected()]
     back = pages[-1:]
     while cursor := back[0]["prevCursor"]:

@@ -7,9 +7,9 @@ from chalice.app import Chalice, CloudWatchEvent, Rate, SQSEvent, WebsocketEvent
 from chalicelib.api import sockets
 from chalicelib.api.routes import all_resources
 from chalicelib.api.routing import mount
-from chalicelib.jobs import fantasy, live, schedule, scores, tasks
-from chalicelib.jobs.consuming import BatchReport
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
+from chalicelib.workers import fantasy, live, schedule, scores, tasks
+from chalicelib.workers.consuming import BatchReport
 
 app = Chalice(app_name="rankline", configure_logs=False)
 app.experimental_feature_flags.add("WEBSOCKETS")

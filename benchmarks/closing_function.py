@@ -13,11 +13,11 @@ from types import SimpleNamespace
 from typing import Any
 
 import app
-from chalicelib.boards.closing.messages import CloseBoard
+from chalicelib.backends.dynamodb import Table
+from chalicelib.backends.queues import Queue
+from chalicelib.boards.archive.tasks import CloseBoard
 from chalicelib.clock import Clock
-from chalicelib.messages import Queue
 from chalicelib.settings import load_settings
-from chalicelib.stores.dynamo import Table
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.services import Services, install
 

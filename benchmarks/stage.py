@@ -9,10 +9,10 @@ from typing import Any
 
 import app
 from benchmarks.report import Latency, latency
-from chalicelib.boards.board import Board
-from chalicelib.boards.ordering import PLACE_BITS, Operator
-from chalicelib.boards.rankings import GLOBAL_ALLTIME, Ranking
-from chalicelib.boards.submission import Submission, fingerprint_of
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking
+from chalicelib.boards.model.sort_key import PLACE_BITS, Operator
+from chalicelib.boards.model.submission import Submission, fingerprint_of
 from chalicelib.wiring.boards import Boards
 from tests.support.redis_server import RedisServer
 from tests.support.service import Service, lambda_context, running_service

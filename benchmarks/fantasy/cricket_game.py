@@ -9,13 +9,12 @@ import numpy as np
 
 from chalicelib.api import wire
 from chalicelib.api.fantasy.events import EventBody, event_from
-from chalicelib.fantasy.contests.contest import Act, Action, Contest, State, Terms
-from chalicelib.fantasy.matches.changes import Fed
-from chalicelib.fantasy.matches.rosters import Athlete
-from chalicelib.fantasy.messages import ScoreMatch
-from chalicelib.fantasy.rules.definition import RulesRef
-from chalicelib.fantasy.standings import packing
-from chalicelib.fantasy.standings.sheets import Sheet
+from chalicelib.fantasy.contests.models import Act, Action, Contest, State, Terms
+from chalicelib.fantasy.matches.changes import Fed, ScoreMatch
+from chalicelib.fantasy.matches.models import Athlete
+from chalicelib.fantasy.rules.models import RulesRef
+from chalicelib.fantasy.teams import packing
+from chalicelib.fantasy.teams.matrix import Sheet
 from chalicelib.wiring.fantasy import Fantasy
 from chalicelib.wiring.services import Services
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from chalicelib.backends.aws import AwsClients
 from chalicelib.settings import load_settings
-from chalicelib.stores.aws import AwsClients
 from infra.aws.resources import create_resources
 from tests.support.local_stack import RunningStack
 from tests.support.service import ADMIN_KEY, Service

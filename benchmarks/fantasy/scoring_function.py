@@ -16,7 +16,7 @@ def main() -> None:
     invocations = json.load(sys.stdin)
     started = time.perf_counter()  # The first invocation pays for the imports.
     import app
-    from chalicelib.stores.dynamo import Table
+    from chalicelib.backends.dynamodb import Table
     from chalicelib.wiring.fantasy import Fantasy
     from chalicelib.wiring.services import current_services
 

@@ -9,10 +9,10 @@ import tempfile
 
 from benchmarks.report import Report, latency
 from benchmarks.stage import BATCH, TOP_SCORE, player_id
-from chalicelib.boards.ordering import PLACE_BITS
-from chalicelib.boards.periods import Period
-from chalicelib.boards.rankings import Ranking, ranking_to_read
-from chalicelib.boards.submission import Submission
+from chalicelib.boards.model.periods import Period
+from chalicelib.boards.model.rankings import Ranking, ranking_to_read
+from chalicelib.boards.model.sort_key import PLACE_BITS
+from chalicelib.boards.model.submission import Submission
 from chalicelib.clock import HOUR, Clock
 from chalicelib.settings import load_settings
 from chalicelib.wiring.boards import Boards

@@ -7,7 +7,7 @@ from statistics import median
 from benchmarks.fantasy.cricket_game import ATHLETES, CricketGame, team_id
 from benchmarks.fantasy.ground import Run, emulated_service, score
 from benchmarks.report import Latency, Report, latency, seconds
-from chalicelib.fantasy.standings.sheets import Sheets
+from chalicelib.fantasy.teams.matrix import Sheets
 from tests.support.service import Service
 
 MILLION = 1_000_000

@@ -2,7 +2,7 @@
 
 from benchmarks.report import Latency, Report
 from benchmarks.stage import TOP_SCORE, Stage, player_id, stage
-from chalicelib.players.player import Player, Profile
+from chalicelib.players.models import Player, Profile
 
 ENTRIES = 1_000_000
 RUNS = 3000

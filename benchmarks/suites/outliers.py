@@ -3,8 +3,8 @@
 import numpy as np
 
 from benchmarks.report import Report
-from chalicelib.boards.anti_cheat import OutlierRule
-from chalicelib.boards.outliers import fence
+from chalicelib.boards.ingest.outliers import fence
+from chalicelib.boards.model.anti_cheat import OutlierRule
 
 BOARDS = 50
 PLAYERS = 10_000

@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmarks.report import Latency, Report, latency
 from benchmarks.stage import BATCH, TOP_SCORE, player_id, stage
 from benchmarks.suites.handlers import read_latencies
-from chalicelib.access.callers import PUBLIC
-from chalicelib.boards.reading import Selection
+from chalicelib.auth.models import PUBLIC
+from chalicelib.boards.index.service import Selection
 
 ENTRIES = 200_000
 

@@ -8,7 +8,7 @@ from redis import Redis
 
 from benchmarks.report import Report, latency
 from benchmarks.stage import BATCH, TOP_SCORE, player_id
-from chalicelib.stores.dynamo import chunks
+from chalicelib.backends.dynamodb import chunks
 from tests.support import model
 from tests.support.local_stack import RunningStack
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from benchmarks.report import Report
-from chalicelib.boards.board import Layout
-from chalicelib.boards.tail.estimates import Tally, estimate
+from chalicelib.boards.model.board import Layout
+from chalicelib.boards.tail.estimates import ShardCount, estimate
 from chalicelib.boards.tail.histogram import Histogram
-from chalicelib.boards.tail.part import Part
+from chalicelib.boards.tail.models import Part
 
 SCORES = 500_000_000
 SHARDS = 128
@@ -76,7 +76,7 @@ def _simulate(report: Report, name: str, shape: Shape) -> None:
             probes = np.concatenate([chosen, chosen & ~_ARRIVAL])
             keys = [_sort_key(word) for word in chosen.tolist()]
             keys += [key[:8] for key in keys]
-            ahead, tallies = np.zeros(len(keys), int), [list[Tally]() for _ in keys]
+            ahead, tallies = np.zeros(len(keys), int), [list[ShardCount]() for _ in keys]
         own_ahead = np.searchsorted(words, probes)
         ahead += own_ahead
         size += len(histogram.pack())
@@ -84,10 +84,10 @@ def _simulate(report: Report, name: str, shape: Shape) -> None:
         for key, found, true_count in zip(keys, tallies, own_ahead.tolist(), strict=True):
             index = bisect_right(histogram.starts, key) - 1
             if key <= _sort_key(int(words[histogram.hot])):  # Above the floor, Redis counts.
-                found.append(Tally(true_count, 0, b"", b""))
+                found.append(ShardCount(true_count, 0, b"", b""))
             else:
                 bounds = (*histogram.starts[index : index + 2], b"")[:2]
-                found.append(Tally(totals[index], histogram.counts[index], *bounds))
+                found.append(ShardCount(totals[index], histogram.counts[index], *bounds))
 
     likely, fewest, most = np.array([estimate(*pair) for pair in zip(keys, tallies, strict=True)]).T
     outside = int(np.sum((ahead < fewest) | (ahead > most)))

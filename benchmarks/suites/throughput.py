@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from benchmarks.report import Report, seconds
 from benchmarks.stage import BATCH, Stage, stage
-from chalicelib.boards.board import Board
-from chalicelib.boards.rankings import GLOBAL_ALLTIME, Ranking, rankings_of_score
-from chalicelib.boards.submission import Submission
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking, rankings_of_score
+from chalicelib.boards.model.submission import Submission
 
 UPDATES = 200_000
 SCORES = 30_000

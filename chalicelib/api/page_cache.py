@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-from chalicelib.access.callers import PUBLIC, Caller
 from chalicelib.api import wire
 from chalicelib.api.routing import Reply
+from chalicelib.auth.models import PUBLIC, Caller
 from chalicelib.expiring import ExpiringCache
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.services import Services

@@ -17,12 +17,12 @@ from urllib.parse import unquote
 from chalice.app import Blueprint, Chalice, Request, Response
 
 from chalicelib import telemetry
-from chalicelib.access.callers import Caller
 from chalicelib.api import wire
 from chalicelib.api.cors import PREFLIGHT_HEADERS, cors_headers
 from chalicelib.api.failures import describe_failure
+from chalicelib.auth.models import Caller
+from chalicelib.backends.deadline import request_deadline
 from chalicelib.errors import InvalidInput, TooLarge
-from chalicelib.stores.patience import caller_waiting
 from chalicelib.text import checked_id
 from chalicelib.wiring.services import Services, current_services
 
@@ -128,7 +128,7 @@ def wire_name(parameter: str) -> str:
 
 def _serve(route: Route, request: Request, path_parameters: dict[str, str]) -> Response:
     headers = {"Content-Type": route.media_type, "Cache-Control": "no-store", **_shared_headers(request)}
-    with telemetry.invocation(headers["X-Request-Id"]), caller_waiting():
+    with telemetry.invocation(headers["X-Request-Id"]), request_deadline():
         try:
             with telemetry.timed("QueryLatency", route.view.__name__):
                 result = _call_view(route, request, path_parameters)

@@ -5,9 +5,9 @@ from typing import Annotated
 from msgspec import Meta
 
 from chalicelib.api import wire
-from chalicelib.boards.board import DEFAULT_BOARD
-from chalicelib.boards.periods import Period
-from chalicelib.boards.reading import Selection
+from chalicelib.boards.index.service import Selection
+from chalicelib.boards.model.board import DEFAULT_BOARD
+from chalicelib.boards.model.periods import Period
 from chalicelib.errors import InvalidInput
 from chalicelib.text import Choice, checked_code, checked_id
 

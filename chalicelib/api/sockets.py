@@ -10,12 +10,12 @@ from chalicelib import telemetry
 from chalicelib.api import wire
 from chalicelib.api.failures import describe_failure
 from chalicelib.api.selecting import RankingQuery, Scope
-from chalicelib.boards.periods import Period
-from chalicelib.boards.reading import Selection
+from chalicelib.backends.deadline import request_deadline
+from chalicelib.boards.index.service import Selection
+from chalicelib.boards.model.periods import Period
 from chalicelib.errors import InvalidInput, TooLarge
-from chalicelib.live.frames import Failure, Pong, Push, Unsubscribed, frames_of
-from chalicelib.live.subscriptions import ContestSubject, Interest, RankingSubject, Subject
-from chalicelib.stores.patience import caller_waiting
+from chalicelib.push.frames import Failure, Pong, Push, Unsubscribed, frames_of
+from chalicelib.push.models import ContestSubject, Interest, RankingSubject, Subject
 from chalicelib.text import Choice, checked_id, checked_text
 from chalicelib.wiring.live import Live
 from chalicelib.wiring.services import current_services
@@ -56,7 +56,7 @@ class Request(Parameters, frozen=True, kw_only=True, forbid_unknown_fields=True)
 
 
 def on_connect(event: Any) -> dict[str, Any]:
-    with telemetry.invocation(event.context.aws_request_id), caller_waiting():
+    with telemetry.invocation(event.context.aws_request_id), request_deadline():
         try:
             _connect(event.connection_id, event.to_dict().get("queryStringParameters") or {})
         except Exception as error:  # noqa: BLE001 - the outermost edge: logged, and the handshake is refused
@@ -66,13 +66,13 @@ def on_connect(event: Any) -> dict[str, Any]:
 
 
 def on_message(event: Any) -> None:
-    with telemetry.invocation(event.context.aws_request_id), caller_waiting():
+    with telemetry.invocation(event.context.aws_request_id), request_deadline():
         if answer := _answer(event.connection_id, event.body):
             _live().sockets.post_all([(event.connection_id, frames_of(answer))])
 
 
 def on_disconnect(event: Any) -> None:
-    with telemetry.invocation(event.context.aws_request_id), caller_waiting():
+    with telemetry.invocation(event.context.aws_request_id), request_deadline():
         _live().subscribing.disconnect(event.connection_id)
 
 

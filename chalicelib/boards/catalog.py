@@ -1,28 +1,23 @@
 """Creating, finding, changing and deleting boards."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
-from chalicelib.boards.board import DEFAULT_BOARD, Board, Layout, ShardState, StaleBoard
-from chalicelib.boards.cleanup import DropLayout, PurgeBoard
-from chalicelib.boards.settings import MAX_REGIONS, BoardSettings, checked_settings, reordering_change
-from chalicelib.boards.timetable import require_movable_end, seasons_under
+from chalicelib.backends.chores import Chores
+from chalicelib.backends.queues import Queue, Queues
+from chalicelib.backends.records import Records
+from chalicelib.boards.index.store.shards import Shards
+from chalicelib.boards.model.board import DEFAULT_BOARD, Board, Layout, ShardState, StaleBoard
+from chalicelib.boards.model.settings import MAX_REGIONS, BoardSettings, checked_settings, reordering_change
+from chalicelib.boards.model.settings_changes import require_movable_end, seasons_under
+from chalicelib.boards.tasks import DropLayout, PurgeBoard
 from chalicelib.clock import MINUTE, Clock
 from chalicelib.errors import Conflict, NotFound, RedisUnavailable, Refusal, quoted
 from chalicelib.expiring import ExpiringCache
-from chalicelib.messages import Queue
-
-if TYPE_CHECKING:
-    from chalicelib.stores.chores import Chores
-    from chalicelib.stores.queues import Queues
-    from chalicelib.stores.records import Records
-    from chalicelib.stores.shards import Shards
 
 T = TypeVar("T")
 

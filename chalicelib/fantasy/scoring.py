@@ -1,40 +1,27 @@
 """The scoring function's work: events into the log, the log into points, the points into standings."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from chalicelib import telemetry
 from chalicelib.errors import RedisUnavailable
-from chalicelib.fantasy.matches.changes import Stage
-from chalicelib.fantasy.messages import ScoreMatch
-from chalicelib.fantasy.notices import Listener, ScoreCorrected
-
-if TYPE_CHECKING:
-    from chalicelib.fantasy.matches.feed import Feed
-    from chalicelib.fantasy.matches.match_logs import MatchLogs
-    from chalicelib.fantasy.matches.scores import MatchScores
-    from chalicelib.fantasy.standings.publishing import Publisher
-    from chalicelib.fantasy.watchlist import Watchlist
+from chalicelib.fantasy.matches.changes import ScoreMatch, Stage
+from chalicelib.fantasy.matches.feed import Feed
+from chalicelib.fantasy.matches.match_logs import MatchLogs
+from chalicelib.fantasy.matches.scores import MatchScores
+from chalicelib.fantasy.standings.notices import FantasyListener, ScoreCorrected
+from chalicelib.fantasy.standings.service import Publisher
+from chalicelib.fantasy.watchlist import Watchlist
 
 
+@dataclass
 class Scoring:
-    def __init__(
-        self,
-        feed: Feed,
-        logs: MatchLogs,
-        scores: MatchScores,
-        publisher: Publisher,
-        watchlist: Watchlist,
-        tell: Listener,
-    ) -> None:
-        self._feed = feed
-        self._logs = logs
-        self._scores = scores
-        self._publisher = publisher
-        self._watchlist = watchlist
-        self._tell = tell
+    feed: Feed
+    logs: MatchLogs
+    scores: MatchScores
+    publisher: Publisher
+    watchlist: Watchlist
+    tell: FantasyListener
 
     def score(self, messages: Sequence[ScoreMatch]) -> None:
         """A burst of messages for one match makes one snapshot."""
@@ -47,18 +34,18 @@ class Scoring:
     def _score_match(self, match_id: str, messages: list[ScoreMatch]) -> None:
         telemetry.note(match_id=match_id)
         batches = [message.batch for message in messages if message.batch]
-        card, followers = self._feed.store(match_id, batches)
-        self._scores.share(card)
+        card, followers = self.feed.store(match_id, batches)
+        self.scores.share(card)
         live = [follower for follower in followers if follower.stage is Stage.LIVE]
         try:
-            self._publisher.publish(self._publisher.due(live, card), card)
+            self.publisher.publish(self.publisher.due(live, card), card)
         except RedisUnavailable:
             # The events are safe. Failing would only send them to the dead letters during a long outage.
             telemetry.logger.warning("Standings wait for Redis; the schedule will publish them")
-        self._watchlist.match_is_active(match_id)
-        self._feed.acknowledge(match_id, batches)
+        self.watchlist.match_is_active(match_id)
+        self.feed.acknowledge(match_id, batches)
         for message in messages:
             if message.correction_id is not None:
-                with self._logs.current(match_id) as book:
+                with self.logs.current(match_id) as book:
                     corrected = book.corrections[message.correction_id]
-                self._tell(ScoreCorrected(match_id, corrected))
+                self.tell(ScoreCorrected(match_id, corrected))

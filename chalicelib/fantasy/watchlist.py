@@ -1,15 +1,9 @@
 """What the schedule looks after: matches in play, and contests with unfinished work."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from chalicelib.backends.item_sets import ItemSets
+from chalicelib.backends.queues import Message
 from chalicelib.clock import HOUR, MINUTE, Clock
-from chalicelib.fantasy.messages import AdvanceContest, CheckMatch
-from chalicelib.messages import Message
-
-if TYPE_CHECKING:
-    from chalicelib.stores.fantasy.marks import Marks
+from chalicelib.fantasy.contests.tasks import AdvanceContest, CheckMatch
 
 _MATCHES = "matches"
 _CONTESTS = "contests"
@@ -21,7 +15,7 @@ _REMEMBERED = 10_000
 
 
 class Watchlist:
-    def __init__(self, marks: Marks, clock: Clock) -> None:
+    def __init__(self, marks: ItemSets, clock: Clock) -> None:
         self._marks = marks
         self._clock = clock
         self._renewed: dict[str, int] = {}

@@ -4,36 +4,34 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from chalicelib.boards.admission import Admission
-from chalicelib.boards.board import Board
+from chalicelib.backends.chores import Chores
+from chalicelib.backends.queues import Queue
+from chalicelib.boards.archive.tasks import PurgeArchives
 from chalicelib.boards.catalog import Catalog
-from chalicelib.boards.cleanup import BoardCleanup, LayoutCleanup, PurgeBoard
-from chalicelib.boards.closing.messages import PurgeArchives
-from chalicelib.boards.entries import EntryMaker
-from chalicelib.boards.fan_out import FanOut
-from chalicelib.boards.integrity import Integrity
-from chalicelib.boards.rankings import Ranking, is_archived, is_sealed
-from chalicelib.boards.reading import Reading
-from chalicelib.boards.rebuilding import Rebuilding
-from chalicelib.boards.recomputing import Recomputing
-from chalicelib.boards.recording import Recording
-from chalicelib.boards.screening import Screening
-from chalicelib.boards.submitting import Submitting
-from chalicelib.boards.tickets import Tickets
-from chalicelib.boards.views import LiveView, RankingView
-from chalicelib.boards.watchdog import Watchdog
-from chalicelib.boards.writes import Listener, RankingChange
-from chalicelib.messages import Queue
-from chalicelib.players.directory import Directory
-from chalicelib.stores.chores import Chores
-from chalicelib.stores.in_flight import InFlight
-from chalicelib.stores.ledger import Ledger
-from chalicelib.stores.players import PlayerStore
-from chalicelib.stores.ranking_view import ShardedRanking
-from chalicelib.stores.rate_meter import RateMeter
-from chalicelib.stores.rebuild_progress import RebuildProgress
-from chalicelib.stores.shards import Shards
-from chalicelib.stores.witnesses import Witnesses
+from chalicelib.boards.index.entries import EntryMaker
+from chalicelib.boards.index.health import Integrity
+from chalicelib.boards.index.models import LiveView, RankingChange, RankingListener, RankingView
+from chalicelib.boards.index.rebuild import Rebuilder
+from chalicelib.boards.index.recompute import Recomputer
+from chalicelib.boards.index.service import RankingReader
+from chalicelib.boards.index.store.progress import RebuildProgress
+from chalicelib.boards.index.store.reader import ShardedRanking
+from chalicelib.boards.index.store.receipts import WriteReceipts
+from chalicelib.boards.index.store.shards import Shards
+from chalicelib.boards.index.watchdog import Watchdog
+from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
+from chalicelib.boards.ingest.fan_out import FanOut, Recording
+from chalicelib.boards.ingest.service import ScoreSubmitter
+from chalicelib.boards.ingest.store import InFlight, RateMeter
+from chalicelib.boards.ingest.tickets import Tickets
+from chalicelib.boards.ingest.validation import Admission
+from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.rankings import Ranking, is_archived, is_sealed
+from chalicelib.boards.service import BoardCleanup, LayoutCleanup
+from chalicelib.boards.tasks import PurgeBoard
+from chalicelib.players.service import Players
+from chalicelib.players.store import PlayerStore
 from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.services import Services
 from chalicelib.wiring.tail import Tail
@@ -56,23 +54,23 @@ class Boards:
         self._tail = services.area(Tail)
         self.shards = Shards(redis, self._tail.purging.forget)
         self.writer = self._tail.writer
-        self.witnesses = Witnesses(table, clock)
+        self.witnesses = WriteReceipts(table, clock)
         self.in_flight = InFlight(redis, clock)
         self.progress = RebuildProgress(table)
 
-        self.directory = Directory(self.players, self.chores, queues, clock)
+        self.directory = Players(self.players, self.chores, queues, clock)
         self.catalog = Catalog(self.records, self.shards, queues, self.chores, clock)
         self.entries = EntryMaker(self.players)
-        self.reading = Reading(self.catalog, self.view, self.entries, clock)
+        self.reading = RankingReader(self.catalog, self.view, self.entries, clock)
 
         self.tickets = Tickets(services.token_secret)
-        screening = Screening(self.live_view, RateMeter(redis), self.tickets, clock)
+        screening = AntiCheatChecks(self.live_view, RateMeter(redis), self.tickets, clock)
         admission = Admission(self.catalog, self.players, screening, self.writer, self.ledger)
-        self.submitting = Submitting(
+        self.submitting = ScoreSubmitter(
             self.catalog, admission, queues, self.in_flight, self.writer, self.live_view, clock
         )
 
-        self.recomputing = Recomputing(
+        self.recomputing = Recomputer(
             self.catalog, self.ledger, self.players, self.writer, self.witnesses, clock, self._tell_listeners
         )
         self.fan_out = FanOut(
@@ -87,7 +85,7 @@ class Boards:
         )
 
         self.integrity = Integrity(self.shards, self.witnesses, clock)
-        self.rebuilding = Rebuilding(
+        self.rebuilding = Rebuilder(
             self.catalog,
             self.ledger,
             self.shards,
@@ -132,7 +130,7 @@ class Boards:
             listener(change)
 
     @cached_property
-    def _listeners(self) -> list[Listener]:
+    def _listeners(self) -> list[RankingListener]:
         return [
             self._send_waiting_scores,
             *self._services.area(Listeners).of_rankings,

@@ -1,25 +1,25 @@
 """Closing, archives and rewards."""
 
-from chalicelib.boards.board import Board
-from chalicelib.boards.closing.amending import Amending
-from chalicelib.boards.closing.archiving import Archiving
-from chalicelib.boards.closing.closing import Closing
-from chalicelib.boards.closing.granting import Granting
-from chalicelib.boards.closing.history import History
-from chalicelib.boards.closing.messages import ClosingListener, PeriodClosed, RewardsGranted
-from chalicelib.boards.closing.ranking_closing import RankingClosing
-from chalicelib.boards.closing.sealed import PagedRanking, SealedRanking
-from chalicelib.boards.closing.sealing import Sealing
-from chalicelib.boards.closing.season_ending import SeasonEnding
-from chalicelib.boards.closing.sweeping import Sweeping
-from chalicelib.boards.closing.winners import Winners
-from chalicelib.boards.rankings import Ranking
-from chalicelib.boards.rewards.claiming import Rewards
-from chalicelib.boards.writes import RankingChange
-from chalicelib.stores.amendments import Amendments
-from chalicelib.stores.archives import Archives
-from chalicelib.stores.rewards import RewardStore
-from chalicelib.stores.sealed_ranking import ShardStreams
+from chalicelib.boards.archive.amend import ArchiveAmender
+from chalicelib.boards.archive.clean_up import ArchiveCleaner
+from chalicelib.boards.archive.close_ranking import RankingCloser
+from chalicelib.boards.archive.end_season import SeasonEnding
+from chalicelib.boards.archive.grant import RewardGranter
+from chalicelib.boards.archive.history import History
+from chalicelib.boards.archive.notices import ClosingListener, PeriodClosed, RewardsGranted
+from chalicelib.boards.archive.seal import PeriodSealer
+from chalicelib.boards.archive.sealed_ranking import PagedRanking, SealedRanking
+from chalicelib.boards.archive.service import PeriodCloser
+from chalicelib.boards.archive.store.amendments import AmendmentStore
+from chalicelib.boards.archive.store.archives import ArchiveStore
+from chalicelib.boards.archive.store.scan import ShardStreams
+from chalicelib.boards.archive.winners import WinnerSelector
+from chalicelib.boards.archive.write import ArchiveWriter
+from chalicelib.boards.index.models import RankingChange
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.rankings import Ranking
+from chalicelib.boards.rewards.service import Rewards
+from chalicelib.boards.rewards.store import RewardStore
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.services import Services
@@ -36,8 +36,8 @@ class Periods:
         catalog, players, chores = boards.catalog, boards.players, boards.chores
         self.listeners: list[ClosingListener] = [*services.area(Listeners).of_closing]
 
-        self.archives = archives = Archives(table)
-        self.amendments = Amendments(table)
+        self.archives = archives = ArchiveStore(table)
+        self.amendments = AmendmentStore(table)
         reward_store = RewardStore(table)
 
         def sealed(board: Board, ranking: Ranking) -> SealedRanking:
@@ -48,8 +48,10 @@ class Periods:
         self.rewards = Rewards(reward_store, players, clock)
         self.history = History(catalog, archives, reward_store, clock)
         self.season_ending = SeasonEnding(catalog, clock)
-        self.sweeping = sweeping = Sweeping(catalog, archives, self.amendments, reward_store, chores, clock)
-        self.amending = Amending(
+        self.sweeping = sweeping = ArchiveCleaner(
+            catalog, archives, self.amendments, reward_store, chores, clock
+        )
+        self.amending = ArchiveAmender(
             catalog,
             boards.ledger,
             players,
@@ -62,19 +64,19 @@ class Periods:
             services.area(Listeners).waking.on_amendment,
         )
 
-        sealing = Sealing(catalog, boards.integrity, boards.shards, boards.in_flight, queues, clock)
-        ranking_closing = RankingClosing(
+        sealing = PeriodSealer(catalog, boards.integrity, boards.shards, boards.in_flight, queues, clock)
+        ranking_closing = RankingCloser(
             sealing,
             sealed,
             archives,
-            Archiving(sealed, archives, sweeping),
-            Winners(sealed, boards.ledger, players, archives, sweeping, chores, clock),
-            Granting(archives, reward_store, players, self._tell_listeners),
+            ArchiveWriter(sealed, archives, sweeping),
+            WinnerSelector(sealed, boards.ledger, players, archives, sweeping, chores, clock),
+            RewardGranter(archives, reward_store, players, self._tell_listeners),
             queues,
             clock,
             self._tell_listeners,
         )
-        self.closing = Closing(
+        self.closing = PeriodCloser(
             catalog, sealing, ranking_closing, archives, boards.shards, queues, chores, clock
         )
 

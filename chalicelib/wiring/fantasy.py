@@ -3,41 +3,41 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from chalicelib.fantasy.contests.contest import Contest
-from chalicelib.fantasy.contests.contests import Contests
+from chalicelib.backends.item_sets import ItemSets
+from chalicelib.backends.logs import Logs
 from chalicelib.fantasy.contests.entries import Entries
+from chalicelib.fantasy.contests.leaderboard import Standings
 from chalicelib.fantasy.contests.lifecycle import Lifecycle
 from chalicelib.fantasy.contests.locking import Locking
+from chalicelib.fantasy.contests.models import Contest
+from chalicelib.fantasy.contests.repair import Repair
 from chalicelib.fantasy.contests.season import SeasonTables
+from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.settling import Settling
 from chalicelib.fantasy.contests.user_data import UserData
+from chalicelib.fantasy.contests.verify import Verifier
+from chalicelib.fantasy.contests.versions import Views
 from chalicelib.fantasy.contests.workflow import Workflow
 from chalicelib.fantasy.matches.changes import Change
 from chalicelib.fantasy.matches.corrections import Corrections
 from chalicelib.fantasy.matches.feed import Feed
 from chalicelib.fantasy.matches.match_logs import MatchLogs
-from chalicelib.fantasy.matches.matches import Matches
-from chalicelib.fantasy.matches.rosters import Match
+from chalicelib.fantasy.matches.models import Match
 from chalicelib.fantasy.matches.scores import MatchScores
-from chalicelib.fantasy.notices import Listener, Notice
-from chalicelib.fantasy.repair import Repair
-from chalicelib.fantasy.rules.catalog import RuleSets
-from chalicelib.fantasy.rules.definition import RuleSet
+from chalicelib.fantasy.matches.service import Matches
+from chalicelib.fantasy.matches.store import ScorecardCopies
+from chalicelib.fantasy.rules.models import RuleSet
+from chalicelib.fantasy.rules.service import RuleSets
 from chalicelib.fantasy.scoring import Scoring
+from chalicelib.fantasy.standings.notices import FantasyListener, Notice
 from chalicelib.fantasy.standings.ordering import Orderer
-from chalicelib.fantasy.standings.publishing import Publisher
 from chalicelib.fantasy.standings.rankings import Rankings
-from chalicelib.fantasy.standings.sheets import Sheets
-from chalicelib.fantasy.standings.standings import Standings
-from chalicelib.fantasy.standings.views import Views
-from chalicelib.fantasy.verification import Verifier
+from chalicelib.fantasy.standings.service import Publisher
+from chalicelib.fantasy.standings.store import SnapshotStore
+from chalicelib.fantasy.teams.matrix import Sheets
+from chalicelib.fantasy.teams.store.columns import ColumnStore
+from chalicelib.fantasy.teams.store.teams import TeamStore
 from chalicelib.fantasy.watchlist import Watchlist
-from chalicelib.stores.fantasy.columns import ColumnStore
-from chalicelib.stores.fantasy.logs import Logs
-from chalicelib.stores.fantasy.marks import Marks
-from chalicelib.stores.fantasy.scorecards import ScorecardCopies
-from chalicelib.stores.fantasy.snapshots import SnapshotStore
-from chalicelib.stores.fantasy.teams import TeamStore
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.services import Services
@@ -54,12 +54,12 @@ class Fantasy:
         snapshots, teams = SnapshotStore(redis, clock), TeamStore(table)
         sheets = Sheets(columns)
         rankings, orderer = Rankings(columns, sheets), Orderer(columns, sheets)
-        self.watchlist = Watchlist(Marks(table, clock, "fantasy-watch"), clock)
-        self.rule_sets = RuleSets(Logs(table, "rule-set", RuleSet), Marks(table, clock, "rule-sets"))
+        self.watchlist = Watchlist(ItemSets(table, clock, "fantasy-watch"), clock)
+        self.rule_sets = RuleSets(Logs(table, "rule-set", RuleSet), ItemSets(table, clock, "rule-sets"))
 
         self.logs = logs = MatchLogs(Logs(table, "match-log", list[Change]))
         self.scores = MatchScores(logs, ScorecardCopies(redis), self.rule_sets)
-        self.feed = Feed(logs, Marks(table, clock, "match-inbox"), queues, clock)
+        self.feed = Feed(logs, ItemSets(table, clock, "match-inbox"), queues, clock)
         self.matches = Matches(
             records=services.records("match", Match),
             logs=logs,
@@ -84,7 +84,7 @@ class Fantasy:
         self.contests = contests = Contests(
             services.records("contest", Contest), self.matches, self.rule_sets, teams, seasons, clock
         )
-        self.entries = Entries(contests, teams, Marks(table, clock, "contest-writers"), clock)
+        self.entries = Entries(contests, teams, ItemSets(table, clock, "contest-writers"), clock)
         self.workflow = Workflow(
             contests=contests,
             entries=self.entries,
@@ -125,7 +125,7 @@ class Fantasy:
         self.verifier = Verifier(contests, self.scores, publisher, orderer, columns, snapshots)
 
     @cached_property
-    def listeners(self) -> list[Listener]:
+    def listeners(self) -> list[FantasyListener]:
         return [*self._services.area(Listeners).of_fantasy]
 
     @property

@@ -1,8 +1,8 @@
 """Friend lists and friend boards."""
 
-from chalicelib.boards.friend_boards import FriendBoards
-from chalicelib.players.friends import Friends
-from chalicelib.stores.friends import FriendStore
+from chalicelib.friends.rankings import FriendBoards
+from chalicelib.friends.service import Friends
+from chalicelib.friends.store import FriendStore
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.services import Services
 

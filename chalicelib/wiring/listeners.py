@@ -1,10 +1,10 @@
 """Who hears of changes in boards, periods and contests. It needs none of those areas, so all can import it."""
 
-from chalicelib.live.publishing import Publishing
-from chalicelib.live.waking import Waking
-from chalicelib.stores.chores import Chores
-from chalicelib.stores.live.lanes import Lanes
-from chalicelib.stores.live.topic import Topic
+from chalicelib.backends.chores import Chores
+from chalicelib.backends.sns import Topic
+from chalicelib.events.service import EventPublisher
+from chalicelib.push.store.partitions import Lanes
+from chalicelib.push.trigger import PushTrigger
 from chalicelib.wiring.services import Services
 
 
@@ -12,8 +12,8 @@ class Listeners:
     def __init__(self, services: Services) -> None:
         topic_arn, clock = services.settings.events_topic_arn, services.clock
         self.lanes = Lanes(services.redis, clock)
-        self.waking = Waking(self.lanes, services.queues)
-        self.publishing = Publishing(
+        self.waking = PushTrigger(self.lanes, services.queues)
+        self.publishing = EventPublisher(
             Topic(services.aws, topic_arn) if topic_arn else None,
             Chores(services.data_table, services.queues, clock),
             clock,

@@ -1,14 +1,14 @@
 """Subscriptions and pushes."""
 
-from chalicelib.access.keys import ApiKey
-from chalicelib.live.newsroom import Newsroom
-from chalicelib.live.pushing import Pushing
-from chalicelib.live.subscribing import Subscribing
-from chalicelib.live.ticker import Ticker
-from chalicelib.live.upkeep import Upkeep
-from chalicelib.live.viewers import Viewers
-from chalicelib.stores.live.connections import Connections
-from chalicelib.stores.live.sockets import Sockets
+from chalicelib.auth.models import ApiKey
+from chalicelib.backends.websockets import Sockets
+from chalicelib.push.pusher import Pusher
+from chalicelib.push.service import Subscriptions
+from chalicelib.push.socket_check import SocketChecker
+from chalicelib.push.store.connections import Connections
+from chalicelib.push.ticker import Ticker
+from chalicelib.push.updates import UpdateBuilder
+from chalicelib.push.viewers import Viewers
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.fantasy import Fantasy
 from chalicelib.wiring.friends import Friendships
@@ -28,7 +28,7 @@ class Live:
         self.sockets = Sockets(services.settings.socket_management_url)
         self.ticker = Ticker(fantasy.contests, fantasy.scores)
         friends = services.area(Friendships).friends
-        newsroom = Newsroom(viewers, boards.reading, friends.of, fantasy.standings, self.ticker, clock)
-        self.subscribing = Subscribing(connections, lanes, viewers, newsroom, waking, clock)
-        self.pushing = Pushing(lanes, newsroom, self.sockets, self.subscribing, queues, clock)
-        self.upkeep = Upkeep(connections, lanes, self.subscribing, waking, queues, clock)
+        newsroom = UpdateBuilder(viewers, boards.reading, friends.of, fantasy.standings, self.ticker, clock)
+        self.subscribing = Subscriptions(connections, lanes, viewers, newsroom, waking, clock)
+        self.pushing = Pusher(lanes, newsroom, self.sockets, self.subscribing, queues, clock)
+        self.upkeep = SocketChecker(connections, lanes, self.subscribing, waking, queues, clock)

@@ -1,8 +1,8 @@
 """Moderation and verification, which reach into every other area."""
 
-from chalicelib.boards.moderation.reviewing import Reviewing
+from chalicelib.boards.index.verify import BoardVerifier
 from chalicelib.boards.moderation.sanctions import Sanctions
-from chalicelib.boards.verifying import Verifying
+from chalicelib.boards.moderation.service import ScoreReviewer
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.closing import Periods
 from chalicelib.wiring.fantasy import Fantasy
@@ -13,7 +13,7 @@ from chalicelib.wiring.services import Services
 class Moderation:
     def __init__(self, services: Services) -> None:
         boards, clock = services.area(Boards), services.clock
-        self.reviewing = Reviewing(
+        self.reviewing = ScoreReviewer(
             boards.catalog,
             boards.ledger,
             boards.players,
@@ -39,4 +39,4 @@ class Moderation:
                 services.admin_actions.forget_player,
             ],
         )
-        self.verifying = Verifying(boards.ledger, boards.players, boards.shards, boards.live_view, clock)
+        self.verifying = BoardVerifier(boards.ledger, boards.players, boards.shards, boards.live_view, clock)

@@ -5,20 +5,20 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from chalicelib import telemetry
-from chalicelib.access.admin_actions import AdminActions
-from chalicelib.access.authentication import Authenticator
-from chalicelib.access.keys import ApiKey, ApiKeys
-from chalicelib.access.tokens import PlayerTokens
+from chalicelib.admin_log.service import AdminActions
+from chalicelib.admin_log.store import AdminLog
+from chalicelib.auth.jwks import IdentityProvider
+from chalicelib.auth.models import ApiKey
+from chalicelib.auth.service import ApiKeys, Authenticator
+from chalicelib.auth.tokens import PlayerTokens
+from chalicelib.backends.aws import AwsClients
+from chalicelib.backends.dynamodb import Table
+from chalicelib.backends.queues import Queues
+from chalicelib.backends.records import Records
+from chalicelib.backends.redis import RedisClient
+from chalicelib.backends.secrets import Secrets
 from chalicelib.clock import Clock
 from chalicelib.settings import Settings, load_settings
-from chalicelib.stores.admin_log import AdminLog
-from chalicelib.stores.aws import AwsClients
-from chalicelib.stores.dynamo import Table
-from chalicelib.stores.jwks import IdentityProvider
-from chalicelib.stores.queues import Queues
-from chalicelib.stores.records import Records
-from chalicelib.stores.redis_link import RedisLink
-from chalicelib.stores.secrets import Secrets
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Services:
         self.data_table = Table(self.aws, f"{settings.resource_prefix}data")
         self.ledger_table = Table(self.aws, f"{settings.resource_prefix}ledger")
         self.queues = Queues(self.aws, settings.queue_url_prefix)
-        self.redis = RedisLink(
+        self.redis = RedisClient(
             settings.redis_url, cluster=settings.redis_cluster, password=self._redis_password
         )
         self._areas: dict[Any, Any] = {}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from infra.aws import metrics
 from infra.aws.cfn import Json, differs, named, output, ref, resource, sub, text_parameter
 from infra.aws.metrics import Metric

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from chalicelib.telemetry import NAMESPACE
 from infra.aws import metrics
 from infra.aws.cfn import Json, output, resource, sub

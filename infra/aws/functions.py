@@ -5,7 +5,7 @@ A function is known by what triggers it, so its name in `app.py` is not repeated
 
 from dataclasses import dataclass
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from infra.aws import permissions
 from infra.aws.cfn import (
     PREFIX,

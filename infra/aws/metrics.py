@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from chalicelib.stores.queues import DEAD_LETTER_SUFFIX
+from chalicelib.backends.queues import DEAD_LETTER_SUFFIX
 from chalicelib.telemetry import NAMESPACE
 from infra.aws.cfn import PREFIX
 

@@ -5,8 +5,7 @@ The tests hold every call that a function makes to this table, and name the call
 
 from dataclasses import dataclass
 
-from chalicelib.messages import Queue
-from chalicelib.stores.queues import DEAD_LETTER_SUFFIX
+from chalicelib.backends.queues import DEAD_LETTER_SUFFIX, Queue
 from infra.aws.cfn import PREFIX, Json, arn, attribute, resource, sub
 from infra.aws.resources import TOPIC
 

@@ -5,9 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from chalicelib.messages import Queue
-from chalicelib.stores.dynamo import EXPIRY_ATTRIBUTE
-from chalicelib.stores.queues import DEAD_LETTER_SUFFIX
+from chalicelib.backends.dynamodb import EXPIRY_ATTRIBUTE
+from chalicelib.backends.queues import DEAD_LETTER_SUFFIX, Queue
 
 RETENTION_SECONDS = 14 * 24 * 3600
 TOPIC = "events"

@@ -1,7 +1,7 @@
 """The tables, queues and topic of `resources.py` as CloudFormation, and the generated secrets."""
 
-from chalicelib.stores.dynamo import EXPIRY_ATTRIBUTE
-from chalicelib.stores.queues import DEAD_LETTER_SUFFIX
+from chalicelib.backends.dynamodb import EXPIRY_ATTRIBUTE
+from chalicelib.backends.queues import DEAD_LETTER_SUFFIX
 from infra.aws.cfn import RETAINED, Json, attribute, merged, named, output, resource
 from infra.aws.resources import QUEUES, RETENTION_SECONDS, TABLES, TOPIC, QueueSpec, TableSpec
 

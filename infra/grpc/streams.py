@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from chalicelib.errors import TryLater
-from chalicelib.live.pushing import ROUND_INTERVAL_SECONDS
+from chalicelib.push.pusher import ROUND_INTERVAL_SECONDS
 from infra.grpc import scoring_pb2 as pb
 from infra.grpc.calls import leaderboard_since
 from infra.grpc.workers import WorkerPool

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from chalice.app import Chalice, Rate, ScheduledEventConfig, SQSEventConfig
 
 from chalicelib import telemetry
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from infra.aws.resources import QUEUES
 from infra.local.failure import StackFailure
 

@@ -11,9 +11,9 @@ from contextlib import suppress
 from typing import Any
 
 from chalicelib import telemetry
+from chalicelib.backends.aws import calling
+from chalicelib.backends.queues import Queue
 from chalicelib.errors import RedisUnavailable, Unavailable
-from chalicelib.messages import Queue
-from chalicelib.stores.aws import calling
 from chalicelib.wiring.services import Services
 from infra.local.environment import ACCOUNT, REGION
 from infra.local.functions import FunctionFailed, QueueFunction

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from chalicelib.jobs.operations import report_redis_health
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
+from chalicelib.workers.operations import report_redis_health
 
 STATUS = "/api/v1/operations/status"
 SCORES = "/api/v1/operations/queues/scores"

@@ -9,12 +9,11 @@ import pytest
 from botocore.awsrequest import AWSResponse
 from botocore.exceptions import EndpointConnectionError, ReadTimeoutError
 
+from chalicelib.backends.aws import ATTEMPTS, READ_SECONDS, AwsClients
+from chalicelib.backends.deadline import request_deadline
+from chalicelib.backends.dynamodb import Table
+from chalicelib.backends.queues import Queue, Queues
 from chalicelib.errors import Unavailable
-from chalicelib.messages import Queue
-from chalicelib.stores.aws import ATTEMPTS, READ_SECONDS, AwsClients
-from chalicelib.stores.dynamo import Table
-from chalicelib.stores.patience import caller_waiting
-from chalicelib.stores.queues import Queues
 from tests.support.faults import Fault
 
 GATEWAY_SECONDS = 29
@@ -34,7 +33,7 @@ class Network:
         self.now += seconds
 
     def request(self):
-        return caller_waiting(lambda: self.now)
+        return request_deadline(lambda: self.now)
 
     def answers(self, service, *outcomes, aws=None):
         """Each outcome is the seconds that an attempt takes, and its error if any. The last one repeats."""
@@ -119,7 +118,9 @@ def test_a_queue_function_keeps_every_retry(network):
     ],
 )
 def test_a_route_answers_503_after_one_timeout(service, network, monkeypatch, silent, path, body):
-    monkeypatch.setattr("chalicelib.api.routing.caller_waiting", partial(caller_waiting, lambda: network.now))
+    monkeypatch.setattr(
+        "chalicelib.api.routing.caller_waiting", partial(request_deadline, lambda: network.now)
+    )
     network.answers(silent, SILENT, aws=service.services.aws)
     reply = service.post(path, body)
     assert (reply.status, reply.headers["Retry-After"], network.now) == (503, "1", READ_SECONDS)

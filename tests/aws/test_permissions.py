@@ -1,6 +1,6 @@
 import pytest
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from infra.aws import permissions
 from tests.support.iam import allows, requests_of
 

@@ -9,7 +9,7 @@ import pytest
 from chalice.app import SQSEventConfig
 
 import app
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from chalicelib.settings import Settings
 from infra.aws.alarms import all_alarms
 from infra.aws.cfn import differs, ref

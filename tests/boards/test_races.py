@@ -2,7 +2,7 @@
 
 import pytest
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from tests.support.faults import Crash, before_each, crash, once_after, once_before
 from tests.support.leaderboard import Leaderboard
 
@@ -195,7 +195,7 @@ def test_a_fan_out_does_not_add_what_a_recompute_read_from_the_ledger(service, b
 
 
 def test_a_player_who_never_pauses_is_recomputed_all_the_same(service, boards, sums, monkeypatch):
-    monkeypatch.setattr("chalicelib.boards.fan_out.time.sleep", lambda _: None)
+    monkeypatch.setattr("chalicelib.boards.ingest.fan_out.time.sleep", lambda _: None)
     sums.play("A100")
     service.drain()
     held_off = []

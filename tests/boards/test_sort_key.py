@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chalicelib.boards.ordering import Operator, Order, Ordering, Ties
+from chalicelib.boards.model.sort_key import Operator, Order, Ordering, Ties
 from tests.support.leaderboard import Leaderboard
 from tests.support.redis_server import RedisServer
 from tests.support.service import running_service

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from tests.support.leaderboard import API, Leaderboard
 
 

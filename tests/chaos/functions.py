@@ -8,9 +8,10 @@ from contextlib import suppress
 
 from botocore.exceptions import ClientError
 
+from chalicelib.backends.queues import Queue
+from chalicelib.boards.index.store import writer as ranking_writer
+from chalicelib.boards.ledger import store as ledger
 from chalicelib.errors import Unavailable
-from chalicelib.messages import Queue
-from chalicelib.stores import ledger, ranking_writer
 from tests.support.service import queue_sources
 
 # Far shorter than on AWS, so that a slow batch is also delivered to a second worker while the first is at it.

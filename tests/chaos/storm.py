@@ -6,7 +6,7 @@ import random
 import time
 from itertools import count
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from chalicelib.wiring.boards import Boards
 from tests.chaos import clients, functions
 from tests.chaos.judging import REWARDS, TIES, TODAY, YESTERDAY, Judge

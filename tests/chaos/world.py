@@ -10,10 +10,10 @@ import time
 from collections import Counter
 from datetime import datetime
 
+from chalicelib.backends.aws import AwsClients
+from chalicelib.backends.queues import Queue
 from chalicelib.clock import Clock, to_instant
-from chalicelib.messages import Queue
 from chalicelib.settings import load_settings
-from chalicelib.stores.aws import AwsClients
 from infra.aws.resources import create_resources
 from infra.local.aws_emulator import run_emulator
 from infra.local.environment import leave_real_aws

@@ -1,7 +1,9 @@
 import pytest
 
 from chalicelib import telemetry
-from chalicelib.boards.closing import archive, archiving, winners
+from chalicelib.boards.archive import models as archive
+from chalicelib.boards.archive import winners
+from chalicelib.boards.archive import write as archiving
 from chalicelib.wiring.closing import Periods
 
 

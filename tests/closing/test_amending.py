@@ -1,6 +1,6 @@
 import random
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from chalicelib.wiring.closing import Periods
 from tests.support import model
 from tests.support.faults import once_before

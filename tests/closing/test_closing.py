@@ -1,8 +1,8 @@
 import json
 
-from chalicelib.boards.closing.messages import PeriodClosed
-from chalicelib.boards.closing.sealing import WAIT_SECONDS
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
+from chalicelib.boards.archive.notices import PeriodClosed
+from chalicelib.boards.archive.seal import WAIT_SECONDS
 from chalicelib.wiring.boards import Boards
 from tests.support.leaderboard import Leaderboard
 from tests.support.past import DAY, NEXT_MORNING, closed_keys, data_items, kind_of, reward_rule, winners

@@ -6,13 +6,13 @@ from itertools import count
 
 import pytest
 
-from chalicelib.boards.closing import winners as deciding
-from chalicelib.boards.closing.messages import PeriodClosed, RewardsGranted
-from chalicelib.jobs.closing import SCHEDULED
-from chalicelib.messages import Queue
-from chalicelib.stores.shards import Shards
+from chalicelib.backends.queues import Queue
+from chalicelib.boards.archive import winners as deciding
+from chalicelib.boards.archive.notices import PeriodClosed, RewardsGranted
+from chalicelib.boards.index.store.shards import Shards
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.closing import Periods
+from chalicelib.workers.closing import SCHEDULED
 from tests.support.faults import Crash, before_each, crash
 from tests.support.leaderboard import Leaderboard
 from tests.support.past import DAY, NEXT_MORNING, data_items, kind_of, reward_rule, rewards_of, winners

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from chalicelib.boards.periods import NEVER, Period, Weekday, span_at, span_of_key
-from chalicelib.boards.seasons import Seasons
+from chalicelib.boards.model.periods import NEVER, Period, Weekday, span_at, span_of_key
+from chalicelib.boards.model.seasons import Seasons
 from chalicelib.clock import HOUR, SECOND, to_datetime, to_instant
 
 

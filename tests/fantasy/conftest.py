@@ -1,7 +1,9 @@
 import pytest
 
-from chalicelib.fantasy.standings import rankings, snapshots
-from chalicelib.stores.fantasy import columns, logs, teams
+from chalicelib.backends import logs
+from chalicelib.fantasy.standings import models as snapshots
+from chalicelib.fantasy.standings import rankings
+from chalicelib.fantasy.teams.store import columns, teams
 from tests.fantasy.game import Game
 
 

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from chalicelib.wiring.fantasy import Fantasy
 
 V3 = "/api/v3"

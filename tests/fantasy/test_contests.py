@@ -1,10 +1,10 @@
 from decimal import Decimal
 from itertools import count
 
+from chalicelib.backends.item_sets import ItemSets
 from chalicelib.fantasy.contests import entries, workflow
-from chalicelib.fantasy.contests.contest import Action
-from chalicelib.stores.fantasy.marks import Marks
-from chalicelib.stores.fantasy.teams import TeamStore
+from chalicelib.fantasy.contests.models import Action
+from chalicelib.fantasy.teams.store.teams import TeamStore
 from tests.fantasy.game import V3, stat, team
 from tests.support.faults import instead_of, once_before
 from tests.support.service import segment
@@ -184,7 +184,7 @@ def test_awkward_ids_stay_text(game, either_size):
 
 def test_late_requests_that_never_let_up_do_not_hold_a_lock_back(game):
     game.solo_contest(lock=False)
-    listed, arrivals = Marks.all, count()
+    listed, arrivals = ItemSets.all, count()
 
     def list_with_a_new_request_under_way(marks, group):
         mark = marks.put(group, f"late-{next(arrivals)}")
@@ -192,5 +192,5 @@ def test_late_requests_that_never_let_up_do_not_hold_a_lock_back(game):
         marks.remove(group, [mark.name])
         return found
 
-    instead_of(Marks, "all", list_with_a_new_request_under_way)
+    instead_of(ItemSets, "all", list_with_a_new_request_under_way)
     assert game.act("lock").ok["state"] == "live"

@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
+from chalicelib.backends.queues import Queue
 from chalicelib.fantasy.matches import feed
-from chalicelib.messages import Queue
 from chalicelib.wiring.services import install
 from tests.fantasy.game import SIDE, V3, ball, stat, team
 

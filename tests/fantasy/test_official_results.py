@@ -12,16 +12,17 @@ import pytest
 from chalicelib.amounts import unscale
 from chalicelib.api import wire
 from chalicelib.api.fantasy.events import EventBody, event_from
-from chalicelib.fantasy.contests.lineups import Lineup, checked_lineup
+from chalicelib.fantasy.contests.lineups import checked_lineup
 from chalicelib.fantasy.matches.changes import Fed, Finished, Listed
 from chalicelib.fantasy.matches.events import EventChecker
-from chalicelib.fantasy.matches.rosters import Athlete, Match
+from chalicelib.fantasy.matches.models import Athlete, Match
 from chalicelib.fantasy.matches.scorebook import Scorebook
-from chalicelib.fantasy.rules.catalog import built_in
-from chalicelib.fantasy.rules.definition import STAT_UNIT, RuleSet, RulesRef
 from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.rules.models import STAT_UNIT, RuleSet, RulesRef
+from chalicelib.fantasy.rules.service import built_in
 from chalicelib.fantasy.standings import team_scores
 from chalicelib.fantasy.standings.tallies import tally_of
+from chalicelib.fantasy.teams.models import Lineup
 from infra.cli.feeds.cricsheet import read_cricsheet
 from tests.fantasy.game import stat, team
 from tests.support.shared_data import shared_file

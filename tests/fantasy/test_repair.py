@@ -2,7 +2,7 @@
 
 import pytest
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from tests.fantasy.game import prizes, stat, team
 
 LEADER = (1, "B", 7)

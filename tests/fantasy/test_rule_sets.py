@@ -11,9 +11,9 @@ from chalicelib.amounts import unscale
 from chalicelib.api import wire
 from chalicelib.errors import InvalidInput
 from chalicelib.fantasy.rules.awards import Performance
-from chalicelib.fantasy.rules.catalog import built_in
-from chalicelib.fantasy.rules.definition import STAT_UNIT, RuleSet, RulesRef
 from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.rules.models import STAT_UNIT, RuleSet, RulesRef
+from chalicelib.fantasy.rules.service import built_in
 from tests.fantasy.game import V3, stat, team
 
 

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chalicelib.backends.queues import Queue
 from chalicelib.errors import Unavailable
 from chalicelib.fantasy.contests import workflow
 from chalicelib.fantasy.contests.prizes import Prize, payouts
-from chalicelib.messages import Queue
 from chalicelib.wiring.boards import Boards
 from tests.fantasy.game import V3, prizes, stat, team
 from tests.support.faults import Fault, raising

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from tests.fantasy.game import V3, stat, team
 from tests.fantasy.test_contests import FOOTBALLERS
 

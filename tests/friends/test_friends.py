@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from chalicelib.messages import Queue
-from chalicelib.stores.friends import FriendStore
+from chalicelib.backends.queues import Queue
+from chalicelib.friends.store import FriendStore
 from chalicelib.wiring.friends import Friendships
 from tests.support.faults import before_each, raising
 from tests.support.leaderboard import Leaderboard, rows

@@ -8,13 +8,13 @@ import msgspec
 
 from chalicelib.amounts import scale, unscale
 from chalicelib.api import wire
-from chalicelib.boards.cursors import Cursor
-from chalicelib.boards.ordering import Operator, Order, Ordering, Ties
+from chalicelib.boards.index.cursors import Cursor
+from chalicelib.boards.model.sort_key import Operator, Order, Ordering, Ties
 from chalicelib.errors import Refusal
 from chalicelib.fantasy.rules.awards import Performance
-from chalicelib.fantasy.rules.catalog import built_in
-from chalicelib.fantasy.rules.definition import RuleSet, RulesRef
 from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.rules.models import RuleSet, RulesRef
+from chalicelib.fantasy.rules.service import built_in
 from chalicelib.text import checked_id
 from infra.cli.output import Failure
 from infra.cli.tables.table import FileOptions, open_table

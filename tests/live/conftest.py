@@ -8,8 +8,8 @@ from urllib.parse import unquote
 import pytest
 
 import app
-from chalicelib.messages import Queue
-from chalicelib.stores.live.signed_http import SignedHttp
+from chalicelib.backends.queues import Queue
+from chalicelib.backends.signed_http import SignedHttp
 from infra.local.functions import socket_handlers
 from tests.live.clients import Follower
 from tests.support.leaderboard import Leaderboard

@@ -2,7 +2,7 @@
 
 import pytest
 
-from chalicelib.live.frames import MAX_FRAME_BYTES
+from chalicelib.push.frames import MAX_FRAME_BYTES
 from tests.fantasy.game import Game, prizes, stat
 
 

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 import pytest
 
+from chalicelib.backends.queues import Queue
+from chalicelib.backends.sns import Topic
 from chalicelib.errors import Unavailable
-from chalicelib.messages import Queue
-from chalicelib.stores.live.topic import Topic
 from tests.fantasy.game import Game, prizes, stat
 from tests.support.faults import before_each, raising
 from tests.support.leaderboard import Leaderboard

@@ -8,8 +8,7 @@ import boto3
 import botocore.auth
 import pytest
 
-from chalicelib.live.frames import Delivery
-from chalicelib.stores.live.sockets import Sockets
+from chalicelib.backends.websockets import Delivery, Sockets
 from infra.aws.permissions import PUSHES, SOCKETS, granted
 from tests.support.iam import allows, requests_of
 

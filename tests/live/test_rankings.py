@@ -3,7 +3,7 @@
 import random
 from http import HTTPStatus
 
-from chalicelib.live.frames import MAX_FRAME_BYTES
+from chalicelib.push.frames import MAX_FRAME_BYTES
 from tests.support.leaderboard import Leaderboard, rows
 
 

@@ -4,12 +4,12 @@ from http import HTTPStatus
 
 import pytest
 
+from chalicelib.backends.queues import Queue
 from chalicelib.errors import Unavailable
-from chalicelib.live import subscriptions
-from chalicelib.live.subscriptions import Lane
-from chalicelib.messages import Queue
-from chalicelib.stores.friends import FriendStore
-from chalicelib.stores.live.connections import Connections
+from chalicelib.friends.store import FriendStore
+from chalicelib.push import tasks as subscriptions
+from chalicelib.push.models import Lane
+from chalicelib.push.store.connections import Connections
 from chalicelib.wiring.listeners import Listeners
 from chalicelib.wiring.live import Live
 from tests.support.faults import before_each, raising

@@ -2,7 +2,7 @@
 
 import json
 
-from chalicelib.live import subscribing
+from chalicelib.push import service as subscribing
 from tests.support.leaderboard import Leaderboard
 
 

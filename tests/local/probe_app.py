@@ -6,7 +6,7 @@ import time
 
 from chalice.app import Chalice, Rate
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from chalicelib.wiring.services import current_services
 
 app = Chalice(app_name="probe", configure_logs=False)

@@ -1,6 +1,6 @@
 import pytest
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from tests.support.faults import Crash, crash, once_after, once_before
 from tests.support.leaderboard import Leaderboard
 

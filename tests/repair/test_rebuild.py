@@ -1,7 +1,7 @@
 import pytest
 
-from chalicelib.boards import rebuilding
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
+from chalicelib.boards.index import tasks as rebuilding
 from tests.support.faults import Crash, crash, once_after, once_before
 from tests.support.leaderboard import Leaderboard
 

@@ -1,6 +1,7 @@
 import pytest
 
-from chalicelib.stores import ledger, players
+from chalicelib.boards.ledger import store as ledger
+from chalicelib.players import store as players
 from chalicelib.wiring.boards import Boards
 from tests.support.redis_cluster import RedisCluster
 from tests.support.redis_server import RedisServer

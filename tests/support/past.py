@@ -3,7 +3,7 @@
 import json
 import zlib
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 
 DAY = {"period": "daily", "periodKey": "2026-03-20"}
 NEXT_MORNING = "2026-03-21T06:00:00Z"

@@ -12,7 +12,7 @@ from botocore.client import BaseClient
 from chalice.app import Chalice, EventSourceHandler, ScheduledEventConfig, SQSEventConfig
 
 import app
-from chalicelib.stores.secrets import Secrets
+from chalicelib.backends.secrets import Secrets
 from infra.aws.permissions import API, SCHEDULE, SOCKETS, granted
 from tests.support.iam import allows, requests_of
 from tests.support.service import Service

@@ -16,10 +16,10 @@ from chalice.local import LambdaEventConverter, RouteMatcher
 from moto import mock_aws
 
 import app
+from chalicelib.backends.aws import AwsClients
+from chalicelib.backends.queues import Queue
 from chalicelib.clock import SECOND, Clock, to_instant
-from chalicelib.messages import Queue
 from chalicelib.settings import load_settings
-from chalicelib.stores.aws import AwsClients
 from chalicelib.wiring.services import Services, install
 from infra.aws.resources import create_resources
 

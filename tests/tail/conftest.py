@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from chalicelib.boards.rankings import GLOBAL_ALLTIME
-from chalicelib.boards.tail.part import Part
-from chalicelib.stores.ranking_view import ShardedRanking
-from chalicelib.stores.tail import view
+from chalicelib.boards.index.store.reader import ShardedRanking
+from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
+from chalicelib.boards.tail import view
+from chalicelib.boards.tail.models import Part
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.tail import Tail
 from tests.support import model

@@ -1,9 +1,9 @@
 import pytest
 
+from chalicelib.backends.queues import Queue
+from chalicelib.boards.tail import service as writer
+from chalicelib.boards.tail.store.pins import Pins
 from chalicelib.errors import Unavailable
-from chalicelib.messages import Queue
-from chalicelib.stores.tail import writer
-from chalicelib.stores.tail.pins import Pins
 from tests.support.faults import Crash, crash, once_after, once_before, raising
 
 

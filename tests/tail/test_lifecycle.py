@@ -1,4 +1,4 @@
-from chalicelib.boards.closing import sealed
+from chalicelib.boards.archive import sealed_ranking as sealed
 
 
 def differences(game):

@@ -11,7 +11,7 @@ from chalicelib.api import wire
 from chalicelib.errors import InvalidInput
 from chalicelib.fantasy.matches.cricket import Ball, Credit, Delivery
 from chalicelib.fantasy.matches.events import Event, EventChecker
-from chalicelib.fantasy.rules.definition import STAT_DECIMALS
+from chalicelib.fantasy.rules.models import STAT_DECIMALS
 from chalicelib.text import checked_id
 
 StatTable = dict[str, dict[str, wire.Number]]

@@ -2,8 +2,8 @@
 
 from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.api import wire
-from chalicelib.fantasy.rules.definition import MULTIPLIER_DECIMALS
-from chalicelib.fantasy.standings.standings import TeamScore
+from chalicelib.fantasy.contests.leaderboard import TeamScore
+from chalicelib.fantasy.rules.models import MULTIPLIER_DECIMALS
 
 
 class PlayerBreakdown(wire.Result):

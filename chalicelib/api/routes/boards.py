@@ -8,8 +8,8 @@ import msgspec
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.api.selecting import MAX_PAGE, Limit
-from chalicelib.boards.board import Board
-from chalicelib.boards.settings import BoardSettings
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.settings import BoardSettings
 from chalicelib.errors import InvalidInput, NotFound, quoted
 from chalicelib.text import checked_id
 from chalicelib.wiring.boards import Boards

@@ -7,16 +7,16 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from chalicelib.access.callers import KeyRole
 from chalicelib.amounts import scale
 from chalicelib.api import wire
 from chalicelib.api.fantasy.paging import Limit
 from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.auth.models import KeyRole
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput
-from chalicelib.fantasy.contests.contest import Action, Contest, State, Terms
-from chalicelib.fantasy.contests.contests import MOST_MATCHES
+from chalicelib.fantasy.contests.models import Action, Contest, State, Terms
 from chalicelib.fantasy.contests.prizes import Prize, checked_prizes
+from chalicelib.fantasy.contests.service import MOST_MATCHES
 from chalicelib.text import MAX_ID_BYTES, checked_id, checked_text
 from chalicelib.wiring.fantasy import Fantasy
 

@@ -12,7 +12,7 @@ from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput
 from chalicelib.fantasy.matches.changes import Corrected, Correction
 from chalicelib.fantasy.matches.events import EventChecker
-from chalicelib.fantasy.rules.definition import STAT_DECIMALS
+from chalicelib.fantasy.rules.models import STAT_DECIMALS
 from chalicelib.text import checked_id, checked_text
 from chalicelib.wiring.fantasy import Fantasy
 

@@ -9,8 +9,8 @@ from chalicelib.api import wire
 from chalicelib.api.page_cache import PageCache
 from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.api.selecting import RankingQuery
-from chalicelib.boards.distribution import Bucket, spread_of
-from chalicelib.boards.reading import Opened
+from chalicelib.boards.index.distribution import Bucket, spread_of
+from chalicelib.boards.index.service import OpenRanking
 from chalicelib.wiring.boards import Boards
 
 resource = Resource("Rankings")
@@ -44,7 +44,7 @@ def get_distribution(call: Call, query: DistributionQuery) -> Reply[Distribution
     """Count a ranking's players in buckets of one width, lowest scores first. It may be up to a second old."""
     reading, selection = call.services.area(Boards).reading, query.selection()
 
-    def counted(opened: Opened) -> Distribution:
+    def counted(opened: OpenRanking) -> Distribution:
         spread = spread_of(opened, query.buckets)
         buckets = [_shown(bucket, opened.board.settings.decimals) for bucket in spread.buckets]
         return Distribution(buckets, spread.total, spread.exact, opened.ranking.key)

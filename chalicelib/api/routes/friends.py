@@ -7,9 +7,9 @@ from msgspec import Meta
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.api.selecting import Limit, Offset, RankingQuery
-from chalicelib.boards.entries import Entry
+from chalicelib.boards.index.entries import Entry
 from chalicelib.errors import InvalidInput, TooLarge
-from chalicelib.players.friends import MAX_FRIENDS
+from chalicelib.friends.service import MAX_FRIENDS
 from chalicelib.text import checked_id
 from chalicelib.wiring.friends import Friendships
 

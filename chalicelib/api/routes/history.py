@@ -9,12 +9,12 @@ from chalicelib.api import wire
 from chalicelib.api.paging import page_of
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.api.selecting import MAX_PAGE, Limit, Offset, RankingQuery
-from chalicelib.boards.board import Board
-from chalicelib.boards.closing.amendment import Amendment
-from chalicelib.boards.entries import Entry
-from chalicelib.boards.periods import Period
-from chalicelib.boards.rankings import current_season, ranking_to_read, resets_at
-from chalicelib.boards.reading import Selection
+from chalicelib.boards.archive.models import Amendment
+from chalicelib.boards.index.entries import Entry
+from chalicelib.boards.index.service import Selection
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.periods import Period
+from chalicelib.boards.model.rankings import current_season, ranking_to_read, resets_at
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput, quoted
 from chalicelib.text import checked_id

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import msgspec
 
-from chalicelib.access.callers import KeyRole
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.auth.models import KeyRole
 from chalicelib.clock import to_datetime
 from chalicelib.text import MAX_ID_BYTES, checked_id, checked_text
 

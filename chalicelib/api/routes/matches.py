@@ -17,7 +17,7 @@ from chalicelib.api.fantasy.events import (
 )
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.clock import to_datetime
-from chalicelib.fantasy.matches.rosters import Athlete
+from chalicelib.fantasy.matches.models import Athlete
 from chalicelib.fantasy.matches.scorebook import RECENT_PLAYS
 from chalicelib.fantasy.matches.scorecards import Play, Scorecard
 from chalicelib.text import MAX_ID_BYTES, checked_code, checked_id, checked_text

@@ -8,11 +8,11 @@ import msgspec
 from chalicelib import __version__
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
+from chalicelib.backends.dead_letters import DeadLetters
+from chalicelib.backends.queues import Queue
+from chalicelib.backends.redis_memory import fullest_percent, shard_memory
 from chalicelib.clock import to_datetime
 from chalicelib.errors import NotFound, RedisUnavailable, quoted
-from chalicelib.messages import Queue
-from chalicelib.stores.dead_letters import DeadLetters
-from chalicelib.stores.redis_health import fullest_percent, shard_memory
 
 resource = Resource("Operations")
 

@@ -7,7 +7,7 @@ import msgspec
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.errors import Forbidden, InvalidInput
-from chalicelib.players.player import Profile
+from chalicelib.players.models import Profile
 from chalicelib.text import checked_code, checked_text
 from chalicelib.wiring.boards import Boards
 

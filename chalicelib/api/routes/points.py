@@ -10,8 +10,8 @@ from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.clock import to_datetime
 from chalicelib.errors import NotFound, quoted
 from chalicelib.fantasy.matches.scorecards import AthleteScore
-from chalicelib.fantasy.rules.definition import STAT_DECIMALS
 from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.rules.models import STAT_DECIMALS
 from chalicelib.text import checked_id
 from chalicelib.wiring.fantasy import Fantasy
 

@@ -11,10 +11,10 @@ from chalicelib.api import wire
 from chalicelib.api.page_cache import PageCache
 from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.api.selecting import MAX_PAGE, Limit, Offset, RankingQuery
-from chalicelib.boards.cursors import Cursor
-from chalicelib.boards.entries import Entry
-from chalicelib.boards.rankings import resets_at
-from chalicelib.boards.reading import Page, Position
+from chalicelib.boards.index.cursors import Cursor
+from chalicelib.boards.index.entries import Entry
+from chalicelib.boards.index.service import Page, Position
+from chalicelib.boards.model.rankings import resets_at
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput
 from chalicelib.text import checked_id

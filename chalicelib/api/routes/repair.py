@@ -8,13 +8,12 @@ import msgspec
 from chalicelib.amounts import unscale
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.boards.board import Board, ShardState
-from chalicelib.boards.periods import Period
-from chalicelib.boards.rankings import NEVER
-from chalicelib.boards.verifying import Checkpoint, Difference
+from chalicelib.backends.queues import Queue
+from chalicelib.boards.index.verify import Difference, VerifyCursor
+from chalicelib.boards.model.board import Board, ShardState
+from chalicelib.boards.model.periods import NEVER, Period
 from chalicelib.errors import InvalidInput
-from chalicelib.fantasy.messages import RebuildContest
-from chalicelib.messages import Queue
+from chalicelib.fantasy.contests.tasks import RebuildContest
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.fantasy import Fantasy
 from chalicelib.wiring.moderation import Moderation
@@ -135,11 +134,11 @@ def _state(call: Call, board: Board) -> BoardState:
     return BoardState(board.name, condition, board.live.shards, board.building is not None, percent)
 
 
-def _checkpoint(cursor: str | None) -> Checkpoint:
+def _checkpoint(cursor: str | None) -> VerifyCursor:
     if cursor is None:
-        return Checkpoint()
+        return VerifyCursor()
     try:
-        return msgspec.msgpack.decode(base64.urlsafe_b64decode(cursor), type=Checkpoint)
+        return msgspec.msgpack.decode(base64.urlsafe_b64decode(cursor), type=VerifyCursor)
     except (ValueError, RecursionError):
         raise InvalidInput("cursor is not one that this service gave out", field="cursor") from None
 

@@ -8,9 +8,9 @@ from chalicelib.api import wire
 from chalicelib.api.paging import page_of
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.api.selecting import MAX_PAGE, Limit, RankingQuery
-from chalicelib.boards.periods import Period
-from chalicelib.boards.rewards.reward import HeldReward
-from chalicelib.boards.rewards.rules import RewardType
+from chalicelib.boards.model.periods import Period
+from chalicelib.boards.model.rewards import RewardType
+from chalicelib.boards.rewards.models import HeldReward
 from chalicelib.clock import to_datetime
 from chalicelib.text import checked_id
 from chalicelib.wiring.closing import Periods

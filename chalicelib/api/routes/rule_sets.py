@@ -6,9 +6,9 @@ import msgspec
 
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.fantasy.rules.catalog import built_in
-from chalicelib.fantasy.rules.definition import RuleSet, RulesRef
 from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.rules.models import RuleSet, RulesRef
+from chalicelib.fantasy.rules.service import built_in
 from chalicelib.wiring.fantasy import Fantasy
 
 resource = Resource("Rule sets")

@@ -5,7 +5,7 @@ from chalicelib.api.routes.players import ProfileResult, profile_result
 from chalicelib.api.routes.rewards import RewardResult, reward_result
 from chalicelib.api.routes.submissions import ReasonBody, SubmissionResult, submission_result
 from chalicelib.api.routing import Access, Call, Reply, Resource
-from chalicelib.fantasy.contests.lineups import Team
+from chalicelib.fantasy.teams.models import Team
 from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.closing import Periods
 from chalicelib.wiring.fantasy import Fantasy

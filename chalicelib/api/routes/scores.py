@@ -9,13 +9,12 @@ from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.api.selecting import board_named
-from chalicelib.boards.board import DEFAULT_BOARD
-from chalicelib.boards.claims import Claim
-from chalicelib.boards.entries import rank_from
-from chalicelib.boards.settings import MAX_SUBSCORES
-from chalicelib.boards.submission import Verdict
-from chalicelib.boards.submitting import Outcome
-from chalicelib.boards.tickets import MAX_TICKET_LENGTH, ticket_submission_id
+from chalicelib.boards.index.entries import rank_from
+from chalicelib.boards.ingest.models import ScoreRequest, SubmitResult
+from chalicelib.boards.ingest.tickets import MAX_TICKET_LENGTH, ticket_submission_id
+from chalicelib.boards.model.board import DEFAULT_BOARD
+from chalicelib.boards.model.settings import MAX_SUBSCORES
+from chalicelib.boards.model.submission import Verdict
 from chalicelib.clock import SECOND, to_datetime, to_instant
 from chalicelib.errors import RuleViolation
 from chalicelib.text import checked_code, checked_id, checked_json, checked_text
@@ -130,8 +129,8 @@ def issue_ticket(call: Call, body: TicketBody) -> Ticket:
     return Ticket(ticket, ticket_submission_id(ticket), to_datetime(now + rule.max_seconds * SECOND))
 
 
-def _claim(body: ScoreBody, default_board: str) -> Claim:
-    return Claim(
+def _claim(body: ScoreBody, default_board: str) -> ScoreRequest:
+    return ScoreRequest(
         board_named(body.board, body.game_mode, default_board),
         checked_id(body.player_id, "playerId"),
         body.score,
@@ -144,7 +143,7 @@ def _claim(body: ScoreBody, default_board: str) -> Claim:
     )
 
 
-def _standing(outcome: Outcome) -> Standing:
+def _standing(outcome: SubmitResult) -> Standing:
     ordering, decimals = outcome.board.ordering, outcome.board.settings.decimals
     before, after = outcome.before, outcome.after
     assert after is not None

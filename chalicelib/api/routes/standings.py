@@ -9,7 +9,7 @@ from chalicelib.api import wire
 from chalicelib.api.fantasy.paging import PageQuery
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.errors import InvalidInput
-from chalicelib.fantasy.contests.contest import State
+from chalicelib.fantasy.contests.models import State
 from chalicelib.text import checked_id
 from chalicelib.wiring.fantasy import Fantasy
 

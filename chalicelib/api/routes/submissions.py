@@ -9,9 +9,9 @@ from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.api.selecting import Limit, Offset
-from chalicelib.boards.board import Board
-from chalicelib.boards.moderation.trail import Status, TrailEntry
-from chalicelib.boards.player_history import Outcome
+from chalicelib.boards.ledger.models import Outcome
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.moderation.models import Status, TrailEntry
 from chalicelib.clock import to_datetime
 from chalicelib.text import checked_id, checked_text
 from chalicelib.wiring.boards import Boards

@@ -8,7 +8,7 @@ from chalicelib.amounts import unscale
 from chalicelib.api import wire
 from chalicelib.api.fantasy.teams import TeamResult, team_result
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.fantasy.contests.lineups import Lineup, Team
+from chalicelib.fantasy.teams.models import Lineup, Team
 from chalicelib.text import checked_id
 from chalicelib.wiring.fantasy import Fantasy
 

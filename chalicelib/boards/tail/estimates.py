@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from chalicelib.boards.views import Margin
+from chalicelib.boards.index.models import Margin
 
 
 class Estimate(NamedTuple):
@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
         return Estimate(*(min(count, max(limit, 0)) for count in self))
 
 
-class Tally(NamedTuple):
+class ShardCount(NamedTuple):
     """In one shard, `certain` entries are ahead of a key, and so is some of the tail from `start` to `end`."""
 
     certain: int
@@ -34,7 +34,7 @@ class Tally(NamedTuple):
     end: bytes
 
 
-def estimate(key: bytes, tallies: Iterable[Tally]) -> Estimate:
+def estimate(key: bytes, tallies: Iterable[ShardCount]) -> Estimate:
     """A bucket's keys are taken to be evenly spread."""
     certain, doubtful, likely = 0, 0, 0.0
     for tally in tallies:

@@ -4,26 +4,23 @@ A request leaves a mark, checks that the contest is open, writes, and takes its 
 the contest and then waits for those marks to go. So each team is either refused or in the locked sheet.
 """
 
-from __future__ import annotations
-
 import secrets
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from chalicelib.access.callers import Caller
+from chalicelib.auth.models import Caller
+from chalicelib.backends.item_sets import ItemSets
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import Conflict, Forbidden, Refusal, RuleViolation, Unavailable, quoted
-from chalicelib.fantasy.contests.contest import Contest, State
-from chalicelib.fantasy.contests.lineups import Team, checked_lineup
-
-if TYPE_CHECKING:
-    from chalicelib.fantasy.contests.contests import Contests
-    from chalicelib.stores.fantasy.marks import Marks
-    from chalicelib.stores.fantasy.teams import TeamStore
+from chalicelib.fantasy.contests.lineups import checked_lineup
+from chalicelib.fantasy.contests.models import Contest, State
+from chalicelib.fantasy.contests.service import Contests
+from chalicelib.fantasy.teams.models import Team
+from chalicelib.fantasy.teams.store.teams import TeamStore
 
 MOST_TEAMS_PER_PLAYER = 150
 # No request lasts longer, so an older mark was left by a function that died.
@@ -33,12 +30,12 @@ _TEAMS_PER_REQUEST = 1000
 _POLL_SECONDS = 0.1
 
 
+@dataclass
 class Entries:
-    def __init__(self, contests: Contests, teams: TeamStore, writers: Marks, clock: Clock) -> None:
-        self._contests = contests
-        self._teams = teams
-        self._writers = writers
-        self._clock = clock
+    contests: Contests
+    teams: TeamStore
+    writers: ItemSets
+    clock: Clock
 
     def enter(self, caller: Caller, contest_id: str, teams: Mapping[int, Team]) -> dict[int, Refusal]:
         """Takes teams by their index in the request, and returns the refusals."""
@@ -47,7 +44,7 @@ class Entries:
         with self._while_open(contest_id) as contest:
             checked, refusals = self._checked(contest, teams)
             if caller.has_key:
-                self._teams.put_many(contest_id, checked.values())
+                self.teams.put_many(contest_id, checked.values())
             elif caller.player_id is not None:
                 refusals |= self._enter_own(contest_id, caller.player_id, checked)
         return refusals
@@ -66,30 +63,30 @@ class Entries:
         return True
 
     def _under_way(self, contest_id: str) -> set[str]:
-        abandoned = self._clock.wall() - LONGEST_REQUEST
-        return {mark.name for mark in self._writers.all(contest_id) if mark.at > abandoned}
+        abandoned = self.clock.wall() - LONGEST_REQUEST
+        return {mark.name for mark in self.writers.all(contest_id) if mark.at > abandoned}
 
     @contextmanager
     def _while_open(self, contest_id: str) -> Iterator[Contest]:
-        mark = self._writers.put(contest_id, secrets.token_hex(8))
+        mark = self.writers.put(contest_id, secrets.token_hex(8))
         try:
-            contest = self._contests.get_durable(contest_id)
+            contest = self.contests.get_durable(contest_id)
             if contest.state is not State.OPEN:
                 message = f"Contest {quoted(contest_id)} is {contest.state}, so its teams are fixed"
                 raise Conflict(message, code="contest_locked")
             yield contest
-            if self._clock.wall() - mark.at >= LONGEST_REQUEST:
+            if self.clock.wall() - mark.at >= LONGEST_REQUEST:
                 raise Unavailable("Storing these teams took too long to be sure of them; send them again")
         finally:
-            self._writers.remove(contest_id, [mark.name])
+            self.writers.remove(contest_id, [mark.name])
 
     def _checked(
         self, contest: Contest, teams: Mapping[int, Team]
     ) -> tuple[dict[int, Team], dict[int, Refusal]]:
-        rules, athletes = self._contests.rules(contest), self._contests.athletes(contest.terms)
-        earlier = self._teams.get_many(contest.contest_id, [team.team_id for team in teams.values()])
+        rules, athletes = self.contests.rules(contest), self.contests.athletes(contest.terms)
+        earlier = self.teams.get_many(contest.contest_id, [team.team_id for team in teams.values()])
         entered = {team_id: team.entered for team_id, team in earlier.items()}
-        first_stamp = self._clock.now() * _TEAMS_PER_REQUEST
+        first_stamp = self.clock.now() * _TEAMS_PER_REQUEST
         checked: dict[int, Team] = {}
         refusals: dict[int, Refusal] = {}
         for index, team in teams.items():
@@ -103,7 +100,7 @@ class Entries:
         return checked, refusals
 
     def _enter_own(self, contest_id: str, user_id: str, teams: Mapping[int, Team]) -> dict[int, Refusal]:
-        held = set(self._teams.indexed(user_id, contest_id).get(contest_id, ()))
+        held = set(self.teams.indexed(user_id, contest_id).get(contest_id, ()))
         refusals: dict[int, Refusal] = {}
         for index, team in teams.items():
             if team.team_id not in held and len(held) >= MOST_TEAMS_PER_PLAYER:
@@ -111,6 +108,6 @@ class Entries:
                 refusals[index] = RuleViolation(message, field="teamId")
                 continue
             held.add(team.team_id)
-            if not self._teams.put_own(contest_id, team):
+            if not self.teams.put_own(contest_id, team):
                 refusals[index] = Forbidden(f"Team {quoted(team.team_id)} is another user's", field="teamId")
         return refusals

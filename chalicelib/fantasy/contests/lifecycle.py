@@ -1,20 +1,16 @@
 """What an admin may do to a contest in each state: open → live ⇄ final, or void."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from chalicelib import telemetry
-from chalicelib.access.callers import Caller
+from chalicelib.auth.models import Caller
 from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, quoted
-from chalicelib.fantasy.contests.contest import Act, Action, Contest, State
-
-if TYPE_CHECKING:
-    from chalicelib.fantasy.contests.contests import Contests
-    from chalicelib.fantasy.contests.workflow import Workflow
+from chalicelib.fantasy.contests.models import Act, Action, Contest, State
+from chalicelib.fantasy.contests.service import Contests
+from chalicelib.fantasy.contests.workflow import Workflow
 
 MOST_ACTS = 100
 
@@ -32,18 +28,18 @@ _LEADS_TO = {
 }
 
 
+@dataclass
 class Lifecycle:
-    def __init__(self, contests: Contests, workflow: Workflow, clock: Clock) -> None:
-        self._contests = contests
-        self._workflow = workflow
-        self._clock = clock
+    contests: Contests
+    workflow: Workflow
+    clock: Clock
 
     def act(self, caller: Caller, contest_id: str, action: Action, reason: str | None = None) -> Contest:
         """Repeating the last action changes nothing, and pushes on any of its work that is left."""
         caller.require_admin()
         telemetry.note(contest_id=contest_id)
-        act = Act(action, self._clock.now(), caller.key_id or "", reason)
-        return self._workflow.start(contest_id, lambda contest: self._after(contest, act))
+        act = Act(action, self.clock.now(), caller.key_id or "", reason)
+        return self.workflow.start(contest_id, lambda contest: self._after(contest, act))
 
     def _after(self, contest: Contest, act: Act) -> Contest:
         if contest.history and contest.history[-1].action is act.action:
@@ -53,7 +49,7 @@ class Lifecycle:
         if act.action is Action.REOPEN and len(contest.history) >= MOST_ACTS:
             raise Conflict(f"A contest cannot be reopened after {MOST_ACTS} changes of state")
         if act.action is Action.LOCK:
-            contest = replace(contest, rules=self._contests.rules_to_lock(contest.terms).ref)
+            contest = replace(contest, rules=self.contests.rules_to_lock(contest.terms).ref)
         return replace(
             contest, state=_LEADS_TO[act.action], history=(*contest.history, act), epoch=contest.epoch + 1
         )

@@ -6,24 +6,10 @@ from collections.abc import Mapping
 import msgspec
 
 from chalicelib.errors import RuleViolation, quoted
-from chalicelib.fantasy.matches.rosters import Athlete
-from chalicelib.fantasy.rules.definition import Bounds
+from chalicelib.fantasy.matches.models import Athlete
 from chalicelib.fantasy.rules.engine import Rules
-
-
-class Lineup(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    starters: tuple[str, ...]
-    bench: tuple[str, ...] = ()
-    captain: str | None = None
-    vice: str | None = None
-    chip: str | None = None
-
-
-class Team(msgspec.Struct, frozen=True, gc=False):
-    team_id: str
-    user_id: str
-    lineup: Lineup
-    entered: int = 0  # Orders tied teams. An edit leaves it as it is.
+from chalicelib.fantasy.rules.models import Bounds
+from chalicelib.fantasy.teams.models import Lineup
 
 
 def checked_lineup(lineup: Lineup, rules: Rules, athletes: Mapping[str, Athlete]) -> Lineup:

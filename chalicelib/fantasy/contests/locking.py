@@ -1,47 +1,43 @@
 """The steps that write a contest's sheet: at the lock, and again when a user is erased."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from chalicelib.fantasy.contests.contest import Contest
-from chalicelib.fantasy.standings.sheets import Sheet, Sheets
-
-if TYPE_CHECKING:
-    from chalicelib.fantasy.contests.contests import Contests
-    from chalicelib.stores.fantasy.columns import ColumnStore
-    from chalicelib.stores.fantasy.teams import TeamStore
+from chalicelib.fantasy.contests.models import Contest
+from chalicelib.fantasy.contests.service import Contests
+from chalicelib.fantasy.teams.matrix import Sheet, Sheets
+from chalicelib.fantasy.teams.store.columns import ColumnStore
+from chalicelib.fantasy.teams.store.teams import TeamStore
 
 
+@dataclass
 class Locking:
-    def __init__(self, contests: Contests, teams: TeamStore, sheets: Sheets, columns: ColumnStore) -> None:
-        self._contests = contests
-        self._teams = teams
-        self._sheets = sheets
-        self._columns = columns
+    contests: Contests
+    teams: TeamStore
+    sheets: Sheets
+    columns: ColumnStore
 
     def pack(self, contest: Contest) -> Contest:
-        from chalicelib.fantasy.standings import packing
+        from chalicelib.fantasy.teams import packing
 
-        roles = {name: athlete.role for name, athlete in self._contests.athletes(contest.terms).items()}
-        rows = packing.rows_of(self._teams.all(contest.contest_id), roles)
-        return self._switch(contest, packing.write_sheet(rows, self._columns), erased=())
+        roles = {name: athlete.role for name, athlete in self.contests.athletes(contest.terms).items()}
+        rows = packing.rows_of(self.teams.all(contest.contest_id), roles)
+        return self._switch(contest, packing.write_sheet(rows, self.columns), erased=())
 
     def redact(self, contest: Contest) -> Contest:
         """An erased user's teams leave a contest in play. In a settled one they stay, without any id."""
-        from chalicelib.fantasy.standings import packing
+        from chalicelib.fantasy.teams import packing
 
         assert contest.sheet is not None
-        rows = packing.read_rows(contest.sheet, self._sheets.pool(contest.sheet), self._columns)
+        rows = packing.read_rows(contest.sheet, self.sheets.pool(contest.sheet), self.columns)
         erased = contest.erased_users
         rows = rows.anonymised(erased) if contest.settlement else rows.without(erased)
-        return self._switch(contest, packing.write_sheet(rows, self._columns), erased)
+        return self._switch(contest, packing.write_sheet(rows, self.columns), erased)
 
     def delete_old_sheets(self, contest: Contest) -> Contest:
-        self._columns.delete([column for sheet in contest.old_sheets for column in sheet.columns])
-        return self._contests.change(
+        self.columns.delete([column for sheet in contest.old_sheets for column in sheet.columns])
+        return self.contests.change(
             contest.contest_id,
             lambda now: replace(
                 now, old_sheets=tuple(s for s in now.old_sheets if s not in contest.old_sheets)
@@ -60,7 +56,7 @@ class Locking:
                 old_sheets=(*current.old_sheets, current.sheet) if current.sheet else (),
             )
 
-        committed = self._contests.change(contest.contest_id, commit)
+        committed = self.contests.change(contest.contest_id, commit)
         if committed.sheet != sheet:  # Another function got there first.
-            self._columns.delete(sheet.columns)
+            self.columns.delete(sheet.columns)
         return committed

@@ -4,49 +4,36 @@ A contest that is settled again submits only the difference from its last settle
 takes that back.
 """
 
-from __future__ import annotations
-
 import hashlib
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from chalicelib import telemetry
-from chalicelib.access.callers import Caller, KeyRole
 from chalicelib.amounts import unscale
-from chalicelib.boards.claims import Claim
-from chalicelib.boards.ordering import Operator
+from chalicelib.auth.models import Caller, KeyRole
+from chalicelib.boards.ingest.models import BatchSubmitResult, ScoreRequest
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.sort_key import Operator
 from chalicelib.errors import InvalidInput, NotFound, quoted
-from chalicelib.fantasy.contests.contest import Contest, State
+from chalicelib.fantasy.contests.models import Contest, State
 from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.standings.rankings import Rankings
+from chalicelib.fantasy.teams.matrix import Sheets
 from chalicelib.text import SEPARATOR
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from chalicelib.boards.board import Board
-    from chalicelib.boards.submitting import BatchOutcome
-    from chalicelib.fantasy.standings.rankings import Rankings
-    from chalicelib.fantasy.standings.sheets import Sheets
 
 _TEAMS_PER_BATCH = 1000
 
 
+@dataclass
 class SeasonTables:
-    def __init__(
-        self,
-        find_board: Callable[[str], Board],
-        submit: Callable[[Caller, Mapping[int, Claim]], BatchOutcome],
-        sheets: Sheets,
-        rankings: Rankings,
-    ) -> None:
-        self._find_board = find_board
-        self._submit = submit
-        self._sheets = sheets
-        self._rankings = rankings
+    find_board: Callable[[str], Board]
+    submit: Callable[[Caller, Mapping[int, ScoreRequest]], BatchSubmitResult]
+    sheets: Sheets
+    rankings: Rankings
 
     def check_board(self, name: str, rules: Rules) -> None:
         try:
-            settings = self._find_board(name).settings
+            settings = self.find_board(name).settings
         except NotFound:
             raise InvalidInput(f"There is no board {quoted(name)}", field="seasonBoard") from None
         places = rules.places_in_totals
@@ -64,32 +51,34 @@ class SeasonTables:
             claims = self._claims(
                 contest, rules, range(start, min(start + _TEAMS_PER_BATCH, contest.sheet.teams))
             )
-            refused += len(self._submit(settler, dict(enumerate(claims))).refusals) if claims else 0
+            refused += len(self.submit(settler, dict(enumerate(claims))).refusals) if claims else 0
         if refused:
             telemetry.logger.error("A season board refused totals", extra={"teams": refused})
         return refused
 
-    def _claims(self, contest: Contest, rules: Rules, rows: range) -> list[Claim]:
+    def _claims(self, contest: Contest, rules: Rules, rows: range) -> list[ScoreRequest]:
         board, sheet, settlement = contest.terms.season_board, contest.sheet, contest.settlement
         assert board is not None and sheet is not None and settlement is not None
         claims = []
         for team_id, user_id, lineup in zip(
-            self._sheets.team_ids(sheet, rows),
-            self._sheets.user_ids(sheet, rows),
-            self._sheets.lineups(sheet, rows.start, rows.stop),
+            self.sheets.team_ids(sheet, rows),
+            self.sheets.user_ids(sheet, rows),
+            self.sheets.lineups(sheet, rows.start, rows.stop),
             strict=True,
         ):
             owed = (
                 0
                 if contest.state is State.VOID
-                else self._rankings.total(lineup, settlement.snapshot, sheet, rules)
+                else self.rankings.total(lineup, settlement.snapshot, sheet, rules)
             )
             if contest.undone:
-                owed -= self._rankings.total(lineup, contest.undone.snapshot, sheet, rules)
+                owed -= self.rankings.total(lineup, contest.undone.snapshot, sheet, rules)
             if user_id and (owed or not contest.undone):
                 team = hashlib.blake2s(f"{contest.contest_id}{SEPARATOR}{team_id}".encode(), digest_size=16)
                 submission_id = f"contest-{team.hexdigest()}-{settlement.number}"
                 claims.append(
-                    Claim(board, user_id, unscale(owed, rules.total_decimals), submission_id=submission_id)
+                    ScoreRequest(
+                        board, user_id, unscale(owed, rules.total_decimals), submission_id=submission_id
+                    )
                 )
         return claims

@@ -4,10 +4,11 @@ from enum import StrEnum
 
 import msgspec
 
+from chalicelib.backends.queues import Message
 from chalicelib.fantasy.matches.events import Event
-from chalicelib.fantasy.matches.rosters import Match
-from chalicelib.fantasy.rules.definition import RulesRef
-from chalicelib.fantasy.standings.sheets import Sheet
+from chalicelib.fantasy.matches.models import Match
+from chalicelib.fantasy.rules.models import RulesRef
+from chalicelib.fantasy.teams.matrix import Sheet
 
 
 class _Change(msgspec.Struct, frozen=True, kw_only=True, tag_field="type"):
@@ -79,3 +80,11 @@ class Follower(_Change, frozen=True, tag="follower"):
 
 
 Change = Listed | Fed | Finished | Replayed | Corrected | Follower
+
+
+class ScoreMatch(Message, frozen=True, tag="fantasy.score"):
+    """On the feed queue: store the batch, if there is one, then bring the match's standings up to date."""
+
+    match_id: str
+    batch: Fed | None = None
+    correction_id: str | None = None

@@ -1,49 +1,40 @@
 """An admin's corrections. Each is one entry in the match's log, which is also its audit record."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
 
 import msgspec
 
-from chalicelib.access.callers import Caller
+from chalicelib.auth.models import Caller
 from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, TooLarge, quoted
 from chalicelib.fantasy.matches.changes import Change, Corrected, Correction, PointsChange, Stage
-from chalicelib.fantasy.matches.rosters import MAX_ITEM_BYTES
+from chalicelib.fantasy.matches.feed import Feed
+from chalicelib.fantasy.matches.match_logs import MatchLogs
+from chalicelib.fantasy.matches.models import MAX_ITEM_BYTES
 from chalicelib.fantasy.matches.scorebook import Scorebook
 from chalicelib.fantasy.matches.scorecards import Scorecard
-from chalicelib.fantasy.rules.definition import RulesRef
-from chalicelib.fantasy.standings.sheets import Sheet
-
-if TYPE_CHECKING:
-    from chalicelib.fantasy.matches.feed import Feed
-    from chalicelib.fantasy.matches.match_logs import MatchLogs
-    from chalicelib.fantasy.matches.matches import Matches
-    from chalicelib.fantasy.rules.catalog import RuleSets
-    from chalicelib.fantasy.standings.sheets import Sheets
+from chalicelib.fantasy.matches.service import Matches
+from chalicelib.fantasy.rules.models import RulesRef
+from chalicelib.fantasy.rules.service import RuleSets
+from chalicelib.fantasy.teams.matrix import Sheet, Sheets
 
 
+@dataclass
 class Corrections:
-    def __init__(
-        self, matches: Matches, logs: MatchLogs, feed: Feed, rule_sets: RuleSets, sheets: Sheets, clock: Clock
-    ) -> None:
-        self._matches = matches
-        self._logs = logs
-        self._feed = feed
-        self._rule_sets = rule_sets
-        self._sheets = sheets
-        self._clock = clock
+    matches: Matches
+    logs: MatchLogs
+    feed: Feed
+    rule_sets: RuleSets
+    sheets: Sheets
+    clock: Clock
 
     def correct(self, caller: Caller, match_id: str, correction: Correction) -> Corrected:
         """A repeat changes nothing and gets the first answer."""
         caller.require_admin()
-        self._matches.get(match_id)
-        self._feed.absorb(match_id)  # So that "before" includes every event accepted so far.
-        holders = cache(
-            self._sheets.count_holders
-        )  # Slow on a large contest, and the decision may run again.
+        self.matches.get(match_id)
+        self.feed.absorb(match_id)  # So that "before" includes every event accepted so far.
+        holders = cache(self.sheets.count_holders)  # Slow on a large contest, and the decision may run again.
 
         def decide(book: Scorebook) -> list[Change]:
             if earlier := book.corrections.get(correction.correction_id):
@@ -51,12 +42,12 @@ class Corrections:
                     raise Conflict("That correctionId was used for another correction", field="correctionId")
                 return []
             _check_nothing_is_settled(book)
-            draft = Corrected(correction, caller.key_id or "", at=self._clock.now())
+            draft = Corrected(correction, caller.key_id or "", at=self.clock.now())
             before, after = book.scorecard(), book.scorecard_after(draft)
             record = msgspec.structs.replace(
                 draft,
                 replaced=book.standing(correction.event.event_id) if correction.event else None,
-                decimals=self._rule_sets.get(before.match.rules).decimals,
+                decimals=self.rule_sets.get(before.match.rules).decimals,
                 points=self._changes(before, after, before.match.rules),
                 affected_teams=sum(holders(*moved) for moved in self._moved_athletes(book, before, after)),
             )
@@ -64,16 +55,16 @@ class Corrections:
                 raise TooLarge("This correction is too large to record; correct fewer players", field="event")
             return [record]
 
-        with self._logs.extended(match_id, decide) as book:
+        with self.logs.extended(match_id, decide) as book:
             card, corrected = book.scorecard(), book.corrections[correction.correction_id]
-        self._matches.announce(card, correction.correction_id)
+        self.matches.announce(card, correction.correction_id)
         return corrected
 
     def audit_log(self, caller: Caller, match_id: str) -> list[Corrected]:
         """Newest first."""
         caller.require_admin()
-        self._matches.get(match_id)
-        with self._logs.current(match_id) as book:
+        self.matches.get(match_id)
+        with self.logs.current(match_id) as book:
             return list(reversed(book.corrections.values()))
 
     def _moved_athletes(
@@ -88,7 +79,7 @@ class Corrections:
         return [(follower.sheet, moved[follower.rules]) for follower in live if moved[follower.rules]]
 
     def _changes(self, before: Scorecard, after: Scorecard, ref: RulesRef) -> tuple[PointsChange, ...]:
-        rules = self._rule_sets.get(ref)
+        rules = self.rule_sets.get(ref)
         return tuple(
             PointsChange(old.athlete.athlete_id, old.points, new.points)
             for old, new in zip(before.scores(rules), after.scores(rules), strict=True)

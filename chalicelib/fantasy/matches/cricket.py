@@ -6,14 +6,9 @@ from typing import Annotated, Literal
 import msgspec
 
 from chalicelib.errors import InvalidInput
-from chalicelib.fantasy.rules.definition import STAT_UNIT
+from chalicelib.fantasy.rules.models import STAT_UNIT
 
 BALLS_PER_OVER = 6
-DELIVERY_STATS = (
-    *("runs", "balls_faced", "fours", "sixes", "dismissed"),
-    *("balls_bowled", "runs_conceded", "wickets", "bowled_or_lbw", "maidens"),
-    *("catches", "stumpings", "run_outs_direct", "run_outs_shared"),
-)
 
 Dismissal = Literal[
     "bowled",

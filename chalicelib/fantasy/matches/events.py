@@ -9,9 +9,9 @@ from chalicelib.amounts import scale
 from chalicelib.errors import InvalidInput, TooLarge, quoted
 from chalicelib.fantasy.matches import cricket
 from chalicelib.fantasy.matches.cricket import Ball, Credit
-from chalicelib.fantasy.matches.rosters import MAX_ITEM_BYTES, Match
-from chalicelib.fantasy.rules.definition import STAT_DECIMALS
+from chalicelib.fantasy.matches.models import MAX_ITEM_BYTES, Match
 from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.rules.models import STAT_DECIMALS
 
 LARGEST_AMOUNT = 1_000_000_000
 

@@ -5,29 +5,24 @@ is in the log. SQS cannot say whether a match's messages have all been handled; 
 whoever needs every accepted event takes them from there instead of waiting.
 """
 
-from __future__ import annotations
-
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import NamedTuple, Self, TypeVar
 
 import msgspec
 
 from chalicelib import telemetry
+from chalicelib.backends.item_sets import ItemSets
+from chalicelib.backends.queues import Queue, Queues
 from chalicelib.clock import Clock
-from chalicelib.fantasy.matches.changes import Change, Fed, Follower
+from chalicelib.fantasy.matches.changes import Change, Fed, Follower, ScoreMatch
 from chalicelib.fantasy.matches.events import Event
-from chalicelib.fantasy.matches.rosters import MAX_ITEM_BYTES
+from chalicelib.fantasy.matches.match_logs import MatchLogs
+from chalicelib.fantasy.matches.models import MAX_ITEM_BYTES
 from chalicelib.fantasy.matches.scorebook import Scorebook
 from chalicelib.fantasy.matches.scorecards import Scorecard
-from chalicelib.fantasy.messages import ScoreMatch
-from chalicelib.messages import Queue
-
-if TYPE_CHECKING:
-    from chalicelib.fantasy.matches.match_logs import MatchLogs
-    from chalicelib.stores.fantasy.marks import Marks
-    from chalicelib.stores.queues import Queues
 
 T = TypeVar("T")
 
@@ -37,26 +32,26 @@ class MatchNow(NamedTuple):
     followers: list[Follower]
 
     @classmethod
-    def of(cls, book: Scorebook) -> MatchNow:
+    def of(cls, book: Scorebook) -> Self:
         return cls(book.scorecard(), list(book.followers.values()))
 
 
+@dataclass
 class Feed:
-    def __init__(self, logs: MatchLogs, inbox: Marks, queues: Queues, clock: Clock) -> None:
-        self._logs = logs
-        self._inbox = inbox
-        self._queues = queues
-        self._clock = clock
+    logs: MatchLogs
+    inbox: ItemSets
+    queues: Queues
+    clock: Clock
 
     def accept(self, match_id: str, events: Sequence[Event]) -> None:
-        at, request_id = self._clock.now(), secrets.token_hex(8)
+        at, request_id = self.clock.now(), secrets.token_hex(8)
         batches = [Fed(f"{request_id}-{n:03d}", part, at=at) for n, part in enumerate(_item_sized(events))]
         for batch in batches:
-            self._inbox.put(match_id, batch.batch_id, msgspec.json.encode(batch))
-        self._queues.send(Queue.FEED, [ScoreMatch(match_id, batch) for batch in batches])
+            self.inbox.put(match_id, batch.batch_id, msgspec.json.encode(batch))
+        self.queues.send(Queue.FEED, [ScoreMatch(match_id, batch) for batch in batches])
 
     def changed_at(self, match_id: str) -> int:
-        with self._logs.current(match_id) as book:
+        with self.logs.current(match_id) as book:
             return book.changed_at
 
     def store(self, match_id: str, batches: Sequence[Fed]) -> MatchNow:
@@ -67,13 +62,13 @@ class Feed:
         return self._store_entry(match_id, groups[-1] if groups else [])
 
     def acknowledge(self, match_id: str, batches: Iterable[Fed]) -> None:
-        self._inbox.remove(match_id, [batch.batch_id for batch in batches])
+        self.inbox.remove(match_id, [batch.batch_id for batch in batches])
 
     def absorb(self, match_id: str, accepted_before: int | None = None) -> MatchNow:
         """Stores what is still on its way. Its messages follow, and find only the standings left to do."""
         batches = [
             msgspec.json.decode(mark.content, type=Fed)
-            for mark in self._inbox.all(match_id)
+            for mark in self.inbox.all(match_id)
             if accepted_before is None or mark.at < accepted_before
         ]
         now = self.store(match_id, batches)
@@ -87,7 +82,7 @@ class Feed:
             unseen[:] = [batch for batch in batches if batch.batch_id not in book.batch_ids]
             return list(unseen)
 
-        with self._logs.extended(match_id, keep_unseen, hopeful=True) as book:
+        with self.logs.extended(match_id, keep_unseen, hopeful=True) as book:
             now = MatchNow.of(book)
         forms = Counter(
             "void" if event.void else "delivery" if event.ball else "stats"

@@ -4,22 +4,17 @@ A write claims the log's next position. Whoever loses that race reads what the w
 again, so any number of functions can work on one match and a position means the same state to all.
 """
 
-from __future__ import annotations
-
 import random
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
+from chalicelib.backends.logs import Logs
 from chalicelib.errors import Unavailable
 from chalicelib.fantasy.matches.changes import Change
 from chalicelib.fantasy.matches.scorebook import Scorebook
 from chalicelib.fantasy.matches.scorecards import Scorecard
-
-if TYPE_CHECKING:
-    from chalicelib.stores.fantasy.logs import Logs
 
 WARM_MATCHES = 100
 

@@ -13,7 +13,7 @@ from chalicelib.fantasy.matches import changes
 from chalicelib.fantasy.matches.changes import Change, Corrected, Correction, Fed, Follower
 from chalicelib.fantasy.matches.cricket import Credit, Overs
 from chalicelib.fantasy.matches.events import Event
-from chalicelib.fantasy.matches.rosters import Match
+from chalicelib.fantasy.matches.models import Match
 from chalicelib.fantasy.matches.scorecards import Play, Scorecard
 from chalicelib.fantasy.rules.engine import ADJUSTMENT
 

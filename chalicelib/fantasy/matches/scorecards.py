@@ -5,10 +5,10 @@ from typing import NamedTuple
 import msgspec
 
 from chalicelib.fantasy.matches.cricket import Credit
-from chalicelib.fantasy.matches.rosters import Athlete, Match
+from chalicelib.fantasy.matches.models import Athlete, Match
 from chalicelib.fantasy.rules.awards import Performance, StatLine
-from chalicelib.fantasy.rules.definition import STAT_UNIT
 from chalicelib.fantasy.rules.engine import ADJUSTMENT, Rules
+from chalicelib.fantasy.rules.models import STAT_UNIT
 
 # The stat that a roster's `starting` sets.
 STARTING = "starting"

@@ -1,26 +1,22 @@
 """Reading a match's points, as they are and as they came to be."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
-from chalicelib.access.callers import Caller
+from chalicelib.auth.models import Caller
 from chalicelib.errors import NotFound, RedisUnavailable, quoted
+from chalicelib.fantasy.high_water import HighWater
 from chalicelib.fantasy.matches.changes import Change, Corrected, Fed, Listed
 from chalicelib.fantasy.matches.events import Event
+from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.scorebook import Scorebook
 from chalicelib.fantasy.matches.scorecards import AthleteScore, Scorecard
+from chalicelib.fantasy.matches.store import ScorecardCopies
 from chalicelib.fantasy.rules.engine import Rules
-from chalicelib.fantasy.standings.high_water import HighWater
-
-if TYPE_CHECKING:
-    from chalicelib.fantasy.matches.match_logs import MatchLogs
-    from chalicelib.fantasy.rules.catalog import RuleSets
-    from chalicelib.stores.fantasy.scorecards import ScorecardCopies
+from chalicelib.fantasy.rules.service import RuleSets
 
 
 class ScoredMatch(NamedTuple):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from chalicelib.amounts import scale
 from chalicelib.errors import InvalidInput, quoted
-from chalicelib.fantasy.rules import definition as written
-from chalicelib.fantasy.rules.definition import STAT_DECIMALS, STAT_UNIT, RuleSet
+from chalicelib.fantasy.rules import models as written
 from chalicelib.fantasy.rules.intervals import Interval
+from chalicelib.fantasy.rules.models import STAT_DECIMALS, STAT_UNIT, RuleSet
 
 MOST_POINTS_PER_RULE = 1_000_000
 

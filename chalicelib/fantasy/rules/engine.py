@@ -7,14 +7,7 @@ from decimal import Decimal
 from chalicelib.amounts import scale
 from chalicelib.errors import InvalidInput, quoted
 from chalicelib.fantasy.rules.awards import AwardBuilder, Performance, StatLine
-from chalicelib.fantasy.rules.definition import (
-    MULTIPLIER_DECIMALS,
-    SINGLE,
-    Bounds,
-    RankRule,
-    RuleSet,
-    RulesRef,
-)
+from chalicelib.fantasy.rules.models import MULTIPLIER_DECIMALS, SINGLE, Bounds, RankRule, RuleSet, RulesRef
 
 # The line of a breakdown that holds admins' adjustments.
 ADJUSTMENT = "adjustment"

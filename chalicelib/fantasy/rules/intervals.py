@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from chalicelib.amounts import scale
 from chalicelib.errors import InvalidInput
-from chalicelib.fantasy.rules.definition import STAT_DECIMALS, Range
+from chalicelib.fantasy.rules.models import STAT_DECIMALS, Range
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,11 @@
 """Puts a sheet's teams in order and writes that down, keeping lineups in memory between events."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from chalicelib.fantasy.rules.engine import Rules
-from chalicelib.fantasy.standings.columns import Column, new_token
-from chalicelib.fantasy.standings.sheets import Sheet, Sheets
 from chalicelib.fantasy.standings.tallies import Tally
-
-if TYPE_CHECKING:
-    from chalicelib.fantasy.standings.team_arrays import TeamArrays
-    from chalicelib.stores.fantasy.columns import ColumnStore
+from chalicelib.fantasy.standings.team_arrays import TeamArrays
+from chalicelib.fantasy.teams.columns import Column, new_token
+from chalicelib.fantasy.teams.matrix import Sheet, Sheets
+from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 WARM_TEAMS = 12_000_000
 
@@ -25,7 +19,7 @@ class Orderer:
 
     def compute(self, sheet: Sheet, rules: Rules, tally: Tally) -> tuple[memoryview, memoryview]:
         """The bytes of the order and of the levels."""
-        from chalicelib.fantasy.standings.packing import as_bytes
+        from chalicelib.fantasy.teams.packing import as_bytes
 
         order, levels = self._arrays(sheet, rules).ordered(tally)
         return as_bytes(order), as_bytes(levels)

@@ -1,25 +1,22 @@
 """Reading one snapshot. A place counts from 0; tied teams share a rank and take places in order of entry."""
 
-from __future__ import annotations
-
 import struct
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
-from chalicelib.fantasy.contests.lineups import Lineup
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings import team_scores
-from chalicelib.fantasy.standings.columns import Column
-from chalicelib.fantasy.standings.sheets import Sheet, Sheets
-from chalicelib.fantasy.standings.snapshots import Snapshot
+from chalicelib.fantasy.standings.models import Snapshot
 from chalicelib.fantasy.standings.tallies import Tally
-
-if TYPE_CHECKING:
-    from chalicelib.stores.fantasy.columns import ColumnStore
+from chalicelib.fantasy.teams.columns import Column
+from chalicelib.fantasy.teams.matrix import Sheet, Sheets
+from chalicelib.fantasy.teams.models import Lineup
+from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 _LEVEL = struct.Struct("<qq")
 _ROW = struct.Struct("<I")
@@ -56,23 +53,21 @@ class RankedOnRead:
         return bisect_left(self._sorted, (-score, row))
 
 
+@dataclass
 class RankedInColumns:
     """Reads a few cells of the order and of the levels, however many teams there are."""
 
-    def __init__(
-        self, order: Column, levels: Column, columns: ColumnStore, whole: Callable[[Column], bytes]
-    ) -> None:
-        self._whole = whole
-        self._order = order
-        self._levels = levels
-        self._columns = columns
+    order: Column
+    levels: Column
+    columns: ColumnStore
+    whole: Callable[[Column], bytes]
 
     def places(self, start: int, stop: int) -> list[Placed]:
-        rows = [row for (row,) in _ROW.iter_unpack(self._span(self._order, start, stop))]
+        rows = [row for (row,) in _ROW.iter_unpack(self._span(self.order, start, stop))]
         if not rows:
             return []
-        first = self._count(self._levels, _LEVEL, lambda level: level[1] > start) - 1 if start else 0
-        levels = list(_LEVEL.iter_unpack(self._span(self._levels, first, first + len(rows))))
+        first = self._count(self.levels, _LEVEL, lambda level: level[1] > start) - 1 if start else 0
+        levels = list(_LEVEL.iter_unpack(self._span(self.levels, first, first + len(rows))))
         ends = [*(ahead for _, ahead in levels[1:]), stop]
         return [
             Placed(row, ahead + 1, score)
@@ -85,13 +80,13 @@ class RankedInColumns:
         return self._tie(score)[0] + 1
 
     def place_of(self, row: int, score: int) -> int:
-        return self._count(self._order, _ROW, lambda cell: cell[0] >= row, *self._tie(score))
+        return self._count(self.order, _ROW, lambda cell: cell[0] >= row, *self._tie(score))
 
     def _tie(self, score: int) -> tuple[int, int]:
         """The places that teams with this score take."""
-        index = self._count(self._levels, _LEVEL, lambda level: level[0] <= score)
-        starts = [ahead for _, ahead in _LEVEL.iter_unpack(self._span(self._levels, index, index + 2))]
-        return starts[0], starts[1] if len(starts) > 1 else self._order.length
+        index = self._count(self.levels, _LEVEL, lambda level: level[0] <= score)
+        starts = [ahead for _, ahead in _LEVEL.iter_unpack(self._span(self.levels, index, index + 2))]
+        return starts[0], starts[1] if len(starts) > 1 else self.order.length
 
     def _count(
         self,
@@ -107,7 +102,7 @@ class RankedInColumns:
             step = max(_WINDOW, -(-(high - low) // _PROBES))
             probes = range(low + step, high, step)
             passed = bisect_left(
-                self._columns.cells(column, probes), True, key=lambda c: reached(shape.unpack(c))
+                self.columns.cells(column, probes), True, key=lambda c: reached(shape.unpack(c))
             )
             low, high = low + passed * step, min(high, low + (passed + 1) * step)
         window = self._span(column, low, high)
@@ -116,9 +111,9 @@ class RankedInColumns:
 
     def _span(self, column: Column, start: int, stop: int) -> bytes:
         """Even a million teams share a few thousand totals, so the levels are usually read once and kept."""
-        if column is self._levels and column.length <= _WINDOW:
-            return self._whole(column)[start * column.width : stop * column.width]
-        return self._columns.span(column, start, stop)
+        if column is self.levels and column.length <= _WINDOW:
+            return self.whole(column)[start * column.width : stop * column.width]
+        return self.columns.span(column, start, stop)
 
 
 class Rankings:

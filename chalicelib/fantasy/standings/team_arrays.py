@@ -4,20 +4,16 @@ Lineups are held one slot to a row, so a total is one table lookup per slot. Who
 who has played, which seldom changes, so that is worked out once and kept.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from chalicelib.fantasy.rules.definition import SINGLE
 from chalicelib.fantasy.rules.engine import Rules
-from chalicelib.fantasy.standings.packing import Array
-from chalicelib.fantasy.standings.sheets import ROWS_PER_READ, Pool, Sheet
+from chalicelib.fantasy.rules.models import SINGLE
 from chalicelib.fantasy.standings.tallies import Tally
-
-if TYPE_CHECKING:
-    from chalicelib.stores.fantasy.columns import ColumnStore
+from chalicelib.fantasy.teams.matrix import ROWS_PER_READ, Pool, Sheet
+from chalicelib.fantasy.teams.packing import Array
+from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 # Few enough teams that a block's working arrays stay in the processor's cache.
 _BLOCK = 32_768

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from chalicelib.fantasy.contests.lineups import Lineup
-from chalicelib.fantasy.rules.definition import SINGLE
 from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.rules.models import SINGLE
 from chalicelib.fantasy.standings.tallies import Tally
+from chalicelib.fantasy.teams.models import Lineup
 
 Roles = Mapping[str, str | None]
 

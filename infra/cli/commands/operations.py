@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from chalicelib.messages import Queue
+from chalicelib.backends.queues import Queue
 from infra.cli.client import Client, Key, Url, connect
 from infra.cli.output import AsJson, Failure, print_json, print_table, progress, say
 

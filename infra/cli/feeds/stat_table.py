@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from chalicelib.errors import quoted
-from chalicelib.fantasy.rules.catalog import built_in
+from chalicelib.fantasy.rules.service import built_in
 from chalicelib.text import checked_id
 from infra.cli.feeds.recording import Json, Recording
 from infra.cli.output import Failure

@@ -1,0 +1,55 @@
+"""Who made a request, and what that allows."""
+
+import msgspec
+
+from chalicelib.errors import Forbidden, Unauthenticated
+from chalicelib.text import Choice
+
+
+class KeyRole(Choice):
+    ADMIN = "admin"
+    SERVER = "server"
+
+
+class Caller(msgspec.Struct, frozen=True):
+    """An API key (`role` and `key_id`), a player (`player_id`) or, with none of these, the public."""
+
+    role: KeyRole | None = None
+    key_id: str | None = None
+    player_id: str | None = None
+
+    @property
+    def has_key(self) -> bool:
+        return self.role is not None
+
+    def require_token(self) -> None:
+        if self.role is None and self.player_id is None:
+            raise Unauthenticated("Send an API key or a player's token as 'Authorization: Bearer <token>'")
+
+    def require_key(self) -> None:
+        self.require_token()
+        if self.role is None:
+            raise Forbidden("This needs an API key")
+
+    def require_admin(self) -> None:
+        self.require_token()
+        if self.role is not KeyRole.ADMIN:
+            raise Forbidden("This needs an admin key")
+
+    def require_key_or_player(self, player_id: str) -> None:
+        self.require_token()
+        if self.role is None and self.player_id != player_id:
+            raise Forbidden("A player's token is good for that player only")
+
+
+PUBLIC = Caller()
+
+ROOT_KEY_ID = "root"
+
+
+class ApiKey(msgspec.Struct, frozen=True):
+    key_id: str
+    role: KeyRole
+    name: str | None
+    sha256: str
+    created_at: int

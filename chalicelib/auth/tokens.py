@@ -1,0 +1,63 @@
+"""Players' JWTs: minted here, or issued by an identity provider that publishes a JWKS.
+
+PyJWT is imported late, because public reads never need it and it weighs on a cold start.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from chalicelib.auth.jwks import IdentityProvider
+from chalicelib.clock import SECOND, Clock
+from chalicelib.errors import InvalidInput, Unauthenticated
+from chalicelib.text import checked_id
+
+ISSUER = "rankline"
+
+_OWN_ALGORITHM = "HS256"
+_LEEWAY_SECONDS = 5
+
+
+@dataclass
+class PlayerTokens:
+    secret: Callable[[], str]
+    provider: IdentityProvider | None
+    clock: Clock
+
+    def mint(self, player_id: str, lifetime_seconds: int) -> tuple[str, int]:
+        """The token, and the instant at which it expires."""
+        import jwt
+
+        expires = self.clock.wall() // SECOND + lifetime_seconds
+        claims = {"iss": ISSUER, "sub": player_id, "exp": expires}
+        return jwt.encode(claims, self.secret(), _OWN_ALGORITHM), expires * SECOND
+
+    def player_of(self, token: str) -> str:
+        import jwt
+
+        try:
+            return checked_id(self._claims(token)["sub"], "sub")
+        except jwt.ExpiredSignatureError:
+            raise Unauthenticated("The token has expired", code="token_expired") from None
+        except (jwt.PyJWTError, InvalidInput, ValueError, RecursionError):
+            raise Unauthenticated("The token is not valid") from None
+
+    def _claims(self, token: str) -> dict[str, Any]:
+        """The header only picks the verifier. The algorithm always comes from the key, never the token."""
+        import jwt
+
+        checks: Any = {"require": ["exp", "sub", "iss"], "verify_aud": False, "verify_iat": False}
+        header = jwt.get_unverified_header(token)
+        if header.get("alg") == _OWN_ALGORITHM or self.provider is None:
+            secret = self.secret()
+            return jwt.decode(token, secret, [_OWN_ALGORITHM], checks, issuer=ISSUER, leeway=_LEEWAY_SECONDS)
+        key = self.provider.signing_key(str(header.get("kid")))
+        if key is None:
+            raise jwt.InvalidKeyError
+        issuer = self.provider.issuer
+        claims = jwt.decode(token, key, [key.algorithm_name], checks, issuer=issuer, leeway=_LEEWAY_SECONDS)
+        # Cognito's access tokens name the application in `client_id` and have no `aud`.
+        audience = claims.get("aud", claims.get("client_id"))
+        if self.provider.audience not in (audience if isinstance(audience, list) else [audience]):
+            raise jwt.InvalidAudienceError
+        return claims

@@ -1,0 +1,174 @@
+"""A DynamoDB table keyed by `pk` and `sk`.
+
+Every read is consistent, every page is followed and every unprocessed item is retried. Each item carries
+its format version in `v`. Structured values go in one JSON attribute, which is far cheaper for boto3 to
+serialise than a nested map.
+"""
+
+import random
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from chalicelib.backends.aws import AwsClients, calling
+from chalicelib.errors import Unavailable, UnknownFormat
+
+ITEM_FORMAT = 1
+# DynamoDB deletes an item some time after the epoch second in this attribute.
+EXPIRY_ATTRIBUTE = "expires"
+
+Item = dict[str, Any]  # Values are str, int, bytes or bool.
+Key = tuple[str, str]
+T = TypeVar("T")
+
+_WRITES_PER_CALL = 25
+_READS_PER_CALL = 100
+_BATCH_ATTEMPTS = 7
+
+
+class ConditionFailed(Exception):
+    pass
+
+
+class Table:
+    def __init__(self, aws: AwsClients, name: str) -> None:
+        self._aws = aws
+        self.name = name
+
+    def get(self, key: Key) -> Item | None:
+        found = self._call("get_item", TableName=self.name, Key=_key(key), ConsistentRead=True).get("Item")
+        return _from_wire(found) if found else None
+
+    def put(self, item: Item, condition: str | None = None, values: Item | None = None) -> None:
+        """Raises `ConditionFailed`. In `condition`, `:name` stands for `values["name"]`."""
+        self._call("put_item", TableName=self.name, Item=_to_item(item), **_expressions(condition, values))
+
+    def update(self, key: Key, expression: str, values: Item, condition: str | None = None) -> Item:
+        """Applies an update expression that has a SET clause, and returns the item as it then is."""
+        reply = self._call(
+            "update_item",
+            TableName=self.name,
+            Key=_key(key),
+            UpdateExpression=expression.replace("SET ", "SET v = :v, ", 1),
+            ReturnValues="ALL_NEW",
+            **_expressions(condition, {**values, "v": ITEM_FORMAT}),
+        )
+        return _from_wire(reply["Attributes"])
+
+    def delete(self, key: Key, condition: str | None = None, values: Item | None = None) -> None:
+        self._call("delete_item", TableName=self.name, Key=_key(key), **_expressions(condition, values))
+
+    def get_many(self, keys: Iterable[Key]) -> dict[Key, Item]:
+        found = {}
+        for chunk in chunks(list(dict.fromkeys(keys)), _READS_PER_CALL):
+            request = {self.name: {"Keys": [_key(key) for key in chunk], "ConsistentRead": True}}
+            for reply in self._until_processed("batch_get_item", request, "UnprocessedKeys"):
+                for item in map(_from_wire, reply["Responses"].get(self.name, ())):
+                    found[item["pk"], item["sk"]] = item
+        return found
+
+    def put_many(self, items: Iterable[Item]) -> None:
+        """Of items with one key the last is written: DynamoDB refuses a batch that repeats a key."""
+        distinct = {(item["pk"], item["sk"]): item for item in items}
+        self._write([{"PutRequest": {"Item": _to_item(item)}} for item in distinct.values()])
+
+    def delete_many(self, keys: Iterable[Key]) -> None:
+        self._write([{"DeleteRequest": {"Key": _key(key)}} for key in dict.fromkeys(keys)])
+
+    def query(
+        self,
+        pk: str,
+        prefix: str = "",
+        *,
+        after: str | None = None,
+        backwards: bool = False,
+        page_size: int | None = None,
+    ) -> Iterator[Item]:
+        """The partition's items whose `sk` starts with `prefix`, in order. Pages are fetched as needed."""
+        request: dict[str, Any] = {
+            "KeyConditionExpression": "pk = :pk AND begins_with(sk, :prefix)" if prefix else "pk = :pk",
+            "ConsistentRead": True,
+            "ScanIndexForward": not backwards,
+            **_expressions(None, {"pk": pk, "prefix": prefix} if prefix else {"pk": pk}),
+        }
+        if after is not None:
+            request["ExclusiveStartKey"] = _key((pk, after))
+        if page_size is not None:
+            request["Limit"] = page_size
+        return self._pages(request)
+
+    def query_index(self, index: str, attribute: str, value: str) -> Iterator[Item]:
+        """The one read that is not consistent: an index can lag its table."""
+        condition = f"{attribute} = :value"
+        return self._pages(
+            {"IndexName": index, "KeyConditionExpression": condition, **_expressions(None, {"value": value})}
+        )
+
+    def _pages(self, request: dict[str, Any]) -> Iterator[Item]:
+        while True:
+            reply = self._call("query", TableName=self.name, **request)
+            yield from map(_from_wire, reply["Items"])
+            if "LastEvaluatedKey" not in reply:
+                return
+            request["ExclusiveStartKey"] = reply["LastEvaluatedKey"]
+
+    def _write(self, requests: list[Item]) -> None:
+        for chunk in chunks(requests, _WRITES_PER_CALL):
+            self._until_processed("batch_write_item", {self.name: chunk}, "UnprocessedItems")
+
+    def _until_processed(self, operation: str, request: Mapping[str, Any], leftover: str) -> list[Any]:
+        replies = []
+        for attempt in range(_BATCH_ATTEMPTS):
+            if attempt:
+                time.sleep(random.uniform(0, 0.01 * 2**attempt))
+            replies.append(self._call(operation, RequestItems=request))
+            request = replies[-1].get(leftover)
+            if not request:
+                return replies
+        raise Unavailable("DynamoDB is throttling; try again")
+
+    def _call(self, operation: str, **arguments: Any) -> Any:
+        with calling("DynamoDB"):
+            client = self._aws.client("dynamodb")
+            try:
+                return getattr(client, operation)(**arguments)
+            except client.exceptions.ConditionalCheckFailedException:
+                raise ConditionFailed from None
+
+
+def chunks(values: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def _key(key: Key) -> Item:
+    return {"pk": {"S": key[0]}, "sk": {"S": key[1]}}
+
+
+def _expressions(condition: str | None, values: Item | None) -> Item:
+    arguments: Item = {"ConditionExpression": condition} if condition else {}
+    if values:
+        arguments["ExpressionAttributeValues"] = {f":{name}": _to_value(v) for name, v in values.items()}
+    return arguments
+
+
+def _to_item(item: Item) -> Item:
+    return {"v": {"N": str(ITEM_FORMAT)}} | {name: _to_value(value) for name, value in item.items()}
+
+
+def _to_value(value: str | int | bytes) -> Item:
+    if isinstance(value, str):
+        return {"S": value}
+    if isinstance(value, bytes):
+        return {"B": value}
+    return {"BOOL": value} if isinstance(value, bool) else {"N": str(value)}
+
+
+def _from_wire(wire: Item) -> Item:
+    item = {
+        name: int(value) if kind == "N" else value
+        for name, typed in wire.items()
+        for kind, value in typed.items()
+    }
+    if item.get("v", ITEM_FORMAT) > ITEM_FORMAT:
+        raise UnknownFormat(f"Item {item['pk']!r} has format {item['v']}; this release reads {ITEM_FORMAT}")
+    return item

@@ -1,0 +1,231 @@
+"""The connection to Redis, a single server or a cluster, and the running of Lua scripts on it."""
+
+import hashlib
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import tee
+from pathlib import Path
+from typing import Any, TypeVar
+
+import hiredis
+from redis import ConnectionPool, Redis, RedisCluster
+from redis.backoff import ConstantBackoff, NoBackoff
+from redis.exceptions import (
+    AskError,
+    ClusterDownError,
+    NoScriptError,
+    RedisClusterException,
+    RedisError,
+    ResponseError,
+    SlotNotCoveredError,
+    TryAgainError,
+)
+from redis.exceptions import ConnectionError as RedisConnectionError
+from redis.exceptions import TimeoutError as RedisTimeout
+from redis.retry import Retry
+
+from chalicelib.errors import RedisUnavailable
+
+Argument = bytes | str | int | memoryview
+
+Command = Sequence[Argument]
+
+
+_SEND_AT_BYTES = 8192
+
+# The format version of every key.
+KEY_PREFIX = "r1:"
+CONNECT_SECONDS = 0.5
+REPLY_SECONDS = 2.0
+# After a timeout, calls fail at once for this long: a request waits for a silent Redis once, not at every step.
+REST_SECONDS = 1.0
+
+
+T = TypeVar("T")
+
+_FAILURES = (RedisError, RedisClusterException, OSError)
+_REDIRECTIONS = (AskError, TryAgainError, ClusterDownError)  # MOVED is a kind of ASK.
+
+
+class Script:
+    """Lua files joined into one script: shared functions first, then one atomic operation."""
+
+    def __init__(self, *files: Path) -> None:
+        self._files = files
+
+    @cached_property
+    def source(self) -> bytes:
+        return b"\n".join(file.read_bytes() for file in self._files)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
+
+
+# A script with its keys, which share one hash tag, and its arguments.
+ScriptCall = tuple[Script, Sequence[Argument], Sequence[Argument]]
+
+
+class RedisClient:
+    """Raises `RedisUnavailable` for every failure. A cluster may resend, so commands must be idempotent."""
+
+    def __init__(self, url: str, *, cluster: bool, password: Callable[[], str | None]) -> None:
+        self._url = url
+        self._cluster = cluster
+        self._password = password
+        self._resting_until = 0.0
+
+    def call(self, *command: Argument) -> Any:
+        return self._guarded(lambda: self._client.execute_command(*command))
+
+    def call_primaries(self, *command: Argument) -> list[Any]:
+        """The reply of each shard's primary."""
+        if not self._cluster:
+            return [self.call(*command)]
+        return self._guarded(
+            lambda: [
+                self._client.execute_command(*command, target_nodes=n) for n in self._client.get_primaries()
+            ]
+        )
+
+    def call_all(self, commands: Sequence[Command]) -> list[Any]:
+        """One round trip to each node, with the nodes working side by side."""
+
+        def pipelined() -> list[Any]:
+            pipeline = self._client.pipeline(transaction=False)
+            for command in commands:
+                pipeline.execute_command(*command)
+            return list(pipeline.execute())
+
+        return self._guarded(pipelined) if commands else []
+
+    def get_all(self, keys: Sequence[str | bytes]) -> list[bytes | None]:
+        """`MGET` for keys of any slots."""
+        if self._cluster or not keys:
+            return _without_failures(self._direct((key, ("GET", key)) for key in keys))
+        values: list[bytes | None] = _without_failures(self._direct([(keys[0], ("MGET", *keys))]))[0]
+        return values
+
+    def run(self, script: Script, keys: Sequence[Argument], arguments: Sequence[Argument]) -> Any:
+        return self.run_all([(script, keys, arguments)])[0]
+
+    def run_all(self, calls: Iterable[ScriptCall]) -> list[Any]:
+        """Given a generator, Redis starts on the first calls while the later ones are built."""
+        calls, kept = tee(calls)
+        replies = self._direct(
+            (keys[0], ("EVALSHA", s.digest, len(keys), *keys, *args)) for s, keys, args in calls
+        )
+        # A restart or a failover forgets scripts. EVAL runs one and teaches it to the node.
+        again = {index: call for index, call in enumerate(kept) if isinstance(replies[index], NoScriptError)}
+        if again:
+            taught = (
+                (keys[0], ("EVAL", s.source, len(keys), *keys, *args)) for s, keys, args in again.values()
+            )
+            for index, reply in zip(again, self._direct(taught), strict=True):
+                replies[index] = reply
+        return _without_failures(replies)
+
+    def _direct(self, keyed: Iterable[tuple[Argument, Command]]) -> list[Any]:
+        """For the commands on the hot paths, whose replies need no decoding. Error replies are returned."""
+        if self._cluster:
+            return self._guarded(lambda: self._across_nodes(keyed))
+        return self._guarded(
+            lambda: exchange((self._client.connection_pool, command) for _, command in keyed)
+        )
+
+    def _across_nodes(self, keyed: Iterable[tuple[Argument, Command]]) -> list[Any]:
+        """Where the map of slots has gone stale, the cluster client takes over, and learns the new one."""
+        client, (keyed, kept) = self._client, tee(keyed)
+
+        def pool_of(key: Argument) -> Any:
+            node = client.nodes_manager.get_node_from_slot(client.keyslot(key))
+            return client.get_redis_connection(node).connection_pool
+
+        try:
+            replies = exchange((pool_of(key), command) for key, command in keyed)
+        except (RedisConnectionError, RedisTimeout, SlotNotCoveredError):
+            client.nodes_manager.initialize()
+            raise
+        for index, (_, command) in enumerate(kept):
+            if isinstance(replies[index], _REDIRECTIONS):
+                try:
+                    replies[index] = client.execute_command(*command)
+                except NoScriptError as error:
+                    replies[index] = error
+        return replies
+
+    def _guarded(self, work: Callable[[], T]) -> T:
+        if time.monotonic() < self._resting_until:
+            raise _unavailable()
+        try:
+            return work()
+        except _FAILURES as error:
+            if isinstance(error, RedisTimeout):
+                self._resting_until = time.monotonic() + REST_SECONDS
+            raise _unavailable() from error
+
+    @cached_property
+    def _client(self) -> Any:
+        options: dict[str, Any] = {
+            "socket_connect_timeout": CONNECT_SECONDS,
+            "socket_timeout": REPLY_SECONDS,
+            "protocol": 2,
+        }
+        if password := self._password():
+            options["password"] = password
+        if self._cluster:  # Retries are how a cluster client learns of a failover.
+            return RedisCluster.from_url(self._url, retry=Retry(ConstantBackoff(0.05), 2), **options)
+        return Redis.from_url(self._url, retry=Retry(NoBackoff(), 0), **options)
+
+
+def _without_failures(replies: list[Any]) -> list[Any]:
+    for reply in replies:
+        if isinstance(reply, Exception):
+            raise _unavailable() from reply
+    return replies
+
+
+def _unavailable() -> RedisUnavailable:
+    return RedisUnavailable("Redis is not answering; try again")
+
+
+def exchange(commands: Iterable[tuple[ConnectionPool, Command]]) -> list[Any]:
+    """The replies in order, with error replies returned and not raised.
+
+    Nothing is read until all is written, so nodes work side by side, and while later commands are being built.
+    """
+    borrowed: dict[ConnectionPool, tuple[Any, bytearray]] = {}
+    asked = []
+    try:
+        for pool, command in commands:
+            if pool not in borrowed:
+                borrowed[pool] = (pool.get_connection(), bytearray())
+            connection, unsent = borrowed[pool]
+            asked.append(connection)
+            unsent += hiredis.pack_command(tuple(command))  # type: ignore[arg-type]  # Its stub says one item.
+            if len(unsent) >= _SEND_AT_BYTES:
+                _send(connection, unsent)
+        for connection, unsent in borrowed.values():
+            _send(connection, unsent)
+        return [_read(connection) for connection in asked]
+    except BaseException:
+        for connection, _ in borrowed.values():  # An unread reply would be taken for that of a later command.
+            connection.disconnect()
+        raise
+    finally:
+        for pool, (connection, _) in borrowed.items():
+            pool.release(connection)
+
+
+def _send(connection: Any, unsent: bytearray) -> None:
+    if unsent:
+        connection.send_packed_command([unsent], check_health=False)
+        unsent.clear()
+
+
+def _read(connection: Any) -> Any:
+    try:
+        return connection.read_response()
+    except ResponseError as error:
+        return error

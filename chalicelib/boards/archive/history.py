@@ -1,0 +1,54 @@
+"""What only past periods have: the list of them, their winners and their amendments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from chalicelib.auth.models import Caller
+from chalicelib.boards.archive.models import Archive
+from chalicelib.boards.archive.store.archives import ArchiveStore
+from chalicelib.boards.archive.view import ArchivedRanking
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.index.models import RankingView
+from chalicelib.boards.index.service import Selection
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.rankings import Ranking, is_archived, ranking_to_read
+from chalicelib.boards.rewards.models import HeldReward
+from chalicelib.boards.rewards.store import RewardStore
+from chalicelib.clock import Clock
+from chalicelib.errors import Conflict
+
+
+@dataclass
+class History:
+    catalog: Catalog
+    archives: ArchiveStore
+    rewards: RewardStore
+    clock: Clock
+
+    def view(self, board: Board, ranking: Ranking) -> RankingView:
+        """Of a ranking that `is_archived`."""
+        return ArchivedRanking(self.archives, board.ordering, self.archive(board, ranking))
+
+    def archive(self, board: Board, ranking: Ranking) -> Archive | None:
+        """`None` until readers have moved over to it, and for a ranking that had no entries."""
+        archive = self.archives.get(board.uid, ranking) if is_archived(board, ranking) else None
+        return archive if archive and archive.closed_at else None
+
+    def periods(self, caller: Caller, selection: Selection, after: str | None) -> Iterator[Archive]:
+        """The closed periods that had entries, latest first. `after` is a period's key."""
+        board = self.catalog.get(selection.board)
+        board.require_reader(caller)
+        found = self.archives.of_period(board.uid, selection.period, selection.region, after)
+        return (archive for archive in found if archive.closed_at and is_archived(board, archive.ranking))
+
+    def winners(
+        self, selection: Selection, after: str | None
+    ) -> tuple[Ranking, Iterator[tuple[str, HeldReward]]]:
+        """Best first, each with the cursor that follows it. A list that is still being paid is refused."""
+        board = self.catalog.get(selection.board)
+        _, period, key, region = selection
+        ranking = ranking_to_read(board, period, key, region, self.clock.now())
+        if not is_archived(board, ranking):
+            message = f"The {period} ranking {ranking.key} has not closed yet"
+            raise Conflict(message, field="periodKey", code="not_closed")
+        return ranking, self.rewards.winners(board.uid, ranking, after)

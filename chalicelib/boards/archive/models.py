@@ -1,0 +1,128 @@
+"""What is kept of a closed ranking.
+
+    Archive ─ Manifest ─┬ chunks    the entries in order, down to the depth
+                        └ buckets   every player by digest, so that one is found without reading the chunks
+
+Only the `Archive` record ever changes. The rest are blobs, which an amendment replaces with new ones.
+"""
+
+import zlib
+from collections.abc import Sequence
+from decimal import Decimal
+
+import msgspec
+
+from chalicelib.boards.model.board import Layout
+from chalicelib.boards.model.rankings import Ranking
+from chalicelib.boards.model.rewards import RewardRule
+from chalicelib.boards.model.sort_key import Ordering
+
+ENTRIES_PER_CHUNK = 1000
+PLAYERS_PER_BUCKET = 1000
+
+# From a player's digest to the head of their sort key or, below the depth, to `checksum_of` it.
+Bucket = dict[bytes, bytes]
+
+
+class Chunk(msgspec.Struct):
+    keys: list[bytes]
+    # One for each key, or none if no entry has any.
+    metadata: list[bytes]
+
+    @classmethod
+    def of(cls, entries: Sequence[tuple[bytes, bytes]]) -> "Chunk":
+        metadata = [metadata for _, metadata in entries]
+        return cls([key for key, _ in entries], metadata if any(metadata) else [])
+
+    def metadata_at(self, position: int) -> bytes:
+        return self.metadata[position] if self.metadata else b""
+
+
+class ChunkSummary(msgspec.Struct, frozen=True, array_like=True):
+    """Enough to count past a chunk without reading it."""
+
+    blob: str
+    first_key: bytes
+    last_tie: bytes
+    entries: int
+    ties: int
+
+    @classmethod
+    def of(cls, blob: str, chunk: Chunk, ordering: Ordering) -> "ChunkSummary":
+        keys, width = chunk.keys, ordering.tie_width
+        return cls(blob, keys[0], keys[-1][:width], len(keys), len({key[:width] for key in keys}))
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    chunks: list[ChunkSummary] = []
+    buckets: list[str] = []
+
+    @property
+    def blobs(self) -> list[str]:
+        return [*(chunk.blob for chunk in self.chunks), *self.buckets]
+
+
+class Draft(msgspec.Struct, frozen=True):
+    """An archive being written. All its pieces read one layout: a rebuild starts a new draft."""
+
+    layout: Layout
+    # The manifest of each piece, once it is written.
+    pieces: tuple[str | None, ...]
+
+
+class Payout(msgspec.Struct, frozen=True):
+    """The winners, fixed before the first is paid, in blobs named by `batch`."""
+
+    batch: str = ""
+    pages: int = 0
+    pages_paid: int = 0
+    rewards: int = 0
+    fingerprint: int = 0
+
+
+class Archive(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    ranking: Ranking
+    ends_at: int
+    begun_at: int
+    # Those of the board's rules that applied to this ranking when its closing began.
+    rules: tuple[RewardRule, ...] = ()
+    total: int = 0
+    kept: int = 0
+    # The head of the best entry that was left out. Every entry ahead of it is kept.
+    floor: bytes | None = None
+    updated_at: int | None = None
+
+    # How far closing has come, in the order of its steps.
+    draft: Draft | None = None
+    manifest: str | None = None
+    audit: str | None = None
+    payout: Payout | None = None
+    closed_at: int | None = None
+    # Until then a function is presumed to be at work, and the schedule sends no other.
+    busy_until: int = 0
+
+
+def checksum_of(head: bytes) -> bytes:
+    """Shorter than any head. It tells a late score below the depth from one that was counted already."""
+    return zlib.crc32(head).to_bytes(4)
+
+
+def blob_name(batch: str, number: int) -> str:
+    return f"{batch}-{number}"
+
+
+class Amendment(msgspec.Struct, frozen=True, kw_only=True):
+    """The latest change to one player's entry in one archive."""
+
+    ranking: Ranking
+    amended_at: int
+    # Whether the archive's winners now differ from those who were paid. `None` if it is too shallow to tell.
+    winners_differ: bool | None
+    was_ranked: bool
+    # All three are `None` for an erased player.
+    player_id: str | None = None
+    previous_score: Decimal | None = None
+    score: Decimal | None = None
+
+    def anonymous(self) -> "Amendment":
+        return msgspec.structs.replace(self, player_id=None, previous_score=None, score=None)

@@ -1,0 +1,118 @@
+"""Archives in DynamoDB: a record for each closed ranking, and the blobs that it names.
+
+pk              sk
+archives#uid    period ␟ region ␟ key      an `Archive`; `boards/closing/archive.py` describes the rest
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import TypeVar
+
+import msgspec
+
+from chalicelib.backends.blobs import Blobs
+from chalicelib.backends.dynamodb import Key, Table, chunks
+from chalicelib.backends.records import read_revision, revise
+from chalicelib.boards.archive.models import Archive, Manifest
+from chalicelib.boards.model.board import StaleBoard
+from chalicelib.boards.model.periods import Period
+from chalicelib.boards.model.rankings import Ranking
+from chalicelib.text import SEPARATOR
+
+T = TypeVar("T")
+
+_BLOBS_AT_ONCE = 16
+_decode = msgspec.json.Decoder(Archive).decode
+
+
+class ArchiveStore:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._blobs = Blobs(table)
+        # A blob never changes, so this cache needs no expiry.
+        self.manifest: Callable[[str], Manifest] = lru_cache(maxsize=16)(
+            lambda name: next(self.read([name], Manifest))
+        )
+
+    def get(self, uid: str, ranking: Ranking) -> Archive | None:
+        return _archive(read_revision(self._table, _key(uid, ranking))[1])
+
+    def get_many(self, uid: str, rankings: Iterable[Ranking]) -> list[Archive]:
+        return [
+            _decode(item["doc"]) for item in self._table.get_many(_key(uid, r) for r in rankings).values()
+        ]
+
+    def of_period(self, uid: str, period: Period, region: str | None, after: str | None) -> Iterator[Archive]:
+        """Latest first. `after` is a period's key."""
+        prefix = _prefix(period, region)
+        start = None if after is None else prefix + _sortable(after)
+        found = self._table.query(_pk(uid), prefix, after=start, backwards=True, page_size=200)
+        return (_decode(item["doc"]) for item in found)
+
+    def all(self, uid: str) -> Iterator[Archive]:
+        return (_decode(item["doc"]) for item in self._table.query(_pk(uid)))
+
+    def replace(self, uid: str, old: Archive | None, new: Archive) -> bool:
+        """False if the stored archive is no longer `old`."""
+        document = _document(new)
+        _, stored = revise(
+            self._table, _key(uid, new.ranking), lambda found: document if _archive(found) == old else found
+        )
+        return stored == document
+
+    def change(self, uid: str, ranking: Ranking, edit: Callable[[Archive], Archive]) -> Archive | None:
+        """`edit` runs again if another writer came first."""
+        _, stored = revise(
+            self._table, _key(uid, ranking), lambda found: found and _document(edit(_decode(found)))
+        )
+        return _archive(stored)
+
+    def delete(self, uid: str, ranking: Ranking) -> None:
+        self._table.delete(_key(uid, ranking))
+
+    def write(self, blobs: Iterable[tuple[str, object]]) -> None:
+        """Takes a few at a time, so `blobs` may be more than fits in memory."""
+        encoded = ((name, msgspec.msgpack.encode(content)) for name, content in blobs)
+        while some := dict(islice(encoded, _BLOBS_AT_ONCE)):
+            self._blobs.put_many(some)
+
+    def read(self, names: Sequence[str], shape: type[T]) -> Iterator[T]:
+        """In the order of `names`. A blob that is gone was replaced after the caller read its archive."""
+        for some in chunks(names, _BLOBS_AT_ONCE):
+            found = self._blobs.get_many(some)
+            if not found.keys() >= set(some):
+                raise StaleBoard
+            yield from (msgspec.msgpack.decode(found[name], type=shape) for name in some)
+
+    def find(self, name: str, shape: type[T]) -> T | None:
+        found = self._blobs.get_many([name]).get(name)
+        return None if found is None else msgspec.msgpack.decode(found, type=shape)
+
+    def delete_blobs(self, names: Iterable[str]) -> None:
+        self._blobs.delete_many(names)
+
+
+def _archive(document: str) -> Archive | None:
+    return _decode(document) if document else None
+
+
+def _document(archive: Archive) -> str:
+    return msgspec.json.encode(archive).decode()
+
+
+def _key(uid: str, ranking: Ranking) -> Key:
+    return _pk(uid), _prefix(ranking.period, ranking.region) + _sortable(ranking.key)
+
+
+def _pk(uid: str) -> str:
+    return f"archives#{uid}"
+
+
+def _prefix(period: Period, region: str | None) -> str:
+    return f"{period}{SEPARATOR}{region or ''}{SEPARATOR}"
+
+
+def _sortable(key: str) -> str:
+    """So that season 10 follows season 9."""
+    return key.zfill(10)

@@ -1,0 +1,115 @@
+"""Copying a sealed ranking from Redis into blobs, in pieces that each fit a function's time and memory.
+
+Piece i of n writes the i-th stretch of the entries, and the buckets of the i-th share of the players.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count, islice
+
+from chalicelib.boards.archive.clean_up import ArchiveCleaner
+from chalicelib.boards.archive.models import (
+    ENTRIES_PER_CHUNK,
+    PLAYERS_PER_BUCKET,
+    Archive,
+    Bucket,
+    Chunk,
+    ChunkSummary,
+    Manifest,
+    blob_name,
+    checksum_of,
+)
+from chalicelib.boards.archive.sealed_ranking import SealedRanking, SealedRankings
+from chalicelib.boards.archive.store.archives import ArchiveStore
+from chalicelib.boards.model.board import Board, Layout
+from chalicelib.players.models import DIGEST_BYTES, player_digest, spread
+
+ENTRIES_PER_PIECE = 1_000_000
+
+
+def piece_count(total: int, layout: Layout) -> int:
+    """One, or a multiple of the shards, so that a piece's players are all in one shard."""
+    return (
+        1 if total <= ENTRIES_PER_PIECE else layout.shards * _parts(total, layout.shards * ENTRIES_PER_PIECE)
+    )
+
+
+@dataclass
+class ArchiveWriter:
+    sealed: SealedRankings
+    archives: ArchiveStore
+    sweeping: ArchiveCleaner
+
+    def write_piece(self, board: Board, archive: Archive, piece: int) -> str:
+        """Returns the name of the piece's manifest."""
+        assert archive.draft is not None
+        pieces, ranking = len(archive.draft.pieces), self.sealed(board, archive.ranking)
+        start, end = (archive.kept * index // pieces for index in (piece, piece + 1))
+        buckets = max(1, _parts(archive.total, pieces * PLAYERS_PER_BUCKET))
+        batch = self.sweeping.new_batch(
+            board, archive.ranking, _parts(end - start, ENTRIES_PER_CHUNK) + buckets + 1
+        )
+        names, manifest = (blob_name(batch, number) for number in count()), Manifest()
+
+        def blobs() -> Iterator[tuple[str, Chunk | Bucket]]:
+            for chunk in _chunks(islice(ranking.entries(start), end - start)):
+                manifest.chunks.append(ChunkSummary.of(name := next(names), chunk, board.ordering))
+                yield name, chunk
+            for bucket in _buckets(board, archive, ranking, piece, pieces, buckets):
+                manifest.buckets.append(name := next(names))
+                yield name, bucket
+
+        self.archives.write(blobs())
+        self.archives.write([(name := next(names), manifest)])
+        return name
+
+    def assemble(self, board: Board, archive: Archive) -> str:
+        """Returns the name of the whole archive's manifest."""
+        assert archive.draft is not None
+        names = [name for name in archive.draft.pieces if name]
+        if len(names) == 1:
+            return names[0]
+        parts = list(self.archives.read(names, Manifest))
+        whole = Manifest(
+            [chunk for part in parts for chunk in part.chunks],
+            [bucket for row in zip(*(part.buckets for part in parts), strict=True) for bucket in row],
+        )
+        name = blob_name(self.sweeping.new_batch(board, archive.ranking, 1), 0)
+        self.archives.write([(name, whole)])
+        return name
+
+
+def _chunks(entries: Iterable[tuple[bytes, bytes]]) -> Iterator[Chunk]:
+    remaining = iter(entries)
+    while some := list(islice(remaining, ENTRIES_PER_CHUNK)):
+        yield Chunk.of(some)
+
+
+def _buckets(
+    board: Board, archive: Archive, ranking: SealedRanking, piece: int, pieces: int, buckets: int
+) -> Iterator[Bucket]:
+    """Players are gathered as packed bytes: as dictionaries, a million would take five times the memory."""
+    ordering, width = board.ordering, board.ordering.head_width
+    first_left_out = next(iter(ranking.at(archive.kept).keys), None)
+    kept, left_out = ([bytearray() for _ in range(buckets)] for _ in range(2))
+    for key in ranking.sort_keys(None if pieces == 1 else piece % board.live.shards):
+        digest = player_digest(ordering.player(key))
+        bucket, owner = divmod(spread(digest, pieces * buckets), pieces)
+        if owner != piece:
+            continue
+        if first_left_out is None or key < first_left_out:
+            kept[bucket] += digest + key[:width]
+        else:
+            left_out[bucket] += digest + checksum_of(key[:width])
+    for heads, checksums in zip(kept, left_out, strict=True):
+        yield _unpacked(bytes(heads), width) | _unpacked(bytes(checksums), len(checksum_of(b"")))
+
+
+def _unpacked(packed: bytes, width: int) -> Bucket:
+    size = DIGEST_BYTES + width
+    starts = range(0, len(packed), size)
+    return {packed[at : at + DIGEST_BYTES]: packed[at + DIGEST_BYTES : at + size] for at in starts}
+
+
+def _parts(amount: int, per_part: int) -> int:
+    return -(-amount // per_part)

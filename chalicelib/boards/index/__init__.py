@@ -1,0 +1,1 @@
+"""Rankings in Redis: reading, writing, checking and rebuilding them."""

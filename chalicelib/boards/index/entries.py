@@ -1,0 +1,91 @@
+"""Entries as readers get them: sort keys turned back into ranks, scores and names."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import msgspec
+
+from chalicelib.amounts import text_if_beyond_double, unscale
+from chalicelib.boards.index.models import Margin
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.sort_key import Ordering, Ties
+from chalicelib.players.models import Profile
+from chalicelib.players.store import PlayerStore
+
+_Number = Annotated[Any, msgspec.Meta(extra_json_schema={"type": "number"})]
+_NO_PROFILE = Profile()
+
+
+class Entry(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
+    """Spelled as on the wire: a page has a thousand, and they go to HTTP and sockets alike."""
+
+    rank: int
+    player_id: str
+    player_name: str | None
+    avatar_url: str | None
+    score: _Number
+    score_text: str | None = None
+    country: str | None = None
+    subscores: list[_Number] | None = None
+    metadata: Any = None
+    global_rank: int | None = None
+    # Set where the rank in the whole ranking is an estimate: the best and the worst that it can be.
+    exact: bool = True
+    rank_bounds: tuple[int, int] | None = None
+    global_rank_bounds: tuple[int, int] | None = None
+
+
+def mark_estimate(entry: Entry, margin: Margin | None) -> None:
+    """On a friend board only `global_rank` is ever an estimate."""
+    if margin is None:
+        return
+    entry.exact = False
+    if entry.global_rank is None:
+        entry.rank_bounds = margin.around(entry.rank)
+    else:
+        entry.global_rank_bounds = margin.around(entry.global_rank)
+
+
+def rank_from(ordering: Ordering, ahead: int, distinct_ahead: int) -> int:
+    return 1 + (distinct_ahead if ordering.ties is Ties.DENSE else ahead)
+
+
+def ranks_of(ordering: Ordering, keys: Sequence[bytes], start: int = 0, first_rank: int = 1) -> Sequence[int]:
+    """For neighbouring keys in order, the first of which has `start` entries before it."""
+    if ordering.ties is Ties.FIRST:
+        return range(start + 1, start + 1 + len(keys))
+    width, dense = ordering.tie_width, ordering.ties is Ties.DENSE
+    ranks, rank, tie = [], first_rank, keys[0][:width] if keys else b""
+    for position, key in enumerate(keys, start + 1):
+        if not key.startswith(tie):
+            rank, tie = rank + 1 if dense else position, key[:width]
+        ranks.append(rank)
+    return ranks
+
+
+class EntryMaker:
+    def __init__(self, players: PlayerStore) -> None:
+        self._players = players
+
+    def entries(
+        self, board: Board, keys: Sequence[bytes], ranks: Sequence[int], standings: Sequence[bytes] = ()
+    ) -> list[Entry]:
+        """Metadata is shown if `standings`, one for each key, are given."""
+        ordering, decimals = board.ordering, board.settings.decimals
+        player_ids = [ordering.player(key) for key in keys]
+        entries = []
+        for key, rank, player_id, found in zip(
+            keys, ranks, player_ids, self._players.profiles(player_ids), strict=True
+        ):
+            profile, score = found or _NO_PROFILE, unscale(ordering.score(key), decimals)
+            text = text_if_beyond_double(score)
+            entries.append(
+                Entry(rank, player_id, profile.name, profile.avatar_url, score, text, profile.country)
+            )
+        if board.settings.subscores:
+            for entry, key in zip(entries, keys, strict=True):
+                entry.subscores = [unscale(value, decimals) for value in ordering.values(key)[1:]]
+        for entry, standing in zip(entries, standings, strict=False):
+            if metadata := ordering.metadata(standing):
+                entry.metadata = msgspec.Raw(metadata)
+        return entries

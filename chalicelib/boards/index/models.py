@@ -1,0 +1,158 @@
+"""What is read from a ranking and what is written to one, wherever the ranking is kept."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.rankings import Ranking
+from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict
+from chalicelib.players.models import Player
+
+# A point in a ranking: an offset, a sort key (which need not be present) or a player's id.
+Point = int | bytes | str
+
+
+class Margin(NamedTuple):
+    """How far below and above an estimate the truth can be. Where a count is exact, its margin is `None`."""
+
+    below: int
+    above: int
+
+    def around(self, estimate: int) -> tuple[int, int]:
+        return estimate - self.below, estimate + self.above
+
+
+@dataclass(slots=True)
+class Window:
+    total: int
+    updated_at: int | None
+    # How many entries come before `keys`.
+    start: int
+    keys: list[bytes]
+    # Entries, and distinct ties, that rank strictly ahead of the first key. The latter for dense ranks only.
+    ahead: int
+    distinct_ahead: int
+    # One for each key, or none when no metadata is wanted or the board has none.
+    standings: list[bytes]
+    start_margin: Margin | None = None
+    ahead_margin: Margin | None = None
+    # How many entries can be read, if that may be fewer than `total`.
+    kept: int | None = None
+
+
+class Place(NamedTuple):
+    standing: bytes
+    ahead: int
+    distinct_ahead: int
+    margin: Margin | None = None
+
+
+class Counts(NamedTuple):
+    total: int
+    before: list[int]
+    distinct_before: list[int]
+    # One for each key, or none if the view never estimates.
+    margins: Sequence[Margin | None] = ()
+
+
+class RankingView(Protocol):
+    def window(self, point: Point, before: int, after: int, with_metadata: bool) -> Window | None:
+        """Up to `before` entries ahead of the point and `after` from it on. `None` for an absent player."""
+
+    def standings(self, player_ids: Sequence[str]) -> dict[str, bytes]:
+        """Of those who are in the ranking."""
+
+    def places(self, player_ids: Sequence[str]) -> tuple[int, dict[str, Place]]:
+        """The total, and the places of those who are in the ranking."""
+
+    def count_before(self, keys: Sequence[bytes]) -> Counts:
+        """A key may be cut short, to count what is strictly ahead of a tie."""
+
+    def left_out(self, player_id: str) -> bool:
+        """Whether the player is ranked, but below the depth that an archive keeps."""
+
+
+Views = Callable[[Board, Ranking], RankingView]
+
+
+class LiveView(RankingView, Protocol):
+    """A ranking that has not been archived."""
+
+    def holds(self, keys: Sequence[bytes]) -> list[bool]:
+        """Whether each key is listed in order. It always should be, if its player has that standing."""
+
+
+# Each write's shard, and the number that the shard gave it.
+Writes = list[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Applied:
+    """The lists hold positions among the submissions given."""
+
+    writes: Writes
+    to_recompute: list[int]
+    locked: list[int]
+
+
+@dataclass(frozen=True)
+class PlayerState:
+    """All that a shard should hold of one player. `None` removes."""
+
+    player_id: str
+    player: Player
+    standings: dict[Ranking, bytes | None]
+    marks: dict[str, IdempotencyRecord | None]
+    retracted: dict[str, bool]
+
+
+@dataclass(frozen=True)
+class Replaced:
+    writes: Writes
+    touched_meanwhile: list[str]
+
+
+@dataclass(frozen=True)
+class WriteReceipt:
+    key: tuple[str, str]
+    generation: str
+    written_at: int
+    writes: Writes
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Of one piece of a rebuild: the ledger partitions that it has finished, and its place in the next."""
+
+    partitions_done: int = 0
+    after: str | None = None
+    done: bool = False
+    # If it has not reported by then, a schedule hands it out again.
+    due_by: int = 0
+
+
+@dataclass(frozen=True)
+class RankingChange:
+    """Told to listeners at least once, after the ledger and Redis have it. Sealed rankings are named, not changed."""
+
+    board: Board
+    submissions: Sequence[Submission] = ()
+    recomputed: Mapping[str, Sequence[Ranking]] = field(default_factory=dict)
+    # Any of the board's rankings may have changed.
+    rebuilt: bool = False
+
+    def players_by_ranking(self) -> dict[Ranking, set[str]]:
+        players = defaultdict(set)
+        for submission in self.submissions:
+            if submission.verdict is Verdict.COUNTED:
+                for ranking in submission.rankings:
+                    players[ranking].add(submission.player_id)
+        for player_id, rankings in self.recomputed.items():
+            for ranking in rankings:
+                players[ranking].add(player_id)
+        return players
+
+
+RankingListener = Callable[[RankingChange], None]

@@ -1,0 +1,231 @@
+"""Writes to a board's rankings: one script call for each shard and batch, all in one round trip."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from chalicelib.backends.dynamodb import chunks
+from chalicelib.backends.redis import Argument, RedisClient, ScriptCall
+from chalicelib.boards.index.models import Applied, PlayerState, Replaced, Writes
+from chalicelib.boards.index.store.shards import Shard, payload, shard_script, shards_of
+from chalicelib.boards.model.board import Board, Layout
+from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking, is_sealed
+from chalicelib.boards.model.sort_key import PLACE_BITS, Ties
+from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict, idempotency_key
+from chalicelib.clock import SECOND, Clock
+from chalicelib.players.models import player_digest
+
+# Redis serves nobody else during a script. It also starts on one part while the next is being encoded.
+SUBMISSIONS_PER_SCRIPT = 125
+
+_RESERVE = shard_script("bookkeeping", "reserve")
+_APPLY = shard_script("bookkeeping", "standings", "apply")
+_WATCH = shard_script("bookkeeping", "watch")
+_REPLACE = shard_script("bookkeeping", "standings", "replace")
+
+_EVERY_RECEIPT = b"\xff" * 8
+_pack = msgspec.msgpack.Encoder().encode
+_unpack_first_seen = msgspec.msgpack.Decoder(IdempotencyRecord).decode
+
+
+@dataclass
+class RankingWriter:
+    """Every method raises `StaleBoard` or `IncompleteBoard` if a shard says so, and is safe to run again."""
+
+    redis: RedisClient
+    clock: Clock
+
+    def reserve(self, board: Board, submissions: Sequence[Submission]) -> list[IdempotencyRecord | None]:
+        """Keeps what was decided about each new id, and returns what was decided before about the others."""
+        return self._look_up(board, submissions, keeping=True)
+
+    def recall(self, board: Board, submissions: Sequence[Submission]) -> list[IdempotencyRecord | None]:
+        return self._look_up(board, submissions, keeping=False)
+
+    def _look_up(
+        self, board: Board, submissions: Sequence[Submission], *, keeping: bool
+    ) -> list[IdempotencyRecord | None]:
+        calls: list[ScriptCall] = []
+        asked: list[int] = []
+        for index, positions in _by_shard(board.live, submissions).items():
+            arguments = self._preamble(board)
+            for position in positions:
+                submission = submissions[position]
+                if submission.may_repeat:
+                    kept = keeping and submission.verdict is not Verdict.REFUSED
+                    keep = _pack(submission.first_seen()) if kept else b""
+                    arguments += (idempotency_key(submission.player_id, submission.submission_id), keep)
+                    asked.append(position)
+            calls.append((_RESERVE, shards_of(board.live)[index].bookkeeping, arguments))
+        earlier: list[IdempotencyRecord | None] = [None] * len(submissions)
+        answers = [answer for reply in self.redis.run_all(calls) for answer in payload(reply)[0]]
+        for position, answer in zip(asked, answers, strict=True):
+            earlier[position] = _unpack_first_seen(answer) if answer else None
+        return earlier
+
+    def rank_alltime(self, board: Board, submissions: Sequence[Submission]) -> None:
+        """The handler's stage, so that the reply can give a rank."""
+        self._apply(board, board.live, submissions, (), "handler")
+
+    def fan_out(
+        self,
+        board: Board,
+        layout: Layout,
+        submissions: Sequence[Submission],
+        known_to_ledger: Collection[int],
+    ) -> Applied:
+        """`known_to_ledger` holds the positions of submissions whose id the ledger had already."""
+        return self._apply(board, layout, submissions, known_to_ledger, "fan-out")
+
+    def watch(self, board: Board, layout: Layout, holding_off: Iterable[str] = ()) -> dict[int, int]:
+        """Call before reading the ledger, and hand the result to `replace`."""
+        digests = defaultdict(list)
+        for player_id in holding_off:
+            digests[layout.shard_of(player_id)].append(player_digest(player_id))
+        replies = self.redis.run_all(
+            [
+                (_WATCH, shard.bookkeeping, [*self._preamble(board), *digests[index]])
+                for index, shard in enumerate(shards_of(layout))
+            ]
+        )
+        return {index: payload(reply)[0] for index, reply in enumerate(replies)}
+
+    def replace(
+        self, board: Board, layout: Layout, watch: dict[int, int], states: Sequence[PlayerState]
+    ) -> Replaced:
+        calls: list[ScriptCall] = []
+        parts = _in_parts(layout, states)
+        for index, positions in parts:
+            numbers = {GLOBAL_ALLTIME: 1}
+            players = [value for p in positions for value in _player_arguments(states[p], numbers)]
+            keys, arguments = self._on_rankings(board, shards_of(layout)[index], numbers)
+            calls.append((_REPLACE, keys, [*arguments, watch[index], *players]))
+        replies = [payload(reply) for reply in self.redis.run_all(calls)]
+        return Replaced(
+            _writes(parts, replies), [player.decode() for _, again in replies for player in again]
+        )
+
+    def _apply(
+        self,
+        board: Board,
+        layout: Layout,
+        submissions: Sequence[Submission],
+        known: Collection[int],
+        stage: str,
+    ) -> Applied:
+        parts = _in_parts(layout, submissions)
+        calls = (
+            self._apply_call(board, shards_of(layout)[index], submissions, positions, known, stage)
+            for index, positions in parts
+        )
+        replies = [payload(reply) for reply in self.redis.run_all(calls)]
+        applied = Applied(_writes(parts, replies), [], [])
+        for (_, positions), (_, to_recompute, locked) in zip(parts, replies, strict=True):
+            applied.to_recompute.extend(positions[offset] for offset in to_recompute)
+            applied.locked.extend(positions[offset] for offset in locked)
+        return applied
+
+    def _apply_call(
+        self,
+        board: Board,
+        shard: Shard,
+        submissions: Sequence[Submission],
+        positions: Sequence[int],
+        known: Collection[int],
+        stage: str,
+    ) -> ScriptCall:
+        """Most submissions of a batch go to the same rankings, so each such group is spelled out once."""
+        ordering, handler = board.ordering, stage == "handler"
+        numbers = {GLOBAL_ALLTIME: 1}
+        groups: list[bytes] = []
+        group_of: dict[int, bytes] = {}
+        body: list[Argument] = []
+        for position in positions:
+            submission = submissions[position]
+            counted = submission.verdict is Verdict.COUNTED
+            rankings = () if not counted else _ONLY_ALLTIME if handler else submission.rankings
+            group = group_of.get(id(rankings))
+            if group is None:
+                still_open = [ranking for ranking in rankings if not is_sealed(board, ranking)]
+                groups.append(
+                    b"".join(numbers.setdefault(r, len(numbers) + 1).to_bytes(2) for r in still_open)
+                )
+                group = group_of[id(rankings)] = len(groups).to_bytes(2)
+            header = (
+                group,
+                b"\x01" if position in known else b"\x00",
+                idempotency_key(submission.player_id, submission.submission_id),
+                submission.receipt.to_bytes(8),
+                _pack(submission.first_seen()) if submission.fingerprint else b"",
+            )
+            body += (b"".join(header), submission.player_id, submission.standing(ordering))
+        keys, arguments = self._on_rankings(board, shard, numbers)
+        return _APPLY, keys, [*arguments, stage, len(groups), *groups, *body]
+
+    def _on_rankings(
+        self, board: Board, shard: Shard, rankings: Collection[Ranking]
+    ) -> tuple[list[str], list[Argument]]:
+        """The keys and arguments that `standings.lua` reads."""
+        ordering = board.ordering
+        keys = list(shard.bookkeeping)
+        arguments = self._preamble(board)
+        arguments += (ordering.operator.value, ordering.tie_width, ordering.head_width)
+        arguments += (int(ordering.ties is Ties.DENSE), self.clock.now(), len(rankings))
+        for ranking in rankings:
+            keys += shard.ranking_keys(name := ranking.name)
+            arguments += (name, ranking.ends_at)
+        return keys, arguments
+
+    def _preamble(self, board: Board) -> list[Argument]:
+        return [board.revision, self.clock.wall() // SECOND]
+
+
+_ONLY_ALLTIME = (GLOBAL_ALLTIME,)
+
+
+def _player_arguments(state: PlayerState, numbers: dict[Ranking, int]) -> list[Argument]:
+    player_id, player = state.player_id, state.player
+    last_erased = ((player.erased_at + 1 << PLACE_BITS) - 1).to_bytes(8) if player.erased_at else b""
+    arguments: list[Argument] = [
+        player_id,
+        player_digest(player_id),
+        _EVERY_RECEIPT if player.banned else last_erased,
+    ]
+    arguments.append(len(state.standings))
+    for ranking, standing in state.standings.items():
+        arguments += (numbers.setdefault(ranking, len(numbers) + 1), standing or b"")
+    arguments.append(len(state.marks))
+    for submission_id, first in state.marks.items():
+        arguments += (idempotency_key(player_id, submission_id), _pack(first) if first else b"")
+    arguments.append(len(state.retracted))
+    for submission_id, retracted in state.retracted.items():
+        arguments += (idempotency_key(player_id, submission_id), b"1" if retracted else b"")
+    return arguments
+
+
+def _by_shard(
+    layout: Layout, items: Sequence[Submission] | Sequence[PlayerState]
+) -> dict[int, Sequence[int]]:
+    if layout.shards == 1:
+        return {0: range(len(items))} if items else {}
+    positions = defaultdict(list)
+    for position in range(len(items)):
+        positions[layout.shard_of(items[position].player_id)].append(position)
+    return dict(positions)
+
+
+def _in_parts(
+    layout: Layout, items: Sequence[Submission] | Sequence[PlayerState]
+) -> list[tuple[int, Sequence[int]]]:
+    return [
+        (index, some)
+        for index, positions in _by_shard(layout, items).items()
+        for some in chunks(positions, SUBMISSIONS_PER_SCRIPT)
+    ]
+
+
+def _writes(parts: list[tuple[int, Sequence[int]]], replies: list[list[Any]]) -> Writes:
+    return [(index, reply[0]) for (index, _), reply in zip(parts, replies, strict=True)]

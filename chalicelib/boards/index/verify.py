@@ -1,0 +1,130 @@
+"""Compares a board's rankings in Redis with its ledger, and names the differences. It changes nothing.
+
+The first pass goes through the ledger and looks each player up in Redis. The second goes through those
+rankings that hold more entries than the first pass found, to name the strays. Both stop when time is short,
+and go on from a `VerifyCursor`.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import msgspec
+
+from chalicelib.boards.index.models import LiveView
+from chalicelib.boards.index.store.shards import Shards
+from chalicelib.boards.ledger.models import PlayerHistory
+from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.rankings import Ranking, is_sealed
+from chalicelib.clock import SECOND, Clock
+from chalicelib.players.store import PlayerStore
+
+MOST_DIFFERENCES = 500
+
+_TIME_ALLOWED = 8 * SECOND
+_ITEMS_PER_STEP = 500
+_ENTRIES_PER_STEP = 100
+
+
+class Difference(NamedTuple):
+    """Standings or sort keys; `None` where the player is absent. Without a ranking, the player's record differs."""
+
+    player_id: str
+    ranking: Ranking | None
+    expected: bytes | None = None
+    found: bytes | None = None
+
+
+class VerifyCursor(msgspec.Struct):
+    partition: int = 0
+    after: str | None = None
+    # By ranking: the entries that Redis has and that the ledger accounts for.
+    accounted: dict[str, int] = {}
+    # The second pass goes through rankings by name, and through each by key.
+    ranking: str = ""
+    key: bytes = b""
+
+
+@dataclass
+class Findings:
+    """`checkpoint` is `None` once the whole board has been compared."""
+
+    checkpoint: VerifyCursor | None
+    players: int = 0
+    differences: list[Difference] = field(default_factory=list)
+
+
+@dataclass
+class BoardVerifier:
+    ledger: Ledger
+    players: PlayerStore
+    shards: Shards
+    views: Callable[[Board, Ranking], LiveView]
+    clock: Clock
+
+    def verify(self, board: Board, checkpoint: VerifyCursor) -> Findings:
+        findings, deadline = Findings(checkpoint), self.clock.wall() + _TIME_ALLOWED
+        for _ in self._steps(board, checkpoint, findings):
+            if self.clock.wall() > deadline or len(findings.differences) >= MOST_DIFFERENCES:
+                return findings
+        findings.checkpoint = None
+        return findings
+
+    def _steps(self, board: Board, at: VerifyCursor, findings: Findings) -> Iterator[None]:
+        while at.partition < self.ledger.partitions:
+            histories, after = self.ledger.scan(board, at.partition, at.after, _ITEMS_PER_STEP)
+            findings.differences += self._against_redis(board, histories, at.accounted)
+            findings.players += len(histories)
+            at.partition, at.after = at.partition + (after is None), after
+            yield
+        for ranking in sorted(self.shards.rankings(board.live), key=lambda ranking: ranking.name):
+            if ranking.name < at.ranking or is_sealed(board, ranking):
+                continue
+            if ranking.name != at.ranking:
+                at.ranking, at.key = ranking.name, b""
+            view = self.views(board, ranking)
+            if view.count_before([]).total == at.accounted.get(ranking.name, 0):
+                continue
+            while (window := view.window(at.key, 0, _ENTRIES_PER_STEP, False)) and window.keys:
+                findings.differences += self._strays(board, ranking, window.keys)
+                at.key = window.keys[-1] + b"\0"
+                yield
+
+    def _against_redis(
+        self, board: Board, histories: list[PlayerHistory], accounted: dict[str, int]
+    ) -> list[Difference]:
+        player_ids = [history.player_id for history in histories]
+        players, copies = self.players.get_durable(player_ids), self.players.get_many(player_ids)
+        differences = [Difference(name, None) for name in player_ids if players[name] != copies[name]]
+        expected: dict[Ranking, dict[str, bytes | None]] = defaultdict(dict)
+        for history in histories:
+            for ranking, standing in history.standings(board.ordering, players[history.player_id]).items():
+                if not is_sealed(board, ranking):
+                    expected[ranking][history.player_id] = standing
+        for ranking, wanted in expected.items():
+            view = self.views(board, ranking)
+            stored = view.standings(list(wanted))
+            listed = view.holds([board.ordering.key(name, standing) for name, standing in stored.items()])
+            found = {
+                name: standing for (name, standing), held in zip(stored.items(), listed, strict=True) if held
+            }
+            accounted[ranking.name] = accounted.get(ranking.name, 0) + len(found)
+            differences += [
+                Difference(name, ranking, standing, found.get(name))
+                for name, standing in wanted.items()
+                if found.get(name) != standing or stored.get(name) != standing
+            ]
+        return differences
+
+    def _strays(self, board: Board, ranking: Ranking, keys: list[bytes]) -> Iterator[Difference]:
+        """Entries that the first pass can't have seen: the ledger never put them here, or the hash disowns them."""
+        ordering = board.ordering
+        player_ids = [ordering.player(key) for key in keys]
+        stored = self.views(board, ranking).standings(player_ids)
+        for key, name in zip(keys, player_ids, strict=True):
+            history = self.ledger.history(board, name)
+            looked_up = bool(history.submissions or history.decisions) and ranking in history.rankings()
+            if not looked_up or name not in stored or ordering.key(name, stored[name]) != key:
+                yield Difference(name, ranking, None, key)

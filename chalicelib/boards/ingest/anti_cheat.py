@@ -1,0 +1,159 @@
+"""Gives each submission its verdict: counted, held for review, or refused."""
+
+from collections.abc import Mapping, Sequence
+
+from chalicelib.amounts import LARGEST, SMALLEST, scale
+from chalicelib.boards.index.models import Views
+from chalicelib.boards.ingest.models import Refusals
+from chalicelib.boards.ingest.outliers import fence
+from chalicelib.boards.ingest.store import RateMeter
+from chalicelib.boards.ingest.tickets import Tickets
+from chalicelib.boards.model.anti_cheat import AntiCheat, OutlierRule, TicketRule
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
+from chalicelib.boards.model.sort_key import Operator, Order
+from chalicelib.boards.model.submission import Submission, Verdict
+from chalicelib.clock import SECOND, Clock
+from chalicelib.errors import Forbidden, Refusal, RuleViolation, TooManyRequests
+from chalicelib.expiring import ExpiringCache
+from chalicelib.players.models import Player
+
+_NO_RULES = AntiCheat()
+
+
+class AntiCheatChecks:
+    """Both methods set verdicts, and return the refusals by position. Messages never reveal a limit."""
+
+    def __init__(self, views: Views, meter: RateMeter, tickets: Tickets, clock: Clock) -> None:
+        self._views = views
+        self._meter = meter
+        self._tickets = tickets
+        self._clock = clock
+        # Finding a quantile in a tail takes many DynamoDB queries, and a board that large moves slowly.
+        self._tail_fences: ExpiringCache[tuple[str, int], int] = ExpiringCache(
+            clock, seconds=10, capacity=256
+        )
+
+    def by_itself(
+        self, board: Board, submissions: Sequence[Submission], players: Mapping[str, Player]
+    ) -> Refusals:
+        """The checks that need no Redis."""
+        rules = board.settings.anti_cheat
+        refusals: Refusals = {}
+        for position, submission in enumerate(submissions):
+            if players[submission.player_id].banned:
+                refusals[position] = Forbidden("The player is banned", field="playerId", code="player_banned")
+            elif rules and (refusal := self._broken_rule(board, rules, submission)):
+                refusals[position] = refusal
+        return _recorded(submissions, refusals)
+
+    def against_board(
+        self, board: Board, submissions: Sequence[Submission], *, late: bool = False
+    ) -> Refusals:
+        """The checks that ask Redis. Nothing is recorded unless all of them could run.
+
+        `late` scores come through the queue in any order, so a jump may be only a step that is missing: it is held.
+        """
+        rules = board.settings.anti_cheat or _NO_RULES
+        refusals: Refusals = {}
+        if rules.max_per_hour:
+            for position, wait in enumerate(self._meter.take(board, submissions, rules.max_per_hour)):
+                if wait:
+                    message = "The player has sent too many scores in the last hour"
+                    refusals[position] = TooManyRequests(message, retry_after=wait, code="rate_limited")
+        if rules.max_jump or rules.outliers or board.settings.operator is Operator.SUM:
+            self._compare_with_standings(board, rules, submissions, refusals, late)
+        return _recorded(submissions, refusals)
+
+    def _broken_rule(self, board: Board, rules: AntiCheat, submission: Submission) -> Refusal | None:
+        score, decimals = submission.values[0], board.settings.decimals
+        too_low = rules.min_score is not None and score < scale(rules.min_score, decimals, "minScore")
+        if too_low or (rules.max_score is not None and score > scale(rules.max_score, decimals, "maxScore")):
+            return RuleViolation(
+                "score is outside the board's bounds", field="score", code="score_out_of_bounds"
+            )
+        return self._ticket_fault(board, rules.tickets, submission) if rules.tickets else None
+
+    def _ticket_fault(self, board: Board, rule: TicketRule, submission: Submission) -> Refusal | None:
+        if submission.ticket is None:
+            code, message = "ticket_required", "This board needs a play ticket with each score"
+        elif (issued_at := self._tickets.issued_at(board, submission.player_id, submission.ticket)) is None:
+            code, message = "ticket_invalid", "The ticket was not issued for this player on this board"
+        elif submission.accepted_at < issued_at + rule.min_seconds * SECOND:
+            code, message = "played_too_fast", "The score came too soon after its ticket"
+        elif submission.accepted_at > issued_at + rule.max_seconds * SECOND:
+            code, message = "ticket_expired", "The ticket has expired"
+        else:
+            return None
+        return RuleViolation(message, field="ticket", code=code)
+
+    def _compare_with_standings(
+        self,
+        board: Board,
+        rules: AntiCheat,
+        submissions: Sequence[Submission],
+        refusals: Refusals,
+        late: bool,
+    ) -> None:
+        """Standings are carried along the batch, so that it is judged as its scores would be one by one."""
+        ordering, summing = board.ordering, board.settings.operator is Operator.SUM
+        sign = 1 if board.settings.order is Order.DESC else -1
+        max_jump = rules.max_jump and scale(rules.max_jump, board.settings.decimals, "maxJump")
+        standings = self._views(board, GLOBAL_ALLTIME).standings(list({s.player_id for s in submissions}))
+        highest_usual = self._fence(board, rules.outliers, sign) if rules.outliers else None
+        judged: set[tuple[str, str]] = set()
+        for position, submission in enumerate(submissions):
+            identity = (submission.player_id, submission.submission_id)
+            if position in refusals or submission.verdict is not Verdict.COUNTED or identity in judged:
+                continue
+            old, new = standings.get(submission.player_id), submission.standing(ordering)
+            new = new if old is None else ordering.merge(old, new)
+            merit = sign * submission.values[0]
+            gain = merit if summing else None if old is None else merit - sign * ordering.score(old)
+            too_far = bool(max_jump and gain is not None and gain > max_jump)
+            if summing and _leaves_64_bits(ordering.values(new), submission.values):
+                message = "score would take the player's total beyond 64 bits"
+                refusals[position] = RuleViolation(message, field="score", code="total_out_of_range")
+            elif too_far and not late:
+                message = "score is too far beyond the player's standing"
+                refusals[position] = RuleViolation(message, field="score", code="jump_too_large")
+            elif too_far or (
+                highest_usual is not None and merit > highest_usual and (gain is None or gain > 0)
+            ):
+                submission.verdict, submission.reason = (
+                    Verdict.HELD,
+                    "jump_too_large" if too_far else "outlier",
+                )
+                judged.add(identity)
+            else:
+                standings[submission.player_id] = new
+                judged.add(identity)
+
+    def _fence(self, board: Board, rule: OutlierRule, sign: int) -> int | None:
+        key, read_at = (board.uid, board.revision), self._clock.cache_seconds()
+        if (recent := self._tail_fences.get(key)) is not None:
+            return recent
+        view = self._views(board, GLOBAL_ALLTIME)
+
+        def merit_at(offset: int) -> int:
+            window = view.window(offset, 1, 1, with_metadata=False)
+            return sign * board.ordering.score(window.keys[-1]) if window and window.keys else 0
+
+        highest_usual = fence(rule, view.count_before([]).total, merit_at)
+        if board.live.hot_limit and highest_usual is not None:
+            self._tail_fences.put(key, highest_usual, read_at)
+        return highest_usual
+
+
+def _leaves_64_bits(totals: Sequence[int], amounts: Sequence[int]) -> bool:
+    """A total that got out during an outage may still move back."""
+    pairs = zip(totals, amounts, strict=True)
+    return any(
+        (total > LARGEST and amount > 0) or (total < SMALLEST and amount < 0) for total, amount in pairs
+    )
+
+
+def _recorded(submissions: Sequence[Submission], refusals: Refusals) -> Refusals:
+    for position, refusal in refusals.items():
+        submissions[position].verdict, submissions[position].reason = Verdict.REFUSED, refusal.code
+    return refusals

@@ -1,0 +1,54 @@
+"""A score as it is requested, queued and answered."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from chalicelib.backends.queues import Message
+from chalicelib.boards.index.models import Place
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.periods import Period
+from chalicelib.boards.model.submission import Submission
+from chalicelib.errors import Refusal
+
+
+@dataclass(slots=True)
+class ScoreRequest:
+    board: str
+    player_id: str
+    score: Decimal | int
+    subscores: list[Decimal] | None = None
+    region: str | None = None
+    metadata: str | None = None
+    submission_id: str | None = None
+    achieved_at: int | None = None
+    ticket: str | None = None
+
+
+Refusals = dict[int, Refusal]
+
+
+class ScoreBatch(Message, frozen=True, tag="scores"):
+    batch_id: str
+    board: str
+    uid: str
+    # Those that the board kept when it accepted the scores.
+    periods: tuple[Period, ...]
+    submissions: list[Submission]
+    # False when Redis could not be asked. The fan-out then runs the checks.
+    checked: bool
+
+
+@dataclass
+class BatchSubmitResult:
+    refusals: Refusals = field(default_factory=dict)
+    held: list[int] = field(default_factory=list)
+    ranked: bool = True
+
+
+@dataclass(frozen=True)
+class SubmitResult:
+    board: Board
+    submission: Submission
+    before: Place | None = None
+    # `None` when the score is stored but not ranked.
+    after: Place | None = None

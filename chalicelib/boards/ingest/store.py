@@ -1,0 +1,77 @@
+"""The batches of a board that are queued and not yet fanned out. SQS has no watermark, so closing asks here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from chalicelib.backends.redis import KEY_PREFIX, Argument, RedisClient, Script
+from chalicelib.boards.ingest.models import ScoreBatch
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.submission import Submission, idempotency_key
+from chalicelib.clock import MINUTE, Clock
+from chalicelib.players.models import DIGEST_BYTES
+
+# Longer than SQS goes on delivering a failing message. A batch that is still missing is a dead letter.
+DEADLINE = 35 * MINUTE
+
+
+@dataclass
+class InFlight:
+    """A batch's id starts with the real time at which it was sent."""
+
+    redis: RedisClient
+    clock: Clock
+
+    def add(self, batches: Iterable[ScoreBatch]) -> None:
+        self.redis.call_all(
+            [("ZADD", _key(b.uid), min(s.accepted_at for s in b.submissions), b.batch_id) for b in batches]
+        )
+
+    def remove(self, batches: Iterable[ScoreBatch]) -> None:
+        self.redis.call_all([("ZREM", _key(batch.uid), batch.batch_id) for batch in batches])
+
+    def any_accepted_before(self, board: Board, instant: int) -> bool:
+        """Batches past the deadline are given up."""
+        while batch_ids := self.redis.call(
+            "ZRANGEBYSCORE", _key(board.uid), "-inf", f"({instant}", "LIMIT", 0, 500
+        ):
+            if any(int(batch_id.partition(b"-")[0]) + DEADLINE > self.clock.wall() for batch_id in batch_ids):
+                return True
+            self.redis.call("ZREM", _key(board.uid), *batch_ids)
+        return False
+
+    def forget(self, uid: str) -> None:
+        self.redis.call("UNLINK", _key(uid))
+
+
+def _key(uid: str) -> str:
+    return f"{KEY_PREFIX}in-flight:{uid}"
+
+
+_METER = Script(Path(__file__).parent / "lua/meter.lua")
+
+
+class RateMeter:
+    def __init__(self, redis: RedisClient) -> None:
+        self._redis = redis
+
+    def take(self, board: Board, submissions: Sequence[Submission], limit: int) -> list[int]:
+        """For each submission 0 if it is within the limit, else the seconds until there is room."""
+        positions: dict[bytes, list[int]] = defaultdict(list)
+        arguments: dict[bytes, list[Argument]] = defaultdict(lambda: [limit])
+        for position, submission in enumerate(submissions):
+            mark = idempotency_key(submission.player_id, submission.submission_id)
+            positions[mark[:DIGEST_BYTES]].append(position)
+            arguments[mark[:DIGEST_BYTES]] += (
+                mark[DIGEST_BYTES:] + submission.fingerprint,
+                submission.accepted_at,
+            )
+        replies = self._redis.run_all(
+            [(_METER, [f"{KEY_PREFIX}rate:{board.uid}:{d.hex()}"], arguments[d]) for d in positions]
+        )
+        waits = [0] * len(submissions)
+        for own, reply in zip(positions.values(), replies, strict=True):
+            for position, wait in zip(own, reply, strict=True):
+                waits[position] = wait
+        return waits

@@ -1,0 +1,256 @@
+"""From what a caller claims to a submission: everything that can be checked without asking a store."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from chalicelib.amounts import scale
+from chalicelib.auth.models import Caller
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.index.store.writer import RankingWriter
+from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
+from chalicelib.boards.ingest.models import Refusals, ScoreRequest
+from chalicelib.boards.ingest.tickets import ticket_submission_id
+from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.model.board import Board, IncompleteBoard
+from chalicelib.boards.model.settings import MAX_REGIONS, Writers
+from chalicelib.boards.model.sort_key import PLACE_BITS, Operator
+from chalicelib.boards.model.submission import (
+    IdempotencyRecord,
+    Submission,
+    fingerprint_in,
+    fingerprint_of,
+    generated_id,
+)
+from chalicelib.clock import MINUTE, SECOND
+from chalicelib.errors import (
+    Conflict,
+    Forbidden,
+    InvalidInput,
+    RedisUnavailable,
+    Refusal,
+    RuleViolation,
+    quoted,
+)
+from chalicelib.players.models import Player
+from chalicelib.players.store import PlayerStore
+
+MAX_CLOCK_SKEW = 5 * MINUTE
+
+
+class ScoreValidator:
+    """Drafts the submissions of one request to one board."""
+
+    def __init__(self, board: Board, caller: Caller, now: int) -> None:
+        self._settings = settings = board.settings
+        self._caller = caller
+        self._now = now
+        self._request_token = secrets.token_hex(8)
+        self._regions = None if settings.regions is None else {region.code for region in settings.regions}
+        self._is_tournament = bool(settings.starts_at or settings.ends_at)
+        self._needs_ticket = bool(settings.anti_cheat and settings.anti_cheat.tickets)
+
+    def allows(self, region: str) -> bool:
+        return self._regions is None or region in self._regions
+
+    def draft(self, claim: ScoreRequest, place: int) -> Submission:
+        if not self._caller.has_key:
+            self._check_player_may_send(claim)
+        values = self._values(claim)
+        if claim.achieved_at is not None and not 0 <= claim.achieved_at <= self._now + MAX_CLOCK_SKEW:
+            raise InvalidInput("achievedAt must be from 1970 to 5 minutes from now", field="achievedAt")
+        if self._is_tournament:
+            self._check_in_time(claim)
+        if claim.region is not None and not self.allows(claim.region):
+            message = f"The board has no region {quoted(claim.region)}"
+            raise RuleViolation(message, field="region", code="region_not_allowed")
+        chosen_id = self._chosen_id(claim)
+        fingerprint = fingerprint_of(values, claim.region, claim.metadata, claim.achieved_at)
+        return Submission(
+            claim.player_id,
+            chosen_id or generated_id(self._request_token, place, fingerprint),
+            values,
+            self._now << PLACE_BITS | place,
+            fingerprint if chosen_id else b"",
+            claim.achieved_at,
+            claim.region,
+            claim.metadata,
+            claim.ticket if self._needs_ticket else None,
+            self._caller.key_id,
+        )
+
+    def _check_player_may_send(self, claim: ScoreRequest) -> None:
+        self._caller.require_key_or_player(claim.player_id)
+        if self._settings.writers is not Writers.PLAYERS:
+            raise Forbidden("This board takes scores from game servers only")
+        for name, value in (("region", claim.region), ("achievedAt", claim.achieved_at)):
+            if value is not None:
+                raise Forbidden(f"Only an API key may set {name}", field=name)
+
+    def _check_in_time(self, claim: ScoreRequest) -> None:
+        """A score achieved before the end may still arrive during the grace time."""
+        settings = self._settings
+        achieved_at = self._now if claim.achieved_at is None else claim.achieved_at
+        if min(achieved_at, self._now) < settings.start:
+            message = f"The board takes scores from {settings.starts_at:%Y-%m-%dT%H:%M:%SZ}"
+            raise RuleViolation(message, field="board", code="board_not_started")
+        if max(achieved_at, self._now - settings.grace_seconds * SECOND) >= settings.end:
+            message = f"The board takes no scores after {settings.ends_at:%Y-%m-%dT%H:%M:%SZ}"
+            raise RuleViolation(message, field="board", code="board_ended")
+
+    def _values(self, claim: ScoreRequest) -> tuple[int, ...]:
+        decimals, expected = self._settings.decimals, self._settings.subscores
+        score = scale(claim.score, decimals, "score")
+        if not expected and not claim.subscores:
+            return (score,)
+        if len(claim.subscores or ()) != len(expected):
+            names = ", ".join(quoted(subscore.name) for subscore in expected) or "none"
+            raise InvalidInput(f"subscores must hold the board's subscores: {names}", field="subscores")
+        return (score, *(scale(s, decimals, f"subscores[{i}]") for i, s in enumerate(claim.subscores or ())))
+
+    def _chosen_id(self, claim: ScoreRequest) -> str | None:
+        if claim.ticket is not None and self._needs_ticket:
+            ticket_id = ticket_submission_id(claim.ticket)
+            if claim.submission_id not in (None, ticket_id):
+                raise InvalidInput(
+                    "submissionId must be the ticket's own, or be left out", field="submissionId"
+                )
+            return ticket_id
+        if claim.submission_id is None and self._settings.operator is Operator.SUM:
+            message = "submissionId is required on a sum board, so that a retry is not added twice"
+            raise InvalidInput(message, field="submissionId")
+        return claim.submission_id
+
+
+@dataclass
+class Admitted:
+    """The maps are by place in the request. A score that screening refused is a submission too: it is audited."""
+
+    board: Board
+    submissions: dict[int, Submission] = field(default_factory=dict)
+    refusals: Refusals = field(default_factory=dict)
+    # Those that came back under the id generated for them. It was given out only once they were journaled.
+    stored_before: dict[int, Submission] = field(default_factory=dict)
+    # False when Redis could not be asked.
+    checked: bool = True
+
+
+@dataclass
+class Admission:
+    catalog: Catalog
+    players: PlayerStore
+    screening: AntiCheatChecks
+    writer: RankingWriter
+    ledger: Ledger
+
+    def admit(self, board: Board, caller: Caller, claims: Mapping[int, ScoreRequest], now: int) -> Admitted:
+        admitted, drafter = Admitted(board), ScoreValidator(board, caller, now)
+        for place, claim in claims.items():
+            try:
+                submission = drafter.draft(claim, place)
+            except Refusal as refusal:
+                admitted.refusals[place] = refusal
+                continue
+            generated_for = fingerprint_in(claim.submission_id) if claim.submission_id else None
+            if generated_for is None:
+                admitted.submissions[place] = submission
+            elif generated_for == submission.fingerprint:
+                admitted.stored_before[place] = submission
+            else:
+                admitted.refusals[place] = _used_for_another(submission)
+        if admitted.submissions:
+            players = self.players.get_many({s.player_id for s in admitted.submissions.values()})
+            self._settle_regions(admitted, drafter, players)
+            self._screen(admitted, players)
+        return admitted
+
+    def _settle_regions(
+        self, admitted: Admitted, drafter: ScoreValidator, players: Mapping[str, Player]
+    ) -> None:
+        """A profile's region applies where the board takes it. A region that was sent has to fit."""
+        from_profile = set()
+        for place, submission in admitted.submissions.items():
+            profile = players[submission.player_id].profile
+            if submission.region is None and profile and profile.region and drafter.allows(profile.region):
+                submission.region = profile.region
+                from_profile.add(place)
+        wanted = dict.fromkeys(s.region for s in admitted.submissions.values() if s.region)
+        admitted.board = self.catalog.note_use(admitted.board, wanted)
+        no_room = wanted.keys() - admitted.board.regions_in_use if wanted else ()
+        for place in [place for place, s in admitted.submissions.items() if s.region in no_room]:
+            if place in from_profile:
+                admitted.submissions[place].region = None
+            else:
+                del admitted.submissions[place]
+                message = f"The board already has {MAX_REGIONS} regions"
+                admitted.refusals[place] = RuleViolation(message, field="region", code="too_many_regions")
+
+    def _screen(self, admitted: Admitted, players: Mapping[str, Player]) -> None:
+        board, places, submissions = (
+            admitted.board,
+            list(admitted.submissions),
+            list(admitted.submissions.values()),
+        )
+        refused = self.screening.by_itself(board, submissions, players)
+        try:
+            known = self._recall_for_screening(board, submissions)
+            new = [position for position, first in enumerate(known) if first is None]
+            found = self.screening.against_board(board, [submissions[position] for position in new])
+            refused |= {new[index]: refusal for index, refusal in found.items()}
+            reserved = self.writer.reserve(board, [submissions[position] for position in new])
+            earlier = list(known)
+            for position, first in zip(new, reserved, strict=True):
+                earlier[position] = first
+        except (RedisUnavailable, IncompleteBoard):
+            admitted.checked = False
+            earlier = self._recall_without_redis(board, submissions, refused)
+        for position, first in enumerate(earlier):
+            place = places[position]
+            if first is not None:
+                self._treat_as_retry(admitted, place, first)
+            elif position in refused:
+                admitted.refusals[place] = refused[position]
+
+    def _recall_for_screening(
+        self, board: Board, submissions: list[Submission]
+    ) -> list[IdempotencyRecord | None]:
+        """A used id must not be screened as new: it would never count, yet be a step for the next jump."""
+        rules = board.settings.anti_cheat
+        if rules is None or rules.max_jump is None:
+            return [None] * len(submissions)
+        recent, older = self.writer.recall(board, submissions), self.ledger.seen(board, submissions)
+        return [first or other for first, other in zip(recent, older, strict=True)]
+
+    def _recall_without_redis(
+        self, board: Board, submissions: list[Submission], refused: Refusals
+    ) -> list[IdempotencyRecord | None]:
+        earlier = self.ledger.seen(board, submissions)
+        in_batch: dict[tuple[str, str], IdempotencyRecord] = {}
+        for position, submission in enumerate(submissions):
+            if not submission.may_repeat:  # The fan-out will judge it, and must know it again if redelivered.
+                submission.fingerprint = fingerprint_of(submission.values)
+            identity = (submission.player_id, submission.submission_id)
+            earlier[position] = earlier[position] or in_batch.get(identity)
+            if position not in refused:
+                in_batch.setdefault(identity, submission.first_seen())
+        return earlier
+
+    @staticmethod
+    def _treat_as_retry(admitted: Admitted, place: int, first: IdempotencyRecord) -> None:
+        """A retry is journaled again, as the first try may have failed before that, but with the first's stamp."""
+        submission = admitted.submissions[place]
+        if first.fingerprint == submission.fingerprint:
+            submission.receipt, submission.region = first.receipt, first.region
+            if submission.verdict is not first.verdict:
+                submission.verdict, submission.reason = first.verdict, None
+        else:
+            del admitted.submissions[place]
+            admitted.refusals[place] = _used_for_another(submission)
+
+
+def _used_for_another(submission: Submission) -> Conflict:
+    field = "ticket" if submission.ticket else "submissionId"
+    return Conflict(
+        f"{field} {quoted(submission.ticket or submission.submission_id)} was used for another score",
+        field=field,
+    )

@@ -1,0 +1,1 @@
+"""A board's settings, periods, rankings and sort key. Nothing here does any I/O."""

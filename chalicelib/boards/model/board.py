@@ -1,0 +1,100 @@
+"""A board: its settings, and where its rankings are."""
+
+import secrets
+from enum import StrEnum
+from functools import cached_property
+
+import msgspec
+
+from chalicelib.auth.models import Caller
+from chalicelib.boards.model.seasons import Seasons
+from chalicelib.boards.model.settings import BoardSettings
+from chalicelib.boards.model.sort_key import Ordering
+from chalicelib.errors import Unavailable
+from chalicelib.players.models import player_digest, spread
+
+DEFAULT_BOARD = "default"
+
+
+class StaleBoard(Unavailable):
+    """The board changed after it was read. `Catalog.using` reads it again."""
+
+    def __init__(self) -> None:
+        super().__init__("The board is being changed; try again")
+
+
+class IncompleteBoard(Unavailable):
+    """Redis is known not to hold all of the board. Its ledger does, and a rebuild will restore it."""
+
+    def __init__(self) -> None:
+        super().__init__("The board is being rebuilt from its ledger", retry_after=10, code="rebuilding")
+
+
+class ShardState(StrEnum):
+    MISSING = "none"
+    BUILDING = "building"
+    READY = "ready"
+    DAMAGED = "damaged"
+    RETIRED = "retired"
+
+    @classmethod
+    def existing(cls) -> list["ShardState"]:
+        return [state for state in cls if state is not cls.MISSING]
+
+
+class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One copy of a board's rankings in Redis. No generation is ever used twice, so old keys can't confuse."""
+
+    generation: str
+    shards: int
+    # If set, Redis holds only about this many entries of each ranking, and DynamoDB the rest.
+    hot_limit: int | None = None
+
+    @classmethod
+    def new(cls, settings: BoardSettings) -> "Layout":
+        return cls(secrets.token_hex(6), settings.shards, settings.hot_limit)
+
+    def follows(self, settings: BoardSettings) -> bool:
+        return (self.shards, self.hot_limit) == (settings.shards, settings.hot_limit)
+
+    def shard_of(self, player_id: str) -> int:
+        return 0 if self.shards == 1 else spread(player_digest(player_id), self.shards)
+
+
+class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
+    name: str
+    # A board that is deleted and created again has a new `uid`, so nothing of the old one can reach it.
+    uid: str
+    revision: int = 1
+    created_at: int
+    settings: BoardSettings
+    live: Layout
+    # The layout that a rebuild is filling. The fan-out writes to both.
+    building: Layout | None = None
+    has_scores: bool = False
+    regions_in_use: tuple[str, ...] = ()
+    # Rankings that end by `sealed_until` take no more writes; those that end by `archived_until` have left Redis.
+    sealed_until: int = 0
+    archived_until: int = 0
+    # When `sealed_until` last moved.
+    sealed_at: int = 0
+    # Until this instant, batches may have been queued that `InFlight` does not know of.
+    untracked_until: int = 0
+    seasons: Seasons | None = None
+
+    @cached_property
+    def ordering(self) -> Ordering:
+        settings = self.settings
+        orders = [settings.order, *(subscore.order for subscore in settings.subscores)]
+        return Ordering(orders, settings.operator, settings.ties)
+
+    @property
+    def layouts(self) -> list[Layout]:
+        return [self.live] if self.building is None else [self.live, self.building]
+
+    def require_reader(self, caller: Caller) -> None:
+        if self.settings.private:
+            caller.require_token()
+
+    def shows_metadata_to(self, caller: Caller) -> bool:
+        return caller.has_key or self.settings.public_metadata

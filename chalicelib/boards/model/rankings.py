@@ -1,0 +1,153 @@
+"""A ranking is one board, scope and period. Which ranking a read means, and which ones a score belongs in."""
+
+import msgspec
+
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.periods import NEVER as NEVER
+from chalicelib.boards.model.periods import Period, Span, span_at, span_of_key
+from chalicelib.boards.model.seasons import season_number
+from chalicelib.clock import SECOND
+from chalicelib.errors import InvalidInput, NotFound, quoted
+
+ALLTIME_KEY = "alltime"
+
+
+class Ranking(msgspec.Struct, frozen=True, array_like=True):
+    period: Period
+    key: str
+    region: str | None
+    # By the calendar, and so `NEVER` for a season, whose end can move. `end_of` has the last word.
+    ends_at: int
+
+    @property
+    def name(self) -> str:
+        """Distinct within a board. The region comes last because it is the caller's text."""
+        return f"{self.period}:{self.key}:{self.region or ''}"
+
+    @classmethod
+    def named(cls, name: str, ends_at: int) -> "Ranking":
+        period, key, region = name.split(":", 2)
+        return cls(Period(period), key, region or None, ends_at)
+
+    @classmethod
+    def alltime(cls, region: str | None = None) -> "Ranking":
+        return cls(Period.ALLTIME, ALLTIME_KEY, region, NEVER)
+
+
+GLOBAL_ALLTIME = Ranking.alltime()
+
+
+def end_of(board: Board, ranking: Ranking) -> int:
+    """When the ranking ends, as the board now stands. All of a tournament's rankings end with it."""
+    if ranking.period is Period.SEASON and board.seasons:
+        return min(board.seasons.end_of(int(ranking.key)), board.settings.end)
+    return min(ranking.ends_at, board.settings.end)
+
+
+def is_sealed(board: Board, ranking: Ranking) -> bool:
+    return end_of(board, ranking) <= board.sealed_until
+
+
+def is_archived(board: Board, ranking: Ranking) -> bool:
+    return board.archived_until > 0 and end_of(board, ranking) <= board.archived_until
+
+
+def resets_at(board: Board, ranking: Ranking) -> int | None:
+    """For readers: `None` without an end, and for a season so old that only its archive knows its end."""
+    if ranking.period is Period.SEASON and board.seasons and int(ranking.key) < board.seasons.first:
+        return None
+    ends_at = end_of(board, ranking)
+    return None if ends_at == NEVER else ends_at
+
+
+def ranking_to_read(board: Board, period: Period, key: str | None, region: str | None, now: int) -> Ranking:
+    settings = board.settings
+    listed = settings.regions is None or any(region == allowed.code for allowed in settings.regions)
+    if region is not None and not listed and region not in board.regions_in_use:
+        raise InvalidInput(f"The board has no region {quoted(region)}", field="region")
+    if period is Period.ALLTIME:
+        if key is not None and key.lower() != ALLTIME_KEY:
+            raise InvalidInput("periodKey needs a period other than alltime", field="periodKey")
+        return Ranking.alltime(region)
+    if key is None and period not in settings.periods:  # Past ones stay readable by their keys.
+        raise InvalidInput(f"The board keeps no {period} ranking", field="period")
+    if period is Period.SEASON:
+        return _season_to_read(board, key, region, now)
+    if key is None:
+        span = _span_at(board, period, region, now)
+    else:
+        span = span_of_key(period, key, settings.timezone_of(region), settings.week_start)
+    return Ranking(period, span.key, region, span.ends_at)
+
+
+def rankings_of_score(
+    board: Board, region: str | None, achieved_at: int, accepted_at: int
+) -> tuple[Ranking, ...]:
+    """Global all-time first. Decided by the two instants alone, so it is the same however late it is asked."""
+    rankings = []
+    for scope in (None, region) if region else (None,):
+        rankings.append(Ranking.alltime(scope))
+        for period in board.settings.periods:
+            if period is Period.SEASON:
+                span = board.seasons.at(achieved_at) if board.seasons else None
+            else:
+                span = _span_at(board, period, scope, achieved_at)
+            if span and _was_open(board, span, accepted_at):
+                ends_at = NEVER if period is Period.SEASON else span.ends_at
+                rankings.append(Ranking(period, span.key, scope, ends_at))
+    return tuple(rankings)
+
+
+def current_season(board: Board, now: int) -> Span:
+    """After a tournament's end, its last season."""
+    if board.seasons is None:
+        raise InvalidInput("The board keeps no season ranking", field="period")
+    # The function that began the first season may have a clock a little ahead of this one's.
+    span = board.seasons.at(max(min(now, board.settings.end - 1), board.seasons.bounds[0]))
+    assert span is not None
+    return span
+
+
+def _was_open(board: Board, span: Span, accepted_at: int) -> bool:
+    """A longer grace time does not open again what has been sealed."""
+    sealed = span.ends_at <= board.sealed_until and board.sealed_at <= accepted_at
+    return not sealed and accepted_at < span.ends_at + board.settings.grace_seconds * SECOND
+
+
+def _season_to_read(board: Board, key: str | None, region: str | None, now: int) -> Ranking:
+    current = current_season(board, now).key
+    if key is not None and season_number(key) > int(current):
+        message = f"Season {key} has not begun; this is season {current}"
+        raise NotFound(message, field="periodKey", code="unknown_season")
+    return Ranking(Period.SEASON, key or current, region, NEVER)
+
+
+def _span_at(board: Board, period: Period, region: str | None, instant: int) -> Span:
+    return span_at(period, instant, board.settings.timezone_of(region), board.settings.week_start)
+
+
+def closing_horizon(board: Board, now: int) -> int:
+    """The latest end of a period whose grace time is over, or 0.
+
+    Every midnight counts, whatever the board's periods: it may still hold rankings of one that it has dropped.
+    """
+    settings = board.settings
+    instant = now - grace(board)
+    if settings.end <= instant:
+        return settings.end
+    zones = {settings.timezone, *(region.timezone for region in settings.regions or () if region.timezone)}
+    ends = [span_at(Period.DAILY, instant, zone, settings.week_start).starts_at for zone in zones]
+    if board.seasons and (season := board.seasons.at(instant)) and season.key != "1":
+        ends.append(season.starts_at)
+    return max(ends) if max(ends) + grace(board) > board.created_at else 0
+
+
+def is_due(board: Board, now: int) -> bool:
+    """A board without scores has nothing to archive, but its seasons' ends must still be written down."""
+    if not (board.has_scores or board.seasons):
+        return False
+    return max(closing_horizon(board, now), board.sealed_until) > board.archived_until
+
+
+def grace(board: Board) -> int:
+    return board.settings.grace_seconds * SECOND

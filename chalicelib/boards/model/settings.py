@@ -1,0 +1,173 @@
+"""A board's settings, spelled as they are on the wire and in DynamoDB."""
+
+from datetime import UTC, datetime
+from functools import cache
+from typing import Annotated
+from zoneinfo import available_timezones
+
+import msgspec
+from msgspec import Meta
+
+from chalicelib.boards.model.anti_cheat import AntiCheat
+from chalicelib.boards.model.periods import NEVER, Period, Weekday
+from chalicelib.boards.model.rewards import MAX_RULES, RewardRule, checked_rules
+from chalicelib.boards.model.seasons import checked_cron
+from chalicelib.boards.model.sort_key import Operator, Order, Ties
+from chalicelib.clock import to_instant
+from chalicelib.errors import InvalidInput, quoted
+from chalicelib.text import MAX_CODE_BYTES, Choice, checked_code, checked_text
+
+MAX_REGIONS = 500
+MAX_SUBSCORES = 4
+MAX_SHARDS = 128
+MAX_HOT_LIMIT = 1_000_000
+
+_Moment = Annotated[datetime, Meta(tz=True)]
+
+
+class Writers(Choice):
+    SERVER = "server"
+    PLAYERS = "players"
+
+
+class Setting(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
+    pass
+
+
+class Subscore(Setting, frozen=True):
+    name: str
+    order: Order = Order.DESC
+
+
+class Region(Setting, frozen=True, omit_defaults=True):
+    code: str
+    timezone: str | None = None
+
+
+class BoardSettings(Setting, frozen=True, kw_only=True):
+    order: Order = Order.DESC
+    operator: Operator = Operator.BEST
+    ties: Ties = Ties.FIRST
+    decimals: Annotated[int, Meta(ge=0, le=6)] = 0
+    subscores: Annotated[tuple[Subscore, ...], Meta(max_length=MAX_SUBSCORES)] = ()
+    periods: Annotated[tuple[Period, ...], Meta(max_length=16)] = (
+        Period.DAILY,
+        Period.WEEKLY,
+        Period.MONTHLY,
+    )
+    timezone: str = "UTC"
+    week_start: Weekday = Weekday.MONDAY
+    grace_seconds: Annotated[int, Meta(ge=0, le=7 * 24 * 3600)] = 60
+    regions: Annotated[tuple[Region, ...], Meta(max_length=MAX_REGIONS)] | None = None
+    private: bool = False
+    public_metadata: bool = False
+    writers: Writers = Writers.SERVER
+    shards: Annotated[int, Meta(ge=1, le=MAX_SHARDS)] = 1
+    hot_limit: Annotated[int, Meta(ge=1, le=MAX_HOT_LIMIT)] | None = None
+    anti_cheat: AntiCheat | None = None
+    season_cron: str | None = None
+    starts_at: _Moment | None = None
+    ends_at: _Moment | None = None
+    # `None` keeps everything.
+    archive_depth: Annotated[int, Meta(ge=1, le=10**9)] | None = 10_000
+    rewards: Annotated[tuple[RewardRule, ...], Meta(max_length=MAX_RULES)] = ()
+
+    @property
+    def start(self) -> int:
+        return 0 if self.starts_at is None else to_instant(self.starts_at)
+
+    @property
+    def end(self) -> int:
+        return NEVER if self.ends_at is None else to_instant(self.ends_at)
+
+    def timezone_of(self, region: str | None) -> str:
+        own = (listed.timezone for listed in self.regions or () if listed.code == region)
+        return next(own, None) or self.timezone
+
+
+def checked_settings(settings: BoardSettings) -> BoardSettings:
+    """Valid, and in one spelling, so that equal settings compare equal."""
+    if settings.ties is Ties.DENSE and settings.shards > 1:
+        raise InvalidInput("Dense ranks can't be added up over shards: use shared ties", field="shards")
+    if settings.ties is Ties.DENSE and settings.hot_limit:
+        raise InvalidInput("Dense ranks can't be counted in a tail: use shared ties", field="hotLimit")
+    names = [
+        checked_text(s.name, f"subscores[{i}].name", MAX_CODE_BYTES) for i, s in enumerate(settings.subscores)
+    ]
+    _require_distinct(names, "subscores")
+    periods = tuple(p for p in Period if p in settings.periods and p is not Period.ALLTIME)
+    cron = settings.season_cron
+    if cron is not None and Period.SEASON not in periods:
+        raise InvalidInput("seasonCron needs season among the periods", field="seasonCron")
+    starts_at = _checked_moment(settings.starts_at, "startsAt")
+    ends_at = _checked_moment(settings.ends_at, "endsAt")
+    if starts_at and ends_at and ends_at <= starts_at:
+        raise InvalidInput("endsAt must be after startsAt", field="endsAt")
+    return msgspec.structs.replace(
+        settings,
+        periods=periods,
+        season_cron=None if cron is None else checked_cron(cron, "seasonCron"),
+        starts_at=starts_at,
+        ends_at=ends_at,
+        rewards=checked_rules(settings.rewards, (*periods, Period.ALLTIME) if ends_at else periods),
+        timezone=_checked_timezone(settings.timezone, "timezone"),
+        regions=None if settings.regions is None else _checked_regions(settings.regions),
+        anti_cheat=settings.anti_cheat and settings.anti_cheat.checked(settings.decimals),
+    )
+
+
+def reordering_change(old: BoardSettings, new: BoardSettings, regions_in_use: tuple[str, ...]) -> str | None:
+    """The first changed setting that would give stored scores another order, rank or period."""
+    changed = {
+        "order": old.order != new.order,
+        "operator": old.operator != new.operator,
+        "ties": old.ties != new.ties,
+        "decimals": old.decimals != new.decimals,
+        "subscores": [s.order for s in old.subscores] != [s.order for s in new.subscores],
+        "timezone": old.timezone != new.timezone,
+        "weekStart": old.week_start != new.week_start,
+        "regions": any(old.timezone_of(code) != new.timezone_of(code) for code in regions_in_use),
+    }
+    return next((name for name, differs in changed.items() if differs), None)
+
+
+def _checked_regions(regions: tuple[Region, ...]) -> tuple[Region, ...]:
+    checked = tuple(
+        Region(
+            checked_code(region.code, f"regions[{index}].code"),
+            None
+            if region.timezone is None
+            else _checked_timezone(region.timezone, f"regions[{index}].timezone"),
+        )
+        for index, region in enumerate(regions)
+    )
+    _require_distinct([region.code for region in checked], "regions")
+    return checked
+
+
+def _checked_moment(moment: datetime | None, field: str) -> datetime | None:
+    """In UTC, and on a whole second like every period's bounds."""
+    if moment is not None and not 1970 < moment.year < 2200:
+        raise InvalidInput(f"{field} must be after 1970 and before 2200", field=field)
+    return moment and moment.astimezone(UTC).replace(microsecond=0)
+
+
+def _require_distinct(names: list[str], field: str) -> None:
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            raise InvalidInput(f"{field} names {quoted(name)} twice", field=f"{field}[{index}]")
+
+
+def _checked_timezone(name: str, field: str) -> str:
+    if name.upper() == "UTC":
+        return "UTC"
+    if name.lower() not in _timezones():
+        raise InvalidInput(
+            f"{field} {quoted(name)} is not an IANA time zone such as Europe/Paris", field=field
+        )
+    return _timezones()[name.lower()]
+
+
+@cache
+def _timezones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones() - {"localtime", "Factory"}}

@@ -1,0 +1,84 @@
+"""A submission, as the queue carries it and the ledger keeps it."""
+
+import re
+from enum import IntEnum
+from hashlib import blake2b
+
+import msgspec
+
+from chalicelib.boards.model.rankings import Ranking
+from chalicelib.boards.model.sort_key import PLACE_BITS, Ordering
+from chalicelib.players.models import player_digest
+
+# A generated id ends with the fingerprint of its content, so it needs no store to be known again.
+_GENERATED_ID = re.compile(r"auto-[0-9a-f]{16}-[0-9]{1,4}-([0-9a-f]{16})")
+
+
+class Verdict(IntEnum):
+    COUNTED = 0
+    HELD = 1
+    REFUSED = 2
+
+
+class Submission(msgspec.Struct, omit_defaults=True, gc=False):
+    player_id: str
+    submission_id: str
+    # The score and then the subscores, scaled.
+    values: tuple[int, ...]
+    # When it was accepted, and its place in the batch. Of submissions with one id, the lowest counts.
+    receipt: int
+    # A hash of what the caller sent, if the id is one that could come again. Otherwise empty.
+    fingerprint: bytes = b""
+    achieved_at: int | None = None
+    region: str | None = None
+    metadata: str | None = None
+    ticket: str | None = None
+    key_id: str | None = None
+    verdict: Verdict = Verdict.COUNTED
+    reason: str | None = None
+    # Set by the fan-out, and never worked out again: a later change of settings must not move a score.
+    rankings: tuple[Ranking, ...] = ()
+    written_at: int = 0
+
+    @property
+    def accepted_at(self) -> int:
+        return self.receipt >> PLACE_BITS
+
+    @property
+    def may_repeat(self) -> bool:
+        return bool(self.fingerprint)
+
+    def standing(self, ordering: Ordering) -> bytes:
+        head = ordering.head(self.values, self.receipt, self.achieved_at)
+        return head + self.metadata.encode() if self.metadata else head
+
+    def first_seen(self) -> "IdempotencyRecord":
+        return IdempotencyRecord(self.receipt, self.fingerprint, self.verdict, self.region)
+
+
+class IdempotencyRecord(msgspec.Struct, frozen=True, array_like=True):
+    """What was decided about a submission id when it first came. A retry gets the same."""
+
+    receipt: int
+    fingerprint: bytes
+    verdict: Verdict
+    region: str | None
+
+
+def idempotency_key(player_id: str, submission_id: str) -> bytes:
+    """Stands for a submission id on a board. It starts with the player's digest, so a player's marks sort together."""
+    return player_digest(player_id) + blake2b(submission_id.encode(), digest_size=8).digest()
+
+
+def fingerprint_of(*content: object) -> bytes:
+    return blake2b(msgspec.json.encode(content), digest_size=8).digest()
+
+
+def generated_id(request_token: str, place: int, fingerprint: bytes) -> str:
+    return f"auto-{request_token}-{place}-{fingerprint.hex()}"
+
+
+def fingerprint_in(submission_id: str) -> bytes | None:
+    """`None` unless the id is a generated one."""
+    generated = _GENERATED_ID.fullmatch(submission_id)
+    return bytes.fromhex(generated[1]) if generated else None

@@ -1,0 +1,49 @@
+"""A player's audit trail on a board: every submission, and what became of it."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from chalicelib.boards.ledger.models import Decision, Outcome, PlayerHistory
+from chalicelib.boards.model.submission import Submission, Verdict
+from chalicelib.players.models import Player
+
+
+class Status(StrEnum):
+    COUNTED = "counted"
+    HELD = "held"
+    REFUSED = "refused"
+    # An earlier submission has the same id.
+    REPEAT = "repeat"
+    REJECTED = "rejected"
+    RETRACTED = "retracted"
+
+
+class TrailEntry(NamedTuple):
+    submission: Submission
+    status: Status
+    decision: Decision | None = None
+
+
+_AFTER = {
+    Outcome.APPROVED: Status.COUNTED,
+    Outcome.REJECTED: Status.REJECTED,
+    Outcome.RETRACTED: Status.RETRACTED,
+}
+
+
+def trail_of(history: PlayerHistory, player: Player) -> list[TrailEntry]:
+    """Newest first."""
+    firsts, trail = history.firsts(player), []
+    for submission in sorted(history.submissions, key=lambda submission: -submission.receipt):
+        if submission.accepted_at <= player.erased_at:
+            continue
+        decision = history.decision_on(submission.submission_id, player)
+        if submission.verdict is Verdict.REFUSED:
+            trail.append(TrailEntry(submission, Status.REFUSED))
+        elif firsts[submission.submission_id] is not submission:
+            trail.append(TrailEntry(submission, Status.REPEAT))
+        elif decision:
+            trail.append(TrailEntry(submission, _AFTER[decision.outcome], decision))
+        else:
+            trail.append(TrailEntry(submission, Status.HELD if submission.verdict else Status.COUNTED))
+    return trail

@@ -1,0 +1,94 @@
+"""Decisions on single submissions: approving or rejecting a held one, and retracting any."""
+
+from dataclasses import dataclass
+
+from chalicelib.auth.models import Caller
+from chalicelib.backends.chores import Chores
+from chalicelib.backends.queues import Queue
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.index.recompute import Recomputer
+from chalicelib.boards.index.store.writer import RankingWriter
+from chalicelib.boards.ledger.models import Decision, Outcome
+from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.submission import Submission, Verdict, fingerprint_in
+from chalicelib.boards.moderation.models import TrailEntry, trail_of
+from chalicelib.boards.moderation.tasks import RecomputePlayer
+from chalicelib.clock import Clock
+from chalicelib.errors import Conflict, NotFound, Unavailable, quoted
+from chalicelib.players.store import PlayerStore
+
+# Past the end of the request that leaves the chore.
+AFTER_THE_REQUEST_SECONDS = 30
+
+
+@dataclass
+class ScoreReviewer:
+    catalog: Catalog
+    ledger: Ledger
+    players: PlayerStore
+    writer: RankingWriter
+    recomputing: Recomputer
+    chores: Chores
+    clock: Clock
+
+    def trail(self, board: Board, player_id: str) -> list[TrailEntry]:
+        return trail_of(self.ledger.history(board, player_id), self.players.get_many([player_id])[player_id])
+
+    def decide(
+        self,
+        caller: Caller,
+        board: Board,
+        player_id: str,
+        submission_id: str,
+        outcome: Outcome,
+        reason: str | None,
+    ) -> bool:
+        """Whether the rankings show it already. If not, they will: the decision is stored."""
+        decision = Decision(player_id, submission_id, outcome, self.clock.now(), caller.key_id, reason)
+        # Asked before the ledger is read, or a submission could slip from the one to the other unseen.
+        may_be_queued = outcome is Outcome.RETRACTED and self._may_be_queued(board, decision)
+        history, player = (
+            self.ledger.history(board, player_id),
+            self.players.get_durable([player_id])[player_id],
+        )
+        first, earlier = history.firsts(player).get(submission_id), history.decision_on(submission_id, player)
+        if first is None and earlier is None and not may_be_queued:
+            message = f"Player {quoted(player_id)} has no submission {quoted(submission_id)} on this board"
+            raise NotFound(message, field="submissionId")
+        conflict = _conflict(outcome, first, earlier)
+        task = RecomputePlayer(board.name, board.uid, player_id)
+        if conflict is None and (earlier is None or earlier.outcome is not outcome):
+            self.chores.add(Queue.TASKS, [task], AFTER_THE_REQUEST_SECONDS)
+            if not self.ledger.decide(board, decision, replacing=history.decisions.get(submission_id)):
+                conflict = "Another decision on this submission was made at the same moment"
+        self.ledger.release(board, [s for s in history.submissions if s.submission_id == submission_id])
+        if conflict:
+            raise Conflict(conflict, field="submissionId")
+        try:
+            self.recompute(task)
+        except Unavailable:
+            return False
+        return True
+
+    def recompute(self, task: RecomputePlayer) -> None:
+        if board := self.catalog.current(task.board, task.uid):
+            self.recomputing.recompute(board, [task.player_id])
+
+    def _may_be_queued(self, board: Board, decision: Decision) -> bool:
+        """A score can be retracted before the ledger has it. Where nothing can tell, it is taken to exist."""
+        if fingerprint_in(decision.submission_id):
+            return True
+        probe = Submission(decision.player_id, decision.submission_id, (), 0, fingerprint=b"any")
+        try:
+            return self.catalog.on(board, lambda current: self.writer.recall(current, [probe])) != [None]
+        except Unavailable:
+            return True
+
+
+def _conflict(outcome: Outcome, first: Submission | None, earlier: Decision | None) -> str | None:
+    if outcome is Outcome.RETRACTED or (earlier and earlier.outcome is outcome):
+        return None
+    if earlier:
+        return f"The submission has been {earlier.outcome} already"
+    return None if first and first.verdict is Verdict.HELD else "The submission is not held for review"

@@ -1,0 +1,45 @@
+"""A reward that a player was granted, and their claim of it."""
+
+from decimal import Decimal
+from hashlib import blake2b
+from typing import NamedTuple
+
+import msgspec
+
+from chalicelib.boards.model.rankings import Ranking
+from chalicelib.boards.model.rewards import RewardType
+from chalicelib.clock import SECOND
+
+
+class Reward(msgspec.Struct, frozen=True, kw_only=True):
+    reward_id: str
+    player_id: str
+    board: str
+    uid: str
+    ranking: Ranking
+    # The winner's position in the ranking and the rule's among its rules, which order the list of winners.
+    position: int
+    rule: int
+    rank: int
+    score: Decimal
+    type: RewardType
+    value: msgspec.Raw
+    granted_at: int
+
+
+class RewardClaim(msgspec.Struct, frozen=True):
+    claim_id: str | None
+    claimed_at: int
+    # Tells a request's own write from another's when DynamoDB's answer was lost and the write was sent again.
+    attempt: str
+
+
+class HeldReward(NamedTuple):
+    reward: Reward
+    claim: RewardClaim | None
+
+
+def reward_id(uid: str, ranking: Ranking, ends_at: int, rule: int, player_id: str) -> str:
+    """Ids sort by the end of their period."""
+    identity = msgspec.json.encode((uid, ranking.name, rule, player_id))
+    return f"{ends_at // SECOND:010x}{blake2b(identity, digest_size=11).hexdigest()}"

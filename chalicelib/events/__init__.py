@@ -1,0 +1,1 @@
+"""Outbound events, published to SNS."""

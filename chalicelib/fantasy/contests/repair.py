@@ -1,0 +1,79 @@
+"""Keeps Redis true to DynamoDB: a check every minute, and a rebuild when an operator asks."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from chalicelib import telemetry
+from chalicelib.clock import MINUTE, SECOND, Clock
+from chalicelib.fantasy.contests.models import State
+from chalicelib.fantasy.contests.service import Contests
+from chalicelib.fantasy.matches.changes import Stage
+from chalicelib.fantasy.matches.feed import Feed
+from chalicelib.fantasy.matches.scores import MatchScores
+from chalicelib.fantasy.standings.models import Snapshot
+from chalicelib.fantasy.standings.service import Due, Publisher
+from chalicelib.fantasy.standings.store import SnapshotStore
+from chalicelib.fantasy.teams.columns import Column
+from chalicelib.fantasy.teams.store.columns import ColumnStore
+from chalicelib.fantasy.watchlist import Watchlist
+
+# Standings that trail a change by less than this are on their way. Beyond it, they were lost.
+_NORMAL_LAG = 30 * SECOND
+# A batch that has waited this long has lost its message, or sits behind one that keeps failing.
+_OVERDUE = 2 * MINUTE
+
+
+@dataclass
+class Repair:
+    contests: Contests
+    feed: Feed
+    scores: MatchScores
+    publisher: Publisher
+    columns: ColumnStore
+    snapshots: SnapshotStore
+    watchlist: Watchlist
+    clock: Clock
+
+    def check_match(self, match_id: str) -> None:
+        """Publishes whatever is behind or missing, and renews the life of the rest."""
+        telemetry.note(match_id=match_id)
+        card, followers = self.feed.absorb(match_id, self.clock.wall() - _OVERDUE)
+        self.scores.share(card)
+        self.contests.refresh_if_recent(followers)
+        dues = self.publisher.due([one for one in followers if one.stage is Stage.LIVE], card)
+        if not dues:
+            self.watchlist.drop_match_if_idle(match_id)
+            return
+
+        newest = self.snapshots.newest([due.follower.contest_id for due in dues])
+        lost = self.columns.keep({column for recent in newest for column in _in_use(recent)})
+        changed_at = cache(self.feed.changed_at)
+        damaged: list[Due] = []
+        sound: list[Due] = []
+        for due, recent in zip(dues, newest, strict=True):
+            behind = recent and recent[0].order and not due.is_met_by(recent[0])
+            if behind and self.clock.now() - max(map(changed_at, due.follower.match_ids)) > _NORMAL_LAG:
+                self.snapshots.withdraw_before(due.follower.contest_id, due.version)
+            is_damaged = recent and lost.intersection([recent[0].order, recent[0].levels])
+            (damaged if is_damaged else sound).append(due)
+        self.publisher.publish(damaged, card, force=True)
+        self.publisher.publish(sound, card, quiet=True)
+        # Or a page of standings could cost a hundred reads of DynamoDB, and a correction thousands.
+        sheets = [column for due in dues for column in due.follower.sheet.columns]
+        self.columns.restore(self.columns.keep(sheets))
+
+    def rebuild(self, contest_id: str) -> None:
+        """Writes everything of one contest to Redis afresh. Readers are served throughout."""
+        telemetry.note(contest_id=contest_id)
+        contest = self.contests.refresh(contest_id)
+        for match_id in contest.match_ids:
+            self.scores.replace_copy(match_id)
+        self.columns.restore(contest.durable_columns)
+        if contest.state is State.LIVE:
+            self.publisher.publish(self.publisher.due([contest.follower()]), force=True)
+
+
+def _in_use(recent: list[Snapshot]) -> list[Column]:
+    """All of the current snapshot, and what previous ranks need of the one before."""
+    columns = [column for snapshot in recent for column in (snapshot.tally, snapshot.levels)]
+    return [column for column in (*columns, *(snapshot.order for snapshot in recent[:1])) if column]

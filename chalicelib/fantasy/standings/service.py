@@ -1,0 +1,134 @@
+"""Turns matches' scorecards into contests' snapshots.
+
+A snapshot's pieces are written first and its pointer last, so a reader never sees half an event. The
+pointer moves only to a higher version, so a slow function cannot undo a fast one.
+"""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from chalicelib import telemetry
+from chalicelib.errors import RedisUnavailable
+from chalicelib.fantasy.contests.models import Contest
+from chalicelib.fantasy.matches.changes import Follower
+from chalicelib.fantasy.matches.match_logs import MatchLogs
+from chalicelib.fantasy.matches.scorecards import Scorecard
+from chalicelib.fantasy.rules.models import RulesRef
+from chalicelib.fantasy.rules.service import RuleSets
+from chalicelib.fantasy.standings.models import PINNED_SECONDS, RANKED_ON_READ, Offer, Receipt, Snapshot
+from chalicelib.fantasy.standings.notices import FantasyListener, StandingsPublished
+from chalicelib.fantasy.standings.ordering import Orderer
+from chalicelib.fantasy.standings.store import SnapshotStore
+from chalicelib.fantasy.standings.tallies import Tally, tally_of
+from chalicelib.fantasy.teams.columns import Column
+from chalicelib.fantasy.teams.store.columns import ColumnStore
+
+# A reader that was just given a version still needs its columns for a moment.
+_RETIRED_SECONDS = PINNED_SECONDS + 5
+
+
+class Due(NamedTuple):
+    """What a contest's standings should now be made from."""
+
+    follower: Follower
+    version: int
+    tally: Tally
+    tally_column: Column
+
+    def offer(self, snapshot: Snapshot | None = None) -> Offer:
+        follower = self.follower
+        return Offer(
+            follower.contest_id, self.version, f"{self.tally_column.name}.{follower.epoch}", snapshot
+        )
+
+    def snapshot(self, order: Column | None = None, levels: Column | None = None) -> Snapshot:
+        return Snapshot(self.version, self.follower.sheet.token, self.tally_column, order, levels)
+
+    def is_met_by(self, snapshot: Snapshot) -> bool:
+        return (snapshot.tally, snapshot.sheet_token) == (self.tally_column, self.follower.sheet.token)
+
+
+@dataclass
+class Publisher:
+    logs: MatchLogs
+    rule_sets: RuleSets
+    orderer: Orderer
+    columns: ColumnStore
+    snapshots: SnapshotStore
+    tell: FantasyListener
+
+    def due(self, followers: Iterable[Follower], known: Scorecard | None = None) -> list[Due]:
+        """Contests with the same matches and rules share one tally. Other matches are read now."""
+        cards = {known.match.match_id: known} if known else {}
+        shared: dict[tuple[tuple[str, ...], RulesRef], tuple[int, Tally, Column]] = {}
+        dues = []
+        for follower in followers:
+            key = follower.match_ids, follower.rules
+            if key not in shared:
+                cards |= {m: self.logs.scorecard(m) for m in follower.match_ids if m not in cards}
+                played = [cards[match_id] for match_id in follower.match_ids]
+                tally = tally_of(played, self.rule_sets.get(follower.rules))
+                shared[key] = sum(card.version for card in played), tally, _named_by_content(tally)
+            dues.append(Due(follower, *shared[key]))
+        return dues
+
+    def publish(
+        self, dues: Sequence[Due], cause: Scorecard | None = None, *, force: bool = False, quiet: bool = False
+    ) -> None:
+        """Small contests go first, together. Listeners hear of each group as soon as it is readable.
+
+        They also hear of a version that was there already, since whoever published it may have died before
+        telling them. `quiet` leaves those out.
+        """
+        tallies = {due.tally_column: due.tally for due in dues}
+        self.columns.write({column: tally.encoded() for column, tally in tallies.items()})
+        small = [due for due in dues if due.follower.sheet.teams <= RANKED_ON_READ]
+        large = [due for due in dues if due.follower.sheet.teams > RANKED_ON_READ]
+        receipts = self.snapshots.offer([due.offer(due.snapshot()) for due in small], force=force)
+        self._announce(small, receipts, cause, quiet)
+        for due in sorted(large, key=lambda due: due.follower.sheet.teams):
+            telemetry.note(contest_id=due.follower.contest_id)
+            self._announce([due], [self._publish_large(due, force)], cause, quiet)
+
+    def tell_of_state(self, contest: Contest) -> None:
+        """Standings are shown with their contest's state, so a new state is news even at the same version."""
+        recent = [contest.settlement.snapshot] if contest.settlement else []
+        with suppress(RedisUnavailable):
+            recent = recent or self.snapshots.recent(contest.contest_id)
+            self.tell(StandingsPublished({contest.contest_id: recent[0].version if recent else 0}))
+
+    def _publish_large(self, due: Due, force: bool) -> Receipt:
+        (receipt,) = self.snapshots.offer([due.offer()], force=force)
+        if not receipt.wanted:
+            return receipt
+        written = self.orderer.write(due.follower.sheet, self.rule_sets.get(due.follower.rules), due.tally)
+        (receipt,) = self.snapshots.offer([due.offer(due.snapshot(*written))], force=force)
+        if not receipt.published:
+            self.columns.delete(written)
+        # The snapshot just replaced keeps its levels for now: previous ranks are read from them.
+        retired = [snapshot.order for snapshot in receipt.replaced[:1]]
+        retired += [snapshot.levels for snapshot in receipt.replaced[1:]]
+        self.columns.keep([column for column in retired if column], _RETIRED_SECONDS)
+        return receipt
+
+    def _announce(
+        self, dues: Sequence[Due], receipts: Sequence[Receipt], cause: Scorecard | None, quiet: bool
+    ) -> None:
+        if updates := sum(receipt.published for receipt in receipts):
+            telemetry.count("StandingsUpdates", updates)
+        versions = {
+            due.follower.contest_id: due.version
+            for due, receipt in zip(dues, receipts, strict=True)
+            if receipt.published or (receipt.current_version == due.version and not quiet)
+        }
+        if versions:
+            match_id, plays = (cause.match.match_id, cause.recent) if cause else (None, [])
+            self.tell(StandingsPublished(versions, match_id, plays[0] if plays else None))
+
+
+def _named_by_content(tally: Tally) -> Column:
+    content = tally.encoded()
+    return Column(hashlib.blake2s(content, digest_size=12).hexdigest(), len(content))

@@ -1,0 +1,146 @@
+"""A contest's teams as they were locked: one row each, in order of entry, in columns that never change."""
+
+import hashlib
+import struct
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+
+from chalicelib.fantasy.teams.columns import Column
+from chalicelib.fantasy.teams.models import Lineup
+from chalicelib.fantasy.teams.store.columns import ColumnStore
+
+ROWS_PER_READ = 250_000
+# A cell of the index: 32 bits of the hash of a team's id, and its row plus one. An unused cell is zeros.
+_INDEX_CELL = struct.Struct("<II")
+# A lineup's row ends with its captain, vice and chip.
+TRAILING_CELLS = 3
+
+
+class Pool(msgspec.Struct, frozen=True):
+    """What the numbers in a lineup's row stand for. They count from 1, since 0 is none."""
+
+    athletes: list[str]
+    chips: list[str]
+    roles: dict[str, str | None]
+    # For each athlete, the teams that hold them, that made them captain, and that made them vice.
+    picks: list[tuple[int, int, int]]
+
+
+class Sheet(msgspec.Struct, frozen=True, array_like=True):
+    token: str
+    teams: int
+    starters: int
+    bench: int
+    id_width: int
+    user_width: int
+    pool_bytes: int
+    index_reach: int  # The furthest that a team's cell lies from where its id hashes to.
+
+    @property
+    def ids(self) -> Column:
+        return self._column("ids", self.teams, self.id_width)
+
+    @property
+    def users(self) -> Column:
+        return self._column("users", self.teams, self.user_width)
+
+    @property
+    def lineups(self) -> Column:
+        return self._column("lineups", self.teams, 2 * (self.starters + self.bench + TRAILING_CELLS))
+
+    @property
+    def index(self) -> Column:
+        """A hash table from team id to row, with linear probing."""
+        return self._column("index", index_homes(self.teams) + self.index_reach, _INDEX_CELL.size)
+
+    @property
+    def pool(self) -> Column:
+        return self._column("pool", self.pool_bytes, 1)
+
+    @property
+    def columns(self) -> list[Column]:
+        return [self.ids, self.users, self.lineups, self.index, self.pool]
+
+    def _column(self, name: str, length: int, width: int) -> Column:
+        return Column(f"{self.token}.{name}", length, width, True)
+
+
+class LockedTeam(NamedTuple):
+    row: int
+    user_id: str
+    lineup: Lineup
+
+
+class Sheets:
+    """Reads rows without NumPy."""
+
+    def __init__(self, columns: ColumnStore) -> None:
+        self._columns = columns
+        self.pool = lru_cache(maxsize=256)(self._read_pool)
+
+    def find(self, sheet: Sheet, team_id: str) -> LockedTeam | None:
+        wanted = team_id.encode()
+        spot, check = _INDEX_CELL.unpack(id_hash(sheet.token, wanted))
+        home = spot % index_homes(sheet.teams)
+        cells = self._columns.span(sheet.index, home, home + sheet.index_reach + 1)
+        for row in [row - 1 for hashed, row in _INDEX_CELL.iter_unpack(cells) if row and hashed == check]:
+            found, user, lineup = self._columns.row([sheet.ids, sheet.users, sheet.lineups], row)
+            if found.rstrip(b"\0") == wanted:
+                return LockedTeam(row, user.rstrip(b"\0").decode(), next(self._unpack(sheet, lineup)))
+        return None
+
+    def team_ids(self, sheet: Sheet, rows: Sequence[int]) -> list[str]:
+        return self._texts(sheet.ids, rows)
+
+    def user_ids(self, sheet: Sheet, rows: Sequence[int]) -> list[str]:
+        """Empty for a user who was erased after the contest was settled."""
+        return self._texts(sheet.users, rows)
+
+    def lineups(self, sheet: Sheet, start: int, stop: int) -> Iterator[Lineup]:
+        return self._unpack(sheet, self._columns.span(sheet.lineups, start, stop))
+
+    def count_holders(self, sheet: Sheet, athlete_ids: frozenset[str]) -> int:
+        """The teams that hold any of these athletes."""
+        pool = self.pool(sheet)
+        numbers = {number for number, athlete in enumerate(pool.athletes, 1) if athlete in athlete_ids}
+        if len(numbers) <= 1:
+            return sum(pool.picks[number - 1][0] for number in numbers)
+        width = sheet.lineups.width // 2
+        return sum(
+            not numbers.isdisjoint(slots)
+            for start in range(0, sheet.teams, ROWS_PER_READ)
+            for slots in struct.iter_unpack(
+                f"<{width - TRAILING_CELLS}H{2 * TRAILING_CELLS}x",
+                self._columns.span(sheet.lineups, start, start + ROWS_PER_READ),
+            )
+        )
+
+    def _unpack(self, sheet: Sheet, packed: bytes) -> Iterator[Lineup]:
+        pool = self.pool(sheet)
+        for *slots, captain, vice, chip in struct.iter_unpack(f"<{sheet.lineups.width // 2}H", packed):
+            yield Lineup(
+                tuple([pool.athletes[number - 1] for number in slots[: sheet.starters] if number]),
+                tuple([pool.athletes[number - 1] for number in slots[sheet.starters :] if number]),
+                pool.athletes[captain - 1] if captain else None,
+                pool.athletes[vice - 1] if vice else None,
+                pool.chips[chip - 1] if chip else None,
+            )
+
+    def _read_pool(self, sheet: Sheet) -> Pool:
+        return msgspec.json.decode(self._columns.span(sheet.pool), type=Pool)
+
+    def _texts(self, column: Column, rows: Sequence[int]) -> list[str]:
+        # No id holds a control character, so padding cannot be mistaken for part of one.
+        return [cell.rstrip(b"\0").decode() for cell in self._columns.cells(column, rows)]
+
+
+def id_hash(token: str, team_id: bytes) -> bytes:
+    """Salted with the sheet's token, since users choose the ids and could otherwise crowd the index."""
+    return hashlib.blake2s(token.encode() + team_id, digest_size=_INDEX_CELL.size).digest()
+
+
+def index_homes(teams: int) -> int:
+    return teams * 4 // 3 + 1

@@ -1,0 +1,155 @@
+"""Builds a sheet's columns. This imports NumPy, so it is imported only where a sheet is written."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from chalicelib.fantasy.teams.columns import new_token
+from chalicelib.fantasy.teams.matrix import ROWS_PER_READ, TRAILING_CELLS, Pool, Sheet, id_hash, index_homes
+from chalicelib.fantasy.teams.models import Team
+from chalicelib.fantasy.teams.store.columns import ColumnStore
+
+Array = NDArray[Any]
+
+_TEAMS_PER_BLOCK = 50_000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A sheet in memory. `ids` and `users` are arrays of padded bytes."""
+
+    ids: Array
+    users: Array
+    lineups: Array
+    starters: int
+    athletes: list[str]
+    chips: list[str]
+    roles: Mapping[str, str | None]
+
+    def without(self, user_ids: Collection[str]) -> Self:
+        kept = ~self._owned_by(user_ids)
+        return replace(self, ids=self.ids[kept], users=self.users[kept], lineups=self.lineups[kept])
+
+    def anonymised(self, user_ids: Collection[str]) -> Self:
+        """Every row keeps its place, so settled ranks and prizes stay as they were paid."""
+        owned = self._owned_by(user_ids)
+        names = _texts([f"erased-{new_token()[:12]}" for _ in range(int(owned.sum()))])
+        ids = self.ids.astype(np.promote_types(self.ids.dtype, names.dtype))
+        ids[owned] = names
+        return replace(self, ids=ids, users=np.where(owned, b"", self.users))
+
+    def _owned_by(self, user_ids: Collection[str]) -> Array:
+        return np.isin(self.users, _texts(user_ids))
+
+
+def rows_of(teams: Iterable[Team], roles: Mapping[str, str | None]) -> Rows:
+    """In order of entry. Teams become arrays a block at a time, since millions of objects would not fit."""
+    athletes = {athlete: number for number, athlete in enumerate(roles, 1)}
+    chips: dict[str, int] = {}
+
+    def number(known: dict[str, int], name: str | None) -> int:
+        return 0 if name is None else known.setdefault(name, len(known) + 1)
+
+    blocks: list[tuple[Array, ...]] = []
+    remaining = iter(teams)
+    while (block := list(islice(remaining, _TEAMS_PER_BLOCK))) or not blocks:
+        lineups = [team.lineup for team in block]
+        trailing = [
+            (number(athletes, x.captain), number(athletes, x.vice), number(chips, x.chip)) for x in lineups
+        ]
+        blocks.append(
+            (
+                np.array([team.entered for team in block], np.int64),
+                _texts([team.team_id for team in block]),
+                _texts([team.user_id for team in block]),
+                _matrix([[number(athletes, athlete) for athlete in x.starters] for x in lineups]),
+                _matrix([[number(athletes, athlete) for athlete in x.bench] for x in lineups]),
+                np.array(trailing, "<u2").reshape(-1, TRAILING_CELLS),
+            )
+        )
+    entered, ids, users, *parts = zip(*blocks, strict=True)
+    order = np.argsort(np.concatenate(entered), kind="stable")
+    starters, bench, leaders = map(_stacked, parts)
+    return Rows(
+        np.concatenate(ids)[order],
+        np.concatenate(users)[order],
+        np.hstack([starters, bench, leaders])[order],
+        starters.shape[1],
+        list(athletes),
+        list(chips),
+        roles,
+    )
+
+
+def read_rows(sheet: Sheet, pool: Pool, columns: ColumnStore) -> Rows:
+    return Rows(
+        np.frombuffer(columns.span(sheet.ids), f"S{sheet.id_width}"),
+        np.frombuffer(columns.span(sheet.users), f"S{sheet.user_width}"),
+        np.frombuffer(columns.span(sheet.lineups), "<u2").reshape(-1, sheet.lineups.width // 2),
+        sheet.starters,
+        pool.athletes,
+        pool.chips,
+        pool.roles,
+    )
+
+
+def write_sheet(rows: Rows, columns: ColumnStore) -> Sheet:
+    teams, slots = len(rows.ids), rows.lineups.shape[1] - TRAILING_CELLS
+    pool = msgspec.json.encode(Pool(rows.athletes, rows.chips, dict(rows.roles), _picks(rows, slots)))
+    token = new_token()
+    index, reach = _index(token, rows.ids)
+    bench = slots - rows.starters
+    sheet = Sheet(
+        token, teams, rows.starters, bench, rows.ids.itemsize, rows.users.itemsize, len(pool), reach
+    )
+    arrays = {sheet.ids: rows.ids, sheet.users: rows.users, sheet.lineups: rows.lineups, sheet.index: index}
+    columns.write({sheet.pool: pool, **{column: as_bytes(array) for column, array in arrays.items()}})
+    return sheet
+
+
+def as_bytes(array: Array) -> memoryview:
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+
+
+def _index(token: str, ids: Array) -> tuple[Array, int]:
+    """The cells of the hash table, and its reach."""
+    hashes = (
+        np.fromiter((id_hash(token, team_id) for team_id in ids), "V8", len(ids)).view("<u4").reshape(-1, 2)
+    )
+    homes = (hashes[:, 0] % index_homes(len(ids))).astype(np.int32)
+    rows = np.argsort(homes).astype(np.int32)
+    homes, counted = homes[rows], np.arange(len(ids), dtype=np.int32)
+    # In order of home, each team takes its home or else the cell after the team before it.
+    places = np.maximum.accumulate(homes - counted) + counted
+    reach = int((places - homes).max(initial=0))
+    cells = np.zeros((index_homes(len(ids)) + reach, 2), "<u4")
+    cells[places, 0], cells[places, 1] = hashes[rows, 1], rows + 1
+    return cells, reach
+
+
+def _picks(rows: Rows, slots: int) -> list[tuple[int, int, int]]:
+    counts = np.zeros((3, len(rows.athletes) + 1), np.int64)
+    for start in range(0, len(rows.ids), ROWS_PER_READ):
+        block = rows.lineups[start : start + ROWS_PER_READ]
+        for kind, cells in enumerate((block[:, :slots], block[:, slots], block[:, slots + 1])):
+            counts[kind] += np.bincount(cells.ravel(), minlength=counts.shape[1])
+    return [(held, captain, vice) for held, captain, vice in counts.T[1:].tolist()]
+
+
+def _texts(texts: Iterable[str]) -> Array:
+    return np.array([text.encode() for text in texts], dtype=np.bytes_)
+
+
+def _matrix(rows: list[list[int]]) -> Array:
+    width = max(map(len, rows), default=0)
+    return np.array([row + [0] * (width - len(row)) for row in rows], "<u2").reshape(len(rows), width)
+
+
+def _stacked(blocks: tuple[Array, ...]) -> Array:
+    width = max(block.shape[1] for block in blocks)
+    return np.vstack([np.pad(block, ((0, 0), (0, width - block.shape[1]))) for block in blocks])

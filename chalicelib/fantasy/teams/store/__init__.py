@@ -1,0 +1,1 @@
+"""Teams in DynamoDB, and columns in DynamoDB and Redis."""

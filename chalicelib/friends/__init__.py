@@ -1,0 +1,1 @@
+"""Friend lists, and rankings among friends."""

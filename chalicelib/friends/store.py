@@ -1,0 +1,91 @@
+"""Friend lists and their reverse index in DynamoDB.
+
+    pk                    sk
+    friends#digest        list        a player's list, as a record with a short-lived copy in Redis
+    followers#digest      digest      someone whose list names that player
+
+A list is one record, so that a change is atomic. One too long for an item points to a blob instead.
+"""
+
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+
+import msgspec
+
+from chalicelib.backends.blobs import PART_BYTES, Blobs
+from chalicelib.backends.dynamodb import Table
+from chalicelib.backends.records import Records
+from chalicelib.backends.redis import RedisClient
+from chalicelib.errors import Unavailable
+from chalicelib.players.models import player_digest
+
+_LIST = "list"
+_decode_ids = msgspec.json.Decoder(list[str]).decode
+
+
+class _FriendList(msgspec.Struct, omit_defaults=True):
+    ids: list[str] = []
+    blob: str | None = None
+
+
+class FriendStore:
+    def __init__(self, table: Table, redis: RedisClient) -> None:
+        self._table = table
+        self._redis = redis
+        self._blobs = Blobs(table)
+
+    def friends(self, player_id: str) -> list[str]:
+        return self._ids(self._record(player_id).get(_LIST))
+
+    def friends_durable(self, player_id: str) -> list[str]:
+        return self._ids(self._record(player_id).get_durable(_LIST))
+
+    def change(self, player_id: str, edit: Callable[[list[str]], list[str]]) -> list[str]:
+        """`edit` runs again if another writer came first."""
+        friends: list[str] = []
+        blobs_seen: list[str | None] = []
+
+        def edited(old: _FriendList | None) -> _FriendList | None:
+            friends[:] = edit(self._ids(old))
+            new = self._stored(friends)
+            blobs_seen.extend(version.blob for version in (old, new) if version)
+            return new
+
+        kept = self._record(player_id).change(_LIST, edited)
+        self._blobs.delete_many(name for name in blobs_seen if name and name != (kept and kept.blob))
+        return friends
+
+    def followers(self, player_id: str) -> Iterator[str]:
+        return (item["follower"] for item in self._table.query(_followers_pk(player_digest(player_id))))
+
+    def index_follower(self, follower: str, follows: Mapping[bytes, bool]) -> None:
+        """`follows` is by the friend's digest. Only what differs is written: a read costs a fifth as much."""
+        sk = player_digest(follower).hex()
+        wanted = {(_followers_pk(digest), sk): listed for digest, listed in follows.items()}
+        found = self._table.get_many(wanted)
+        missing = (key for key, listed in wanted.items() if listed and key not in found)
+        self._table.put_many({"pk": pk, "sk": sk, "follower": follower} for pk, _ in missing)
+        self._table.delete_many(key for key in found if not wanted[key])
+
+    def _record(self, player_id: str) -> Records[_FriendList]:
+        return Records(self._table, self._redis, f"friends#{player_digest(player_id).hex()}", _FriendList)
+
+    def _stored(self, friends: list[str]) -> _FriendList | None:
+        encoded = msgspec.json.encode(friends)
+        if len(encoded) <= PART_BYTES:
+            return _FriendList(friends) if friends else None
+        name = secrets.token_hex(12)
+        self._blobs.put_many({name: encoded})
+        return _FriendList(blob=name)
+
+    def _ids(self, stored: _FriendList | None) -> list[str]:
+        if stored is None or stored.blob is None:
+            return stored.ids if stored else []
+        encoded = self._blobs.get_many([stored.blob]).get(stored.blob)
+        if encoded is None:
+            raise Unavailable("The friend list is being changed; try again")
+        return _decode_ids(encoded)
+
+
+def _followers_pk(digest: bytes) -> str:
+    return f"followers#{digest.hex()}"

@@ -1,1 +1,0 @@
-"""Telling the outside what has changed: pushes to sockets, and events on a topic."""

@@ -1,0 +1,69 @@
+"""Messages to sockets, and how one that is too long for a frame is split."""
+
+import msgspec
+
+from chalicelib import telemetry
+from chalicelib.errors import Refusal, TryLater
+
+# API Gateway's frames hold 32 KB, and each started 32 KB is billed as a message.
+MAX_FRAME_BYTES = 32_000
+
+_PART_FIELDS_BYTES = len(',"part":9999,"parts":9999')
+_encode = msgspec.json.Encoder(decimal_format="number").encode
+
+
+class Push(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True, tag_field="type"):
+    """A subclass names its `tag`. docs/live.md describes each."""
+
+
+class Pong(Push, tag="pong"):
+    pass
+
+
+class Unsubscribed(Push, tag="unsubscribed"):
+    subscriptions: list[str]
+
+
+class Failure(Push, tag="error"):
+    subscription: str | None
+    error: dict[str, str]
+    retry_after: int | None = None
+
+    @classmethod
+    def of(cls, subscription: str | None, cause: Exception) -> "Failure":
+        """What was not foreseen is logged and never shown."""
+        if not isinstance(cause, Refusal):
+            telemetry.logger.error("A subscription failed", exc_info=cause)
+            telemetry.count("Errors")
+            cause = Refusal("Something went wrong on our side", code="internal_error")
+        error = {"code": cause.code, "message": cause.message}
+        if cause.field:
+            error["field"] = cause.field
+        return cls(subscription, error, cause.retry_after if isinstance(cause, TryLater) else None)
+
+
+def frames_of(push: Push) -> list[bytes]:
+    """Each part holds every field that is not a list, and as much of the lists as fits."""
+    whole = _encode(push)
+    if len(whole) <= MAX_FRAME_BYTES:
+        return [whole]
+    fields = msgspec.json.decode(whole, type=dict[str, msgspec.Raw])
+    lists = {
+        name: msgspec.json.decode(value, type=list[msgspec.Raw])
+        for name, value in fields.items()
+        if bytes(value).startswith(b"[")
+    }
+    room = MAX_FRAME_BYTES - _PART_FIELDS_BYTES - len(_encode(fields | dict.fromkeys(lists, ())))
+    parts: list[dict[str, list[msgspec.Raw]]] = []
+    left = 0
+    for name, items in lists.items():
+        for item in items:
+            if len(item) >= left:
+                parts.append({name: [] for name in lists})
+                left = room
+            parts[-1][name].append(item)
+            left -= len(item) + 1
+    return [
+        _encode({**fields, **part, "part": number, "parts": len(parts)})
+        for number, part in enumerate(parts, 1)
+    ]

@@ -1,0 +1,1 @@
+"""Connections in DynamoDB, and their subscriptions in Redis."""

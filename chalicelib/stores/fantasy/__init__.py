@@ -1,1 +1,0 @@
-"""Where fantasy scoring keeps things."""

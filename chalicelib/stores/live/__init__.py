@@ -1,1 +1,0 @@
-"""Subscriptions, sockets and the events topic."""

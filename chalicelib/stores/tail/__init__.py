@@ -1,1 +1,0 @@
-"""A tail in DynamoDB, and what Redis keeps to count it. `boards/tail` gives the design."""

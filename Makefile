@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -P infra/install.py
 COMPOSE := docker compose -f infra/local/compose.yaml
-ON_A_CLUSTER := $(addprefix tests/boards/,test_ranking_cases.py test_reads_equal_a_sorted_list.py test_races.py) \
-	$(addprefix tests/fantasy/,test_cases.py test_standings.py test_settlement.py) tests/friends
+ON_A_CLUSTER := $(addprefix tests/boards/,index/test_ranking_cases.py index/test_reads_equal_a_sorted_list.py ingest/test_races.py) \
+	$(addprefix tests/fantasy/,test_cases.py standings/test_standings.py contests/test_settlement.py) tests/friends
 
 .PHONY: setup up test test-localstack check bench chaos fuzz
 
@@ -36,7 +36,7 @@ test: setup
 # With LOCALSTACK_HOST set, uses that LocalStack and starts no container.
 test-localstack: setup
 	$(if $(LOCALSTACK_HOST),,$(COMPOSE) up --wait localstack)
-	RANKLINE_LOCAL_AWS=localstack $(BIN)/pytest -q tests/local/test_end_to_end.py tests/local/test_queues.py; \
+	RANKLINE_LOCAL_AWS=localstack $(BIN)/pytest -q tests/infra/local/test_end_to_end.py tests/infra/local/test_queues.py; \
 	status=$$?; $(if $(LOCALSTACK_HOST),,$(COMPOSE) down;) exit $$status
 
 check: setup

@@ -8,8 +8,8 @@ from chalicelib.api import sockets
 from chalicelib.api.routes import all_resources
 from chalicelib.api.routing import mount
 from chalicelib.backends.queues import Queue
-from chalicelib.workers import fantasy, live, schedule, scores, tasks
-from chalicelib.workers.consuming import BatchReport
+from chalicelib.workers import queues, schedule
+from chalicelib.workers.queues import BatchReport
 
 app = Chalice(app_name="rankline", configure_logs=False)
 app.experimental_feature_flags.add("WEBSOCKETS")
@@ -19,22 +19,27 @@ mount(app, all_resources())
 
 @app.on_sqs_message(queue=Queue.SCORES.value, batch_size=10)
 def fan_out(event: SQSEvent) -> BatchReport:
-    return scores.fan_out(event)
+    return queues.fan_out(event)
 
 
 @app.on_sqs_message(queue=Queue.FEED.value, batch_size=10)
 def score_feed(event: SQSEvent) -> BatchReport:
-    return fantasy.score_feed(event)
+    return queues.score_feed(event)
 
 
 @app.on_sqs_message(queue=Queue.TASKS.value, batch_size=1)
 def run_tasks(event: SQSEvent) -> BatchReport:
-    return tasks.run_tasks(event)
+    return queues.run_tasks(event, Queue.TASKS)
+
+
+@app.on_sqs_message(queue=Queue.BULK.value, batch_size=1)
+def run_bulk_tasks(event: SQSEvent) -> BatchReport:
+    return queues.run_tasks(event, Queue.BULK)
 
 
 @app.on_sqs_message(queue=Queue.PUSHES.value, batch_size=1)
 def push(event: SQSEvent) -> BatchReport:
-    return live.push(event)
+    return queues.push(event)
 
 
 @app.schedule(Rate(1, Rate.MINUTES))
@@ -43,15 +48,15 @@ def every_minute(event: CloudWatchEvent) -> None:
 
 
 @app.on_ws_connect()
-def socket_opened(event: WebsocketEvent) -> dict[str, Any]:
+def on_socket_connect(event: WebsocketEvent) -> dict[str, Any]:
     return sockets.on_connect(event)
 
 
 @app.on_ws_message()
-def socket_spoke(event: WebsocketEvent) -> None:
+def on_socket_message(event: WebsocketEvent) -> None:
     sockets.on_message(event)
 
 
 @app.on_ws_disconnect()
-def socket_closed(event: WebsocketEvent) -> None:
+def on_socket_disconnect(event: WebsocketEvent) -> None:
     sockets.on_disconnect(event)

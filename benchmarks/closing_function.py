@@ -18,7 +18,6 @@ from chalicelib.backends.queues import Queue
 from chalicelib.boards.archive.tasks import CloseBoard
 from chalicelib.clock import Clock
 from chalicelib.settings import load_settings
-from chalicelib.wiring.boards import Boards
 from chalicelib.wiring.services import Services, install
 
 
@@ -45,7 +44,7 @@ def main(instant: str, name: str) -> None:
         finally:
             in_dynamodb.append(time.perf_counter() - began)
 
-    services.queues.send(Queue.TASKS, [CloseBoard(name, services.area(Boards).catalog.get(name).uid)])
+    services.queues.send(Queue.TASKS, [CloseBoard(name, services.boards.catalog.cached(name).uid)])
     Table._call = timed_call
     started = time.perf_counter()
     while queued:

@@ -34,11 +34,11 @@ class Stage:
 
     @property
     def boards(self) -> Boards:
-        return self.service.services.area(Boards)
+        return self.service.services.boards
 
     def board(self, name: str, **settings: object) -> Board:
         assert self.service.put(f"/api/v1/boards/{name}", settings).status == 200
-        return self.boards.catalog.note_use(self.boards.catalog.get(name), ())
+        return self.boards.catalog.note_use(self.boards.catalog.cached(name), ())
 
     def submissions(
         self, board: Board, numbers: range, rankings: tuple[Ranking, ...] = (GLOBAL_ALLTIME,)

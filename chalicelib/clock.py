@@ -2,6 +2,9 @@
 
 import time
 from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from cachetools import TTLCache
 
 SECOND = 1_000_000
 MINUTE = 60 * SECOND
@@ -12,7 +15,7 @@ _TICK = timedelta(microseconds=1)
 
 
 class Clock:
-    """Three readings, because the local stack moves the calendar without ageing leases and marks."""
+    """Three readings, because the local stack moves the calendar without ageing leases and idempotency keys."""
 
     def now(self) -> int:
         """The service's calendar time, which stamps scores and decides periods."""
@@ -25,6 +28,10 @@ class Clock:
     def cache_seconds(self) -> float:
         """Ages in-process caches. Only differences have meaning."""
         return time.monotonic()
+
+    def cache(self, seconds: float, size: int) -> TTLCache[Any, Any]:
+        """An in-process cache that ages by this clock. A function can lose it at any time."""
+        return TTLCache(size, seconds, timer=lambda: self.cache_seconds())
 
 
 def to_datetime(instant: int) -> datetime:

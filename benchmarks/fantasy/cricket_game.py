@@ -15,7 +15,6 @@ from chalicelib.fantasy.matches.models import Athlete
 from chalicelib.fantasy.rules.models import RulesRef
 from chalicelib.fantasy.teams import packing
 from chalicelib.fantasy.teams.matrix import Sheet
-from chalicelib.wiring.fantasy import Fantasy
 from chalicelib.wiring.services import Services
 
 RULES = RulesRef("cricket-t20-2021", 1)
@@ -55,7 +54,7 @@ def balls(prefix: str) -> Iterator[dict[str, Any]]:
 class CricketGame:
     def __init__(self, services: Services, match_id: str) -> None:
         self._services = services
-        self.fantasy = services.area(Fantasy)
+        self.fantasy = services.fantasy
         self.match_id = match_id
         self.fantasy.matches.put(match_id, RULES.id, [Athlete(name, starting=True) for name in ATHLETES])
         self._checker = self.fantasy.matches.checker(match_id)

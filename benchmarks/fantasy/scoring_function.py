@@ -17,12 +17,11 @@ def main() -> None:
     started = time.perf_counter()  # The first invocation pays for the imports.
     import app
     from chalicelib.backends.dynamodb import Table
-    from chalicelib.wiring.fantasy import Fantasy
     from chalicelib.wiring.services import current_services
 
     published: list[float] = []
     aws_seconds: list[float] = []
-    current_services().area(Fantasy).listeners.insert(0, lambda _: published.append(time.perf_counter()))
+    current_services().fantasy.listeners.insert(0, lambda _: published.append(time.perf_counter()))
     call = Table._call
 
     def timed_call(*arguments: Any, **options: Any) -> Any:

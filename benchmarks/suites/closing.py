@@ -30,7 +30,7 @@ def run(report: Report) -> None:
             "/api/v1/boards/one", json={"periods": ["daily"], "archiveDepth": None}
         ).raise_for_status()
         os.environ.update(stack.environment)
-        day = _fill(Services(load_settings(), Clock()).area(Boards))
+        day = _fill(Services(load_settings(), Clock()).boards)
 
         command = [sys.executable, "-m", "benchmarks.closing_function", str(day.ends_at + HOUR), "one"]
         output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
@@ -62,7 +62,7 @@ def run(report: Report) -> None:
 def _fill(boards: Boards) -> Ranking:
     """Today's ranking, in Redis alone."""
     board, now, chance = (
-        boards.catalog.note_use(boards.catalog.get("one"), ()),
+        boards.catalog.note_use(boards.catalog.cached("one"), ()),
         Clock().now(),
         random.Random(1),
     )

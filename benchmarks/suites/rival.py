@@ -50,7 +50,7 @@ def run(report: Report) -> None:
         theirs = json.loads(
             subprocess.check_output([python, "-c", _THEIR_READS, str(on.redis.port), str(ENTRIES)])
         )
-        reading, ours = on.boards.reading, Selection("ours")
+        reading, ours = on.boards.reader, Selection("ours")
         calls = {
             "Top 100, uncached": lambda: reading.top(PUBLIC, ours, 100),
             "Around": lambda: reading.around(PUBLIC, ours, player_id(on.random.randrange(ENTRIES)), 5),

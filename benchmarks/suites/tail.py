@@ -4,11 +4,11 @@ import random
 import tempfile
 from typing import Any
 
+from more_itertools import sliced
 from redis import Redis
 
 from benchmarks.report import Report, latency
 from benchmarks.stage import BATCH, TOP_SCORE, player_id
-from chalicelib.backends.dynamodb import chunks
 from tests.support import model
 from tests.support.local_stack import RunningStack
 
@@ -25,7 +25,7 @@ def run(report: Report) -> None:
         stack.http.put(f"/api/v1/boards/{BOARD}", json=settings).raise_for_status()
         game = _Game(stack)
         sizes = []
-        for numbers in chunks(range(PLAYERS), PLAYERS // STEPS):
+        for numbers in sliced(range(PLAYERS), PLAYERS // STEPS):
             game.play([player_id(number) for number in numbers])
             sizes.append(game.ranking_bytes())
         report.add(
@@ -54,7 +54,7 @@ class _Game:
         self.scores: list[model.Score] = []
 
     def play(self, players: list[str]) -> None:
-        for some in chunks(players, BATCH):
+        for some in sliced(players, BATCH):
             scores = [{"playerId": player, "score": self.random.randrange(TOP_SCORE)} for player in some]
             for score in scores:
                 self.scores.append(model.Score(score["playerId"], (score["score"],), len(self.scores)))
@@ -89,7 +89,7 @@ def _compare(report: Report, game: _Game, rows: list[model.Row]) -> None:
     report.add(work, f"{right:,} equal to the model", "all", right == HOT_LIMIT)
 
     within, errors = 0, []
-    for some in chunks(rows, BATCH):
+    for some in sliced(rows, BATCH):
         page = game.post("standings", {"playerIds": [row.player for row in some]}, board=BOARD)
         for row, entry in zip(some, page["entries"], strict=True):
             best, worst = entry.get("rankBounds", (entry["rank"], entry["rank"]))

@@ -21,7 +21,7 @@ from chalicelib.api import wire
 from chalicelib.api.cors import PREFLIGHT_HEADERS, cors_headers
 from chalicelib.api.failures import describe_failure
 from chalicelib.auth.models import Caller
-from chalicelib.backends.deadline import request_deadline
+from chalicelib.backends.aws import request_deadline
 from chalicelib.errors import InvalidInput, TooLarge
 from chalicelib.text import checked_id
 from chalicelib.wiring.services import Services, current_services

@@ -10,14 +10,14 @@ from chalicelib import telemetry
 from chalicelib.api import wire
 from chalicelib.api.failures import describe_failure
 from chalicelib.api.selecting import RankingQuery, Scope
-from chalicelib.backends.deadline import request_deadline
+from chalicelib.backends.aws import request_deadline
 from chalicelib.boards.index.service import Selection
 from chalicelib.boards.model.periods import Period
 from chalicelib.errors import InvalidInput, TooLarge
 from chalicelib.push.frames import Failure, Pong, Push, Unsubscribed, frames_of
 from chalicelib.push.models import ContestSubject, Interest, RankingSubject, Subject
 from chalicelib.text import Choice, checked_id, checked_text
-from chalicelib.wiring.live import Live
+from chalicelib.wiring.push import PushServices
 from chalicelib.wiring.services import current_services
 
 MAX_MESSAGE_BYTES = 16 * 1024
@@ -73,7 +73,7 @@ def on_message(event: Any) -> None:
 
 def on_disconnect(event: Any) -> None:
     with telemetry.invocation(event.context.aws_request_id), request_deadline():
-        _live().subscribing.disconnect(event.connection_id)
+        _live().subscriptions.disconnect(event.connection_id)
 
 
 def _connect(connection_id: str, query: Mapping[str, str]) -> None:
@@ -82,7 +82,7 @@ def _connect(connection_id: str, query: Mapping[str, str]) -> None:
         raise InvalidInput("Send the token in a subscribe message: URLs end up in logs", field="token")
     subject = _subject(parameters)
     if subject is not None or parameters.limit is not None:
-        _live().subscribing.connect(connection_id, _interest(parameters, subject))
+        _live().subscriptions.connect(connection_id, _interest(parameters, subject))
 
 
 def _answer(connection_id: str, body: str) -> Push | None:
@@ -93,7 +93,7 @@ def _answer(connection_id: str, body: str) -> Push | None:
         if request.action is Action.PING:
             return Pong()
         subscription_id, subject = _given_id(request), _subject(request)
-        subscribing = _live().subscribing
+        subscribing = _live().subscriptions
         if request.action is Action.UNSUBSCRIBE:
             meant = subscription_id or (subject.default_id if subject else None)
             return Unsubscribed(subscribing.unsubscribe(connection_id, meant))
@@ -138,5 +138,5 @@ def _given_id(parameters: Parameters) -> str | None:
     return None if given is None else checked_text(given, "subscription", MAX_SUBSCRIPTION_ID_BYTES)
 
 
-def _live() -> Live:
-    return current_services().area(Live)
+def _live() -> PushServices:
+    return current_services().push

@@ -35,14 +35,14 @@ class ApiKeys:
         return list(self.records.all())
 
     def revoke(self, key_id: str) -> None:
-        if self.records.get_durable(key_id) is None:
+        if self.records.consistent(key_id) is None:
             raise NotFound(f"There is no key {quoted(key_id)}", field="keyId")
         self.records.change(key_id, lambda _: None)
 
     def identify(self, token: str) -> Caller | None:
         hashed = _hash(token)
         if match := _KEY.fullmatch(token):
-            record = self.records.get(match[1])
+            record = self.records.cached(match[1])
             if record and hmac.compare_digest(record.sha256, hashed):
                 return Caller(role=record.role, key_id=record.key_id)
         if hmac.compare_digest(_hash(self.root_key()), hashed):

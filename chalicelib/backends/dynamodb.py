@@ -7,8 +7,10 @@ serialise than a nested map.
 
 import random
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from more_itertools import chunked, sliced
 
 from chalicelib.backends.aws import AwsClients, calling
 from chalicelib.errors import Unavailable, UnknownFormat
@@ -19,10 +21,10 @@ EXPIRY_ATTRIBUTE = "expires"
 
 Item = dict[str, Any]  # Values are str, int, bytes or bool.
 Key = tuple[str, str]
-T = TypeVar("T")
 
 _WRITES_PER_CALL = 25
 _READS_PER_CALL = 100
+_DELETES_PER_PAGE = 1000
 _BATCH_ATTEMPTS = 7
 
 
@@ -60,7 +62,7 @@ class Table:
 
     def get_many(self, keys: Iterable[Key]) -> dict[Key, Item]:
         found = {}
-        for chunk in chunks(list(dict.fromkeys(keys)), _READS_PER_CALL):
+        for chunk in sliced(list(dict.fromkeys(keys)), _READS_PER_CALL):
             request = {self.name: {"Keys": [_key(key) for key in chunk], "ConsistentRead": True}}
             for reply in self._until_processed("batch_get_item", request, "UnprocessedKeys"):
                 for item in map(_from_wire, reply["Responses"].get(self.name, ())):
@@ -93,9 +95,7 @@ class Table:
         }
         if after is not None:
             request["ExclusiveStartKey"] = _key((pk, after))
-        if page_size is not None:
-            request["Limit"] = page_size
-        return self._pages(request)
+        return self._pages(request, page_size)
 
     def query_index(self, index: str, attribute: str, value: str) -> Iterator[Item]:
         """The one read that is not consistent: an index can lag its table."""
@@ -104,7 +104,44 @@ class Table:
             {"IndexName": index, "KeyConditionExpression": condition, **_expressions(None, {"value": value})}
         )
 
-    def _pages(self, request: dict[str, Any]) -> Iterator[Item]:
+    def query_local_index(
+        self,
+        index: str,
+        pk: str,
+        condition: str,
+        values: Item,
+        *,
+        start: Item | None = None,
+        backwards: bool = False,
+        page_size: int | None = None,
+    ) -> Iterator[Item]:
+        """The keys of the partition's items that meet `condition`, in the index's order, after the keys in `start`."""
+        request: dict[str, Any] = {
+            "IndexName": index,
+            "KeyConditionExpression": f"pk = :pk AND {condition}",
+            "ConsistentRead": True,
+            "ScanIndexForward": not backwards,
+            **_expressions(None, {"pk": pk, **values}),
+        }
+        if start:
+            request["ExclusiveStartKey"] = {name: _to_value(value) for name, value in start.items()}
+        return self._pages(request, page_size)
+
+    def delete_pages(self, pk: str) -> Iterator[None]:
+        """Deletes a partition. It yields after each page, so that a task can stop in between."""
+        for keys in chunked(
+            ((pk, item["sk"]) for item in self.query(pk, page_size=_DELETES_PER_PAGE)), _DELETES_PER_PAGE
+        ):
+            self.delete_many(keys)
+            yield
+
+    def delete_partition(self, pk: str) -> None:
+        for _ in self.delete_pages(pk):
+            pass
+
+    def _pages(self, request: dict[str, Any], page_size: int | None = None) -> Iterator[Item]:
+        if page_size is not None:
+            request["Limit"] = page_size
         while True:
             reply = self._call("query", TableName=self.name, **request)
             yield from map(_from_wire, reply["Items"])
@@ -113,7 +150,7 @@ class Table:
             request["ExclusiveStartKey"] = reply["LastEvaluatedKey"]
 
     def _write(self, requests: list[Item]) -> None:
-        for chunk in chunks(requests, _WRITES_PER_CALL):
+        for chunk in sliced(requests, _WRITES_PER_CALL):
             self._until_processed("batch_write_item", {self.name: chunk}, "UnprocessedItems")
 
     def _until_processed(self, operation: str, request: Mapping[str, Any], leftover: str) -> list[Any]:
@@ -134,10 +171,6 @@ class Table:
                 return getattr(client, operation)(**arguments)
             except client.exceptions.ConditionalCheckFailedException:
                 raise ConditionFailed from None
-
-
-def chunks(values: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (values[start : start + size] for start in range(0, len(values), size))
 
 
 def _key(key: Key) -> Item:

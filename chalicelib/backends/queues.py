@@ -1,10 +1,13 @@
 """The queues, their messages, and sending to SQS. A send returns only when SQS has every message."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import msgspec
+from more_itertools import constrained_batches, sliced
 
 from chalicelib.backends.aws import AwsClients, calling
 from chalicelib.errors import TooLarge, Unavailable
@@ -17,12 +20,18 @@ class Queue(StrEnum):
     FEED = "feed"
     TASKS = "tasks"
     PUSHES = "pushes"
+    # Long tasks, such as rebuilds. They have functions of their own, so that they never hold up `TASKS`.
+    BULK = "bulk"
 
 
 class Message(msgspec.Struct, frozen=True, kw_only=True, tag_field="type"):
     """A subclass names its `tag`. Tags and fields are a stored format."""
 
     v: int = MESSAGE_FORMAT
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
 
 
 # SQS takes 1 MiB, for one message or for a whole batch of them.
@@ -31,6 +40,8 @@ DEAD_LETTER_SUFFIX = "-dead"
 
 _MESSAGES_PER_CALL = 10
 _ATTEMPTS = 3
+# A failed message comes back after 2 s, then 4 s, and so on up to this.
+LONGEST_RETRY_SECONDS = 360
 
 
 class Depth(msgspec.Struct, frozen=True):
@@ -55,8 +66,24 @@ class Queues:
         self.send_bodies(queue, [encode_message(message) for message in messages], delay_seconds)
 
     def send_bodies(self, queue: Queue, bodies: list[bytes], delay_seconds: int = 0) -> None:
-        for call in _in_calls(bodies):
+        for call in constrained_batches(bodies, MAX_MESSAGE_BYTES, _MESSAGES_PER_CALL):
             self._send_call(queue, call, delay_seconds)
+
+    def retry_soon(self, queue: Queue, records: Sequence[Mapping[str, Any]]) -> None:
+        """Makes SQS deliver these failed records again in seconds, and not after the whole visibility timeout."""
+        entries = [
+            {
+                "Id": str(index),
+                "ReceiptHandle": record["receiptHandle"],
+                "VisibilityTimeout": retry_seconds(
+                    int(record.get("attributes", {}).get("ApproximateReceiveCount", 1))
+                ),
+            }
+            for index, record in enumerate(records)
+        ]
+        with suppress(Unavailable), calling("SQS"):  # They then come back later.
+            for some in sliced(entries, _MESSAGES_PER_CALL):
+                self.aws.client("sqs").change_message_visibility_batch(QueueUrl=self.url(queue), Entries=some)
 
     def depth(self, queue: Queue, *, dead: bool = False) -> Depth:
         """SQS's own estimate, which can be a minute old."""
@@ -67,7 +94,7 @@ class Queues:
             )
         return Depth(*(int(reply["Attributes"].get(name, 0)) for name in names))
 
-    def _send_call(self, queue: Queue, bodies: list[bytes], delay_seconds: int) -> None:
+    def _send_call(self, queue: Queue, bodies: Sequence[bytes], delay_seconds: int) -> None:
         entries = [
             {"Id": str(index), "MessageBody": body.decode(), "DelaySeconds": delay_seconds}
             for index, body in enumerate(bodies)
@@ -82,6 +109,10 @@ class Queues:
         raise Unavailable("SQS did not take every message; try again")
 
 
+def retry_seconds(receives: int) -> int:
+    return min(1 << receives, LONGEST_RETRY_SECONDS)
+
+
 def encode_message(message: Message) -> bytes:
     body = msgspec.json.encode(message)
     # Valid in JSON and in an id, but SQS refuses these two characters unless they are escaped.
@@ -89,14 +120,3 @@ def encode_message(message: Message) -> bytes:
     if len(body) > MAX_MESSAGE_BYTES:
         raise TooLarge(f"The request does not fit in a queue message of {MAX_MESSAGE_BYTES} bytes")
     return body
-
-
-def _in_calls(bodies: list[bytes]) -> Iterator[list[bytes]]:
-    call: list[bytes] = []
-    for body in bodies:
-        if len(call) == _MESSAGES_PER_CALL or sum(map(len, call)) + len(body) > MAX_MESSAGE_BYTES:
-            yield call
-            call = []
-        call.append(body)
-    if call:
-        yield call

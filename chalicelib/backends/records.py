@@ -34,17 +34,17 @@ class Records(Generic[T]):
         self._kind = kind
         self._decoder = msgspec.json.Decoder(shape)
 
-    def get(self, name: str) -> T | None:
+    def cached(self, name: str) -> T | None:
         """From the copy in Redis where there is one."""
         try:
             copy = self._redis.call("GET", self._copy_key(name))
         except RedisUnavailable:
-            return self.get_durable(name)
+            return self.consistent(name)
         if copy is not None:
             return self._decode(copy.partition(b":")[2])
         return self.refresh(name)
 
-    def get_durable(self, name: str) -> T | None:
+    def consistent(self, name: str) -> T | None:
         """From DynamoDB, for decisions that a stale copy could make wrong."""
         return self._decode(read_revision(self._table, (self._kind, name))[1])
 

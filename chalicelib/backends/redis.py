@@ -2,13 +2,15 @@
 
 import hashlib
 import time
+import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import tee
+from itertools import count, tee
 from pathlib import Path
 from typing import Any, TypeVar
 
 import hiredis
+from more_itertools import map_reduce
 from redis import ConnectionPool, Redis, RedisCluster
 from redis.backoff import ConstantBackoff, NoBackoff
 from redis.exceptions import (
@@ -88,6 +90,22 @@ class RedisClient:
                 self._client.execute_command(*command, target_nodes=n) for n in self._client.get_primaries()
             ]
         )
+
+    def slot_of(self, key: bytes) -> int:
+        """The key's hash slot. A single server counts as having one."""
+        return self._guarded(lambda: int(self._client.keyslot(key))) if self._cluster else 0
+
+    def key_on_each_node(self, name: str) -> dict[str, list[int]]:
+        """A key that each primary holds, with that primary's slots. The key changes whenever those do."""
+        if not self._cluster:
+            return {f"{KEY_PREFIX}{name}": [0]}
+        self._guarded(lambda: self._client.nodes_manager.initialize())
+        owners = {slot: nodes[0].name for slot, nodes in self._client.nodes_manager.slots_cache.items()}
+        keys = {}
+        for owner, slots in map_reduce(sorted(owners), owners.__getitem__).items():
+            tag = next(tag for tag in count() if owners.get(self._client.keyslot(str(tag))) == owner)
+            keys[f"{KEY_PREFIX}{{{tag}}}:{name}:{zlib.crc32(str(slots).encode()):x}"] = slots
+        return keys
 
     def call_all(self, commands: Sequence[Command]) -> list[Any]:
         """One round trip to each node, with the nodes working side by side."""

@@ -1,8 +1,9 @@
 """Secrets, given as they are or as a Secrets Manager ARN."""
 
+from cachetools import TTLCache
+
 from chalicelib.backends.aws import AwsClients, calling
 from chalicelib.clock import Clock
-from chalicelib.expiring import ExpiringCache
 
 ROTATION_NOTICED_SECONDS = 300
 
@@ -10,8 +11,7 @@ ROTATION_NOTICED_SECONDS = 300
 class Secrets:
     def __init__(self, aws: AwsClients, clock: Clock) -> None:
         self._aws = aws
-        self._clock = clock
-        self._fetched: ExpiringCache[str, str] = ExpiringCache(clock, ROTATION_NOTICED_SECONDS, capacity=16)
+        self._fetched: TTLCache[str, str] = clock.cache(ROTATION_NOTICED_SECONDS, size=16)
 
     def reveal(self, setting: str) -> str:
         if not setting.startswith("arn:"):
@@ -20,6 +20,5 @@ class Secrets:
         if secret is None:
             with calling("Secrets Manager"):
                 reply = self._aws.client("secretsmanager").get_secret_value(SecretId=setting)
-            secret = str(reply["SecretString"])
-            self._fetched.put(setting, secret, self._clock.cache_seconds())
+            secret = self._fetched[setting] = str(reply["SecretString"])
         return secret

@@ -1,123 +1,113 @@
-"""Creating, finding, changing and deleting boards."""
+"""Boards' records: finding, creating, changing and deleting them.
 
-import secrets
+A board is read from this process's memory, from its copy in Redis or from DynamoDB. An out-of-date board does no
+harm: every script on a shard checks the board's revision and raises `StaleBoard`, and the work is then run again.
+"""
+
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-import msgspec
+from cachetools import TTLCache
+from msgspec.structs import replace
 
-from chalicelib.backends.chores import Chores
-from chalicelib.backends.queues import Queue, Queues
 from chalicelib.backends.records import Records
-from chalicelib.boards.index.store.shards import Shards
-from chalicelib.boards.model.board import DEFAULT_BOARD, Board, Layout, ShardState, StaleBoard
-from chalicelib.boards.model.settings import MAX_REGIONS, BoardSettings, checked_settings, reordering_change
-from chalicelib.boards.model.settings_changes import require_movable_end, seasons_under
+from chalicelib.backends.tasks.models import AFTER_ANY_FUNCTION
+from chalicelib.backends.tasks.service import Tasks
+from chalicelib.boards.model.board import DEFAULT_BOARD, Board, Layout, StaleBoard
+from chalicelib.boards.model.settings import MAX_REGIONS, BoardSettings, checked_settings
+from chalicelib.boards.model.settings_changes import check_change, seasons_under
 from chalicelib.boards.tasks import DropLayout, PurgeBoard
-from chalicelib.clock import MINUTE, Clock
-from chalicelib.errors import Conflict, NotFound, RedisUnavailable, Refusal, quoted
-from chalicelib.expiring import ExpiringCache
+from chalicelib.clock import MINUTE, SECOND, Clock
+from chalicelib.errors import NotFound, RedisUnavailable, Refusal, quoted
 
 T = TypeVar("T")
 
 _ATTEMPTS = 5
-# By then every function that read the board before it was deleted has ended.
-_LAST_PURGE_SECONDS = 20 * 60
+
+
+class Layouts(Protocol):
+    """What the catalog needs of `index/store/shards.py`."""
+
+    def open(self, name: str, layout: Layout) -> None: ...
+    def set_revision(self, layout: Layout, revision: int) -> None: ...
+    def retire(self, layout: Layout) -> None: ...
 
 
 class Catalog:
-    def __init__(
-        self, records: Records[Board], shards: Shards, queues: Queues, chores: Chores, clock: Clock
-    ) -> None:
-        self._records = records
-        self._shards = shards
-        self._queues = queues
-        self._chores = chores
-        self._clock = clock
-        self._recent: ExpiringCache[str, Board] = ExpiringCache(clock, seconds=1, capacity=1024)
+    def __init__(self, records: Records[Board], layouts: Layouts, tasks: Tasks, clock: Clock) -> None:
+        self.records = records
+        self.layouts = layouts
+        self.tasks = tasks
+        self.clock = clock
+        self._in_memory: TTLCache[str, Board] = clock.cache(seconds=1, size=1024)
 
-    def get(self, name: str) -> Board:
-        return self._remembered(name, self._records.get)
+    def in_memory(self, name: str) -> Board:
+        """As this process last saw it, at most a second ago."""
+        return self._in_memory.get(name) or self.cached(name)
 
-    def recent(self, name: str) -> Board:
-        """As this function last saw it, at most a second ago."""
-        return self._recent.get(name) or self.get(name)
+    def cached(self, name: str) -> Board:
+        """From the copy in Redis."""
+        return self._load(name, self.records.cached)
 
-    def current(self, name: str, uid: str) -> Board | None:
-        """From DynamoDB. `None` once that board is deleted, even if another has taken its name."""
-        board = self._records.get_durable(name)
-        return board if board and board.uid == uid else None
-
-    def require(self, name: str, uid: str) -> Board:
-        board = self.current(name, uid)
+    def consistent(self, name: str, uid: str | None = None) -> Board:
+        """From DynamoDB. With a `uid`, another board that has taken the name does not count."""
+        board = self.find(name, uid) if uid else self._load(name, self.records.consistent)
         if board is None:
             raise _no_such_board(name)
         return board
 
+    def find(self, name: str, uid: str | None = None) -> Board | None:
+        """Like `consistent`, but `None` if there is no such board."""
+        board = self.records.consistent(name)
+        return board if board and uid in (None, board.uid) else None
+
     def all(self, after: str | None = None) -> Iterator[Board]:
-        self.get(DEFAULT_BOARD)
-        return self._records.all(after)
+        self.cached(DEFAULT_BOARD)  # Creates it if need be.
+        return self.records.all(after)
 
-    def using(self, name: str, work: Callable[[Board], T]) -> T:
-        """Runs `work` on the board, and again if a shard says that the board has changed."""
-        board = self.get(name)
-        for _ in range(_ATTEMPTS):
-            with suppress(StaleBoard):
-                return work(board)
-            board = self._remembered(name, self._records.refresh)
-        return work(board)
+    def retry_if_stale(self, board: Board, work: Callable[[Board], T]) -> T:
+        """Runs `work` on the board, and again on a fresh copy if a shard says that the board has changed."""
+        return _retry(board, work, lambda: self.consistent(board.name, board.uid))
 
-    def on(self, board: Board, work: Callable[[Board], T]) -> T:
-        """Like `using`, for a board in hand. It is never exchanged for another that has taken its name."""
-        for _ in range(_ATTEMPTS):
-            with suppress(StaleBoard):
-                return work(board)
-            board = self.require(board.name, board.uid)
-        return work(board)
+    def retry_by_name(self, name: str, work: Callable[[Board], T]) -> T:
+        """Like `retry_if_stale`, for whichever board has the name."""
+        return _retry(self.cached(name), work, lambda: self._load(name, self.records.refresh))
 
-    def reading(self, name: str, work: Callable[[Board], T]) -> T:
-        """Like `using`, but saves a round trip: the shard that `work` reads vouches for a recent board."""
-        if board := self._recent.get(name):
+    def read_optimistically(self, name: str, work: Callable[[Board], T]) -> T:
+        """Like `retry_by_name`, but saves a round trip by trying the board in memory first."""
+        if board := self._in_memory.get(name):
             try:
                 return work(board)
-            except Refusal as refusal:  # Perhaps by settings that no longer hold.
-                if not isinstance(refusal, StaleBoard) and self.get(name) == board:
+            except Refusal as refusal:  # It may come from settings that have since changed.
+                if not isinstance(refusal, StaleBoard) and self.cached(name) == board:
                     raise
-        return self.using(name, work)
+        return self.retry_by_name(name, work)
 
     def put(self, name: str, edit: Callable[[BoardSettings | None], BoardSettings]) -> Board:
-        """Creates the board or changes its settings. A new shard count takes effect through a rebuild."""
-        opened: list[Layout] = []
+        """Creates the board or changes its settings. A board with scores keeps its layout until it is rebuilt."""
+        touched: list[Layout] = []
+
+        def open_layout(settings: BoardSettings) -> Layout:
+            touched.append(Layout.new(settings))
+            self.layouts.open(name, touched[-1])
+            return touched[-1]
 
         def edited(board: Board | None) -> Board:
-            settings = checked_settings(edit(board.settings if board else None))
-            now = self._clock.now()
+            settings, now = checked_settings(edit(board.settings if board else None)), self.clock.now()
             seasons = seasons_under(settings, board, now)
             if board is None:
-                opened.append(self._open_layout(settings))
-                return Board(
-                    name=name,
-                    uid=secrets.token_hex(8),
-                    created_at=now,
-                    settings=settings,
-                    live=opened[-1],
-                    seasons=seasons,
-                )
-            field = reordering_change(board.settings, settings, board.regions_in_use)
-            if field and board.has_scores:
-                message = f"Changing {field} would reorder the board's scores. Create another board instead."
-                raise Conflict(message, field=field)
-            require_movable_end(board, settings, now)
-            if board.has_scores or board.live.follows(settings):
+                return Board.new(name, settings, open_layout(settings), seasons, now)
+            check_change(board, settings, now)
+            if board.has_scores or board.live.matches(settings):
                 return _revised(board, settings=settings, seasons=seasons)
-            opened.extend([*board.layouts, self._open_layout(settings)])
-            return _revised(board, settings=settings, seasons=seasons, live=opened[-1], building=None)
+            touched.extend(board.layouts)
+            return _revised(
+                board, settings=settings, seasons=seasons, live=open_layout(settings), building=None
+            )
 
-        board = self._records.change(name, edited)
-        assert board is not None
-        self._announce(board)
-        self.discard([layout for layout in opened if layout not in board.layouts])
+        board = self._store(name, edited)
+        self.discard([layout for layout in touched if layout not in board.layouts])
         return board
 
     def change(self, board: Board, edit: Callable[[Board], dict[str, Any]]) -> Board:
@@ -128,13 +118,13 @@ class Catalog:
                 raise StaleBoard
             return _revised(current, **edit(current))
 
-        changed = self._records.change(board.name, edited)
-        assert changed is not None
-        self._announce(changed)
-        return changed
+        return self._store(board.name, edited)
 
     def note_use(self, board: Board, regions: Collection[str]) -> Board:
-        """Records, before a score is accepted, what later changes of settings must respect. Regions may not all fit."""
+        """Records that the board has scores in these regions, which limits later changes of settings.
+
+        Regions beyond the board's limit are left out.
+        """
 
         def with_use(current: Board) -> dict[str, Any]:
             if current.settings != board.settings:
@@ -149,20 +139,32 @@ class Catalog:
         return self.change(board, with_use)
 
     def note_untracked(self, board: Board) -> None:
-        """A minute ahead, so that an outage costs one write a minute."""
-        now = self._clock.now()
+        """Records that `InFlight` is missing batches. It covers the next minute, so an outage costs few writes."""
+        now = self.clock.now()
         if board.untracked_until < now:
             self.change(
                 board, lambda current: {"untracked_until": max(current.untracked_until, now + MINUTE)}
             )
 
+    def begin_rebuild(self, board: Board, layout: Layout) -> Board:
+        """Makes `layout` the one being built, unless the board's layouts have changed since it was read."""
+
+        def registered(current: Board) -> dict[str, Any]:
+            if current.layouts != board.layouts:
+                return {}
+            # If Redis lost the rankings, it may have lost the list of queued batches too.
+            return {"building": layout, "untracked_until": max(current.untracked_until, self.clock.now())}
+
+        changed = self.change(board, registered)
+        self.discard([old for old in (layout, board.building) if old and old not in changed.layouts])
+        return changed
+
     def delete(self, name: str) -> None:
-        board = self._remembered(name, self._records.refresh)
-        purge = PurgeBoard(name, board.uid)
-        self._chores.add(
-            Queue.TASKS, [purge, *(DropLayout(name, x) for x in board.layouts)], _LAST_PURGE_SECONDS
-        )
-        layouts = set(board.layouts)
+        board = self._load(name, self.records.refresh)
+        purge, layouts = PurgeBoard(name, board.uid), set(board.layouts)
+        # These remove whatever is written by functions that read the board before it was deleted.
+        for task in (purge, *(DropLayout(name, layout) for layout in layouts)):
+            self.tasks.run_later(task, AFTER_ANY_FUNCTION)
 
         def removed(current: Board | None) -> Board | None:
             if current is None or current.uid != board.uid:
@@ -170,41 +172,48 @@ class Catalog:
             layouts.update(current.layouts)
             return None
 
-        self._records.change(name, removed)
-        self._recent.drop(name)
+        self.records.change(name, removed)
+        self._in_memory.pop(name, None)
         self.discard(layouts)
         if board.has_scores:
-            self._queues.send(Queue.TASKS, [purge])
+            self.tasks.run_soon(purge)
 
     def discard(self, layouts: Collection[Layout]) -> None:
-        """For layouts that no board uses any more. Readers are turned away at once; the memory is freed soon."""
+        """For layouts that no board uses any more. Reads are refused at once, and the memory is freed soon."""
         with suppress(RedisUnavailable):
             for layout in layouts:
-                self._shards.move(layout, 0, ShardState.existing(), ShardState.RETIRED)
-        self._queues.send(Queue.TASKS, [DropLayout(None, layout) for layout in layouts])
+                self.layouts.retire(layout)
+        now = self.clock.now()
+        for layout in layouts:  # The second run removes write receipts that come late.
+            self.tasks.run_at(DropLayout(None, layout), now, now + AFTER_ANY_FUNCTION * SECOND)
 
-    def _remembered(self, name: str, read: Callable[[str], Board | None]) -> Board:
-        read_at = self._clock.cache_seconds()
-        board = read(name)
-        if board is None and name == DEFAULT_BOARD:
-            board = self.put(name, lambda settings: settings or BoardSettings())
-        if board is None:
-            self._recent.drop(name)
-            raise _no_such_board(name)
-        self._recent.put(name, board, read_at)
+    def _load(self, name: str, read: Callable[[str], Board | None]) -> Board:
+        with self._in_memory.timer:  # The cache's second counts from before the read.
+            board = read(name)
+            if board is None and name == DEFAULT_BOARD:
+                board = self.put(name, lambda settings: settings or BoardSettings())
+            if board is None:
+                self._in_memory.pop(name, None)
+                raise _no_such_board(name)
+            self._in_memory[name] = board
         return board
 
-    def _open_layout(self, settings: BoardSettings) -> Layout:
-        layout = Layout.new(settings)
-        with suppress(RedisUnavailable):  # The layout then counts as lost, and a schedule rebuilds it.
-            self._shards.move(layout, 1, [ShardState.MISSING], ShardState.READY)
-        return layout
-
-    def _announce(self, board: Board) -> None:
-        self._recent.drop(board.name)
+    def _store(self, name: str, edit: Callable[[Board | None], Board]) -> Board:
+        board = self.records.change(name, edit)
+        assert board is not None
+        self._in_memory.pop(name, None)
         with suppress(RedisUnavailable):
             for layout in board.layouts:
-                self._shards.announce(layout, board.revision)
+                self.layouts.set_revision(layout, board.revision)
+        return board
+
+
+def _retry(board: Board, work: Callable[[Board], T], reload: Callable[[], Board]) -> T:
+    for _ in range(_ATTEMPTS):
+        with suppress(StaleBoard):
+            return work(board)
+        board = reload()
+    return work(board)
 
 
 def _no_such_board(name: str) -> NotFound:
@@ -212,5 +221,5 @@ def _no_such_board(name: str) -> NotFound:
 
 
 def _revised(board: Board, **changes: Any) -> Board:
-    changed = msgspec.structs.replace(board, **changes)
-    return board if changed == board else msgspec.structs.replace(changed, revision=board.revision + 1)
+    changed = replace(board, **changes)
+    return board if changed == board else replace(changed, revision=board.revision + 1)

@@ -1,55 +1,65 @@
-"""Freeing what a deleted board, or a replaced layout, leaves behind."""
+"""A board's life: what follows from saving its settings, and from deleting it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
-from chalicelib.backends.chores import Chores
-from chalicelib.backends.queues import Queue
-from chalicelib.backends.records import Records
-from chalicelib.boards.index.store.progress import RebuildProgress
-from chalicelib.boards.index.store.shards import Shards
+from msgspec.structs import replace
+
+from chalicelib.backends.tasks.models import AFTER_REQUEST, Steps
+from chalicelib.backends.tasks.service import Tasks
+from chalicelib.boards.archive.seal import PeriodSealer
+from chalicelib.boards.archive.tasks import CloseBoard, PurgeArchives
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.index.rebuild import Rebuilder
 from chalicelib.boards.ingest.store import InFlight
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board
-from chalicelib.boards.tasks import DropLayout, PurgeBoard
-from chalicelib.clock import MINUTE, Clock
-
-_TASK_TIME = 10 * MINUTE
-
-
-@dataclass
-class LayoutCleanup:
-    boards: Records[Board]
-    shards: Shards
-    progress: RebuildProgress
-
-    def drop(self, task: DropLayout) -> None:
-        board = None if task.board is None else self.boards.get_durable(task.board)
-        if board is None or task.layout not in board.layouts:
-            self.shards.drop(task.layout)
-            self.progress.forget(task.layout)
+from chalicelib.boards.model.settings import BoardSettings
+from chalicelib.boards.tasks import CheckBoard, PurgeBoard
+from chalicelib.errors import Unavailable
 
 
 @dataclass
-class BoardCleanup:
-    # `purgers` delete what other features keep of the board.
-    boards: Records[Board]
+class BoardLifecycle:
+    catalog: Catalog
     ledger: Ledger
     in_flight: InFlight
-    chores: Chores
-    clock: Clock
-    purgers: Sequence[Callable[[PurgeBoard], None]]
+    rebuilder: Rebuilder
+    sealer: PeriodSealer
+    tasks: Tasks
 
-    def purge(self, task: PurgeBoard) -> None:
-        board = self.boards.get_durable(task.board)
-        if board is not None and board.uid == task.uid:
+    def put(self, name: str, edit: Callable[[BoardSettings | None], BoardSettings]) -> Board:
+        """Creates the board or changes its settings. `edit` gets the settings as they are, if there are any."""
+        if old := self.catalog.find(name):
+            self._prepare(old, edit(old.settings))
+        board = self.catalog.put(name, edit)
+        return (
+            board if (board.building or board.live).matches(board.settings) else self.rebuilder.start(board)
+        )
+
+    def purge(self, task: PurgeBoard) -> Steps:
+        if self.catalog.find(task.board, task.uid):
             return
-        deadline = self.clock.wall() + _TASK_TIME
-        for partition in range(task.partition, self.ledger.partitions):
+        for partition in self.ledger.partitions[task.partition :]:
             for _ in self.ledger.purge(task.board, task.uid, partition):
-                if self.clock.wall() > deadline:
-                    self.chores.add(Queue.TASKS, [PurgeBoard(task.board, task.uid, partition)])
-                    return
+                yield replace(task, partition=partition)
         self.in_flight.forget(task.uid)
-        for purge in self.purgers:
-            purge(task)
+        self.tasks.run_soon(PurgeArchives(task.uid))
+
+    def _prepare(self, board: Board, new: BoardSettings) -> None:
+        old = board.settings
+        if not board.live.matches(new):
+            self.tasks.run_later(CheckBoard(board.name), AFTER_REQUEST)
+        if _timing(new) != _timing(old) and (board.has_scores or board.seasons):
+            self.tasks.run_later(CloseBoard(board.name, board.uid), 0, AFTER_REQUEST)
+        if new.grace_seconds > old.grace_seconds and board.has_scores:
+            with suppress(
+                Unavailable
+            ):  # A longer grace time must not reopen periods that ended with no score.
+                self.sealer.seal_if_due(board)
+
+
+def _timing(settings: BoardSettings) -> object:
+    """The settings that can move the time at which a ranking closes."""
+    return settings.periods, settings.grace_seconds, settings.season_cron, settings.ends_at

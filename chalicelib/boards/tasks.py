@@ -1,16 +1,25 @@
-"""The tasks that free what a deleted board, or a replaced layout, leaves behind."""
+"""The tasks that check a board, and that free what a deleted board or a replaced layout leaves behind."""
 
-from chalicelib.backends.queues import Message
+from chalicelib.backends.queues import Queue
+from chalicelib.backends.tasks.models import Task
 from chalicelib.boards.model.board import Layout
 
 
-class DropLayout(Message, frozen=True, tag="drop-layout"):
-    # Named when the task is left before the change, which may then never happen.
+class CheckBoard(Task, frozen=True, tag="check-board"):
+    """Rebuilds the board if Redis has lost any of it. It repeats every minute while a rebuild or eviction lasts."""
+
+    board: str
+
+
+class DropLayout(Task, frozen=True, tag="drop-layout"):
+    # Set if the task is stored before the change that frees the layout, which may then never happen.
     board: str | None
     layout: Layout
 
 
-class PurgeBoard(Message, frozen=True, tag="purge-board"):
+class PurgeBoard(Task, frozen=True, tag="purge-board"):
+    queue = Queue.BULK
     board: str
     uid: str
+    # The cursor: the ledger partition being deleted.
     partition: int = 0

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from chalicelib import telemetry
-from chalicelib.backends.chores import Chores
-from chalicelib.backends.queues import Queue
 from chalicelib.backends.sns import Topic
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.archive.notices import PeriodClosed, RewardsGranted
 from chalicelib.boards.index.models import RankingChange
 from chalicelib.clock import SECOND, Clock
@@ -20,9 +19,9 @@ _REST = 30 * SECOND
 
 
 class EventPublisher:
-    def __init__(self, topic: Topic | None, chores: Chores, clock: Clock) -> None:
+    def __init__(self, topic: Topic | None, tasks: Tasks, clock: Clock) -> None:
         self._topic = topic
-        self._chores = chores
+        self._tasks = tasks
         self._clock = clock
         self._resting_until = 0
 
@@ -48,7 +47,8 @@ class EventPublisher:
                 self._resting_until = self._clock.wall() + _REST
             else:
                 return
-        self._chores.add(Queue.TASKS, [PublishEvent(event, now) for event in raised])
+        for event in raised:
+            self._tasks.run_later(PublishEvent(event, now))
 
     def publish_late(self, task: PublishEvent) -> None:
         if self._topic is not None:

@@ -1,9 +1,9 @@
 """The task that publishes an event which SNS did not take at first."""
 
-from chalicelib.backends.queues import Message
+from chalicelib.backends.tasks.models import Task
 from chalicelib.events.models import OutboundEvent
 
 
-class PublishEvent(Message, frozen=True, tag="live.publish"):
+class PublishEvent(Task, frozen=True, tag="live.publish"):
     event: OutboundEvent
     raised_at: int

@@ -3,15 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cachetools import TTLCache
+
 from chalicelib import telemetry
+from chalicelib.backends.tasks.service import Tasks
+from chalicelib.clock import Clock
 from chalicelib.errors import RedisUnavailable
+from chalicelib.fantasy.contests.tasks import CheckMatch
 from chalicelib.fantasy.matches.changes import ScoreMatch, Stage
 from chalicelib.fantasy.matches.feed import Feed
 from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.scores import MatchScores
 from chalicelib.fantasy.standings.notices import FantasyListener, ScoreCorrected
 from chalicelib.fantasy.standings.service import Publisher
-from chalicelib.fantasy.watchlist import Watchlist
+
+# `CheckMatch` goes on for an hour after the last event, so asking for it this often is enough.
+_RENEW_CHECK_SECONDS = 600
 
 
 @dataclass
@@ -20,18 +27,16 @@ class Scoring:
     logs: MatchLogs
     scores: MatchScores
     publisher: Publisher
-    watchlist: Watchlist
-    tell: FantasyListener
+    tasks: Tasks
+    clock: Clock
+    listener: FantasyListener
+
+    def __post_init__(self) -> None:
+        self._checked: TTLCache[str, bool] = self.clock.cache(_RENEW_CHECK_SECONDS, size=10_000)
 
     def score(self, messages: Sequence[ScoreMatch]) -> None:
-        """A burst of messages for one match makes one snapshot."""
-        by_match: dict[str, list[ScoreMatch]] = {}
-        for message in messages:
-            by_match.setdefault(message.match_id, []).append(message)
-        for match_id, its_messages in by_match.items():
-            self._score_match(match_id, its_messages)
-
-    def _score_match(self, match_id: str, messages: list[ScoreMatch]) -> None:
+        """The messages are all of one match, and together make one snapshot."""
+        match_id = messages[0].match_id
         telemetry.note(match_id=match_id)
         batches = [message.batch for message in messages if message.batch]
         card, followers = self.feed.store(match_id, batches)
@@ -42,10 +47,12 @@ class Scoring:
         except RedisUnavailable:
             # The events are safe. Failing would only send them to the dead letters during a long outage.
             telemetry.logger.warning("Standings wait for Redis; the schedule will publish them")
-        self.watchlist.match_is_active(match_id)
+        if match_id not in self._checked:
+            self.tasks.run_later(CheckMatch(match_id))
+            self._checked[match_id] = True
         self.feed.acknowledge(match_id, batches)
         for message in messages:
             if message.correction_id is not None:
                 with self.logs.current(match_id) as book:
                     corrected = book.corrections[message.correction_id]
-                self.tell(ScoreCorrected(match_id, corrected))
+                self.listener(ScoreCorrected(match_id, corrected))

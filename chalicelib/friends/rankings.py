@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from heapq import nsmallest
 
 from chalicelib.auth.models import Caller
-from chalicelib.boards.index.entries import EntryMaker, mark_estimate, rank_from, ranks_of
+from chalicelib.boards.index.entries import EntryMaker, mark_estimate, ranks_of
 from chalicelib.boards.index.service import OpenRanking, Page, RankingReader, Selection
 from chalicelib.friends.service import Friends
 
@@ -37,7 +37,7 @@ class FriendBoards:
             )
             for entry in entries:
                 if place := places.get(entry.player_id):  # Absent if banned between the two reads.
-                    entry.global_rank = rank_from(ordering, place.ahead, place.distinct_ahead)
+                    entry.global_rank = ordering.rank(place.ahead, place.distinct_ahead)
                     mark_estimate(entry, place.margin)
             return Page(opened.board, opened.ranking, entries, len(standings))
 

@@ -35,10 +35,10 @@ class FriendStore:
         self._blobs = Blobs(table)
 
     def friends(self, player_id: str) -> list[str]:
-        return self._ids(self._record(player_id).get(_LIST))
+        return self._ids(self._record(player_id).cached(_LIST))
 
-    def friends_durable(self, player_id: str) -> list[str]:
-        return self._ids(self._record(player_id).get_durable(_LIST))
+    def friends_consistent(self, player_id: str) -> list[str]:
+        return self._ids(self._record(player_id).consistent(_LIST))
 
     def change(self, player_id: str, edit: Callable[[list[str]], list[str]]) -> list[str]:
         """`edit` runs again if another writer came first."""
@@ -58,14 +58,24 @@ class FriendStore:
     def followers(self, player_id: str) -> Iterator[str]:
         return (item["follower"] for item in self._table.query(_followers_pk(player_digest(player_id))))
 
-    def index_follower(self, follower: str, follows: Mapping[bytes, bool]) -> None:
-        """`follows` is by the friend's digest. Only what differs is written: a read costs a fifth as much."""
+    def index_follower(
+        self, follower: str, follows: Mapping[bytes, bool], changed_at: int
+    ) -> dict[bytes, int]:
+        """`follows` is by the friend's digest. Returns when each listed friend was added, where that is known.
+
+        Only what differs is written, because a read costs a fifth as much.
+        """
         sk = player_digest(follower).hex()
-        wanted = {(_followers_pk(digest), sk): listed for digest, listed in follows.items()}
-        found = self._table.get_many(wanted)
-        missing = (key for key, listed in wanted.items() if listed and key not in found)
-        self._table.put_many({"pk": pk, "sk": sk, "follower": follower} for pk, _ in missing)
-        self._table.delete_many(key for key in found if not wanted[key])
+        keys = {digest: (_followers_pk(digest), sk) for digest in follows}
+        found = self._table.get_many(keys.values())
+        entries = {
+            digest: found.get(key) or {"pk": key[0], "sk": sk, "follower": follower, "added_at": changed_at}
+            for digest, key in keys.items()
+            if follows[digest]
+        }
+        self._table.put_many(entry for digest, entry in entries.items() if keys[digest] not in found)
+        self._table.delete_many(key for digest, key in keys.items() if key in found and not follows[digest])
+        return {digest: entry["added_at"] for digest, entry in entries.items() if "added_at" in entry}
 
     def _record(self, player_id: str) -> Records[_FriendList]:
         return Records(self._table, self._redis, f"friends#{player_digest(player_id).hex()}", _FriendList)

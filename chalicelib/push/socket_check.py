@@ -6,7 +6,7 @@ That round sends what no listener announces: a period's reset, a new name, a tok
 from dataclasses import dataclass
 from itertools import islice
 
-from chalicelib.backends.queues import Queue, Queues
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import HOUR, MINUTE, Clock
 from chalicelib.push.models import Connection, Subscription
 from chalicelib.push.service import Subscriptions
@@ -27,12 +27,12 @@ class SocketChecker:
     lanes: Lanes
     subscribing: Subscriptions
     waking: PushTrigger
-    queues: Queues
+    tasks: Tasks
     clock: Clock
 
-    def hand_out(self) -> None:
+    def start_checks(self) -> None:
         self.lanes.forget_unwatched()  # First, so that no tasks pile up while Redis is down.
-        self.queues.send(Queue.TASKS, map(CheckSockets, self.connections.partitions_in_use()))
+        self.tasks.run_soon(*map(CheckSockets, self.connections.partitions_in_use()))
 
     def check(self, task: CheckSockets) -> None:
         connections, sources = self.connections.all_in(task.partition), set()

@@ -1,7 +1,7 @@
 """The task that checks open sockets each minute."""
 
-from chalicelib.backends.queues import Message
+from chalicelib.backends.tasks.models import Task
 
 
-class CheckSockets(Message, frozen=True, tag="live.check"):
+class CheckSockets(Task, frozen=True, tag="live.check"):
     partition: int

@@ -28,7 +28,7 @@ class Viewers:
         if viewer.expires_at is not None and viewer.expires_at <= self.clock.wall():
             raise Unauthenticated("The token has expired", code="token_expired")
         key_id = viewer.caller.key_id
-        if key_id is not None and key_id != ROOT_KEY_ID and self.keys.get(key_id) is None:
+        if key_id is not None and key_id != ROOT_KEY_ID and self.keys.cached(key_id) is None:
             raise Unauthenticated("The key has been revoked")
 
 

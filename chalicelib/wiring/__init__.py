@@ -1,1 +1,1 @@
-"""The only code that builds objects and hands features their stores."""
+"""The only code that builds objects and connects features. Entry points get them from `Services`."""

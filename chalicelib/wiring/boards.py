@@ -1,143 +1,170 @@
-"""Leaderboards and players."""
+"""Leaderboards: everything in `chalicelib/boards`."""
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from functools import cached_property, partial
 
-from chalicelib.backends.chores import Chores
-from chalicelib.backends.queues import Queue
-from chalicelib.boards.archive.tasks import PurgeArchives
+from chalicelib.backends.heartbeat import Heartbeat
+from chalicelib.boards.archive.amend import ArchiveAmender
+from chalicelib.boards.archive.clean_up import ArchiveCleaner
+from chalicelib.boards.archive.close_ranking import RankingCloser
+from chalicelib.boards.archive.grant import RewardGranter
+from chalicelib.boards.archive.history import History
+from chalicelib.boards.archive.notices import ClosingListener, PeriodClosed, RewardsGranted
+from chalicelib.boards.archive.seal import PeriodSealer
+from chalicelib.boards.archive.service import PeriodCloser
+from chalicelib.boards.archive.store.archives import ArchiveStore
+from chalicelib.boards.archive.store.scan import open_sealed
+from chalicelib.boards.archive.winners import WinnerSelector
+from chalicelib.boards.archive.write import ArchiveWriter
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.entries import EntryMaker
-from chalicelib.boards.index.health import Integrity
-from chalicelib.boards.index.models import LiveView, RankingChange, RankingListener, RankingView
+from chalicelib.boards.index.health import BoardChecker, HealthCheck
+from chalicelib.boards.index.models import RankingChange, RankingListener
 from chalicelib.boards.index.rebuild import Rebuilder
 from chalicelib.boards.index.recompute import Recomputer
 from chalicelib.boards.index.service import RankingReader
 from chalicelib.boards.index.store.progress import RebuildProgress
-from chalicelib.boards.index.store.reader import ShardedRanking
+from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.index.store.receipts import WriteReceipts
 from chalicelib.boards.index.store.shards import Shards
-from chalicelib.boards.index.watchdog import Watchdog
+from chalicelib.boards.index.store.writer import RankingWriter
+from chalicelib.boards.index.verify import BoardVerifier
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
-from chalicelib.boards.ingest.fan_out import FanOut, Recording
+from chalicelib.boards.ingest.fan_out import FanOut, LedgerRecorder
 from chalicelib.boards.ingest.service import ScoreSubmitter
 from chalicelib.boards.ingest.store import InFlight, RateMeter
 from chalicelib.boards.ingest.tickets import Tickets
 from chalicelib.boards.ingest.validation import Admission
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board
-from chalicelib.boards.model.rankings import Ranking, is_archived, is_sealed
-from chalicelib.boards.service import BoardCleanup, LayoutCleanup
-from chalicelib.boards.tasks import PurgeBoard
+from chalicelib.boards.moderation.service import ScoreReviewer
+from chalicelib.boards.rewards.service import Rewards
+from chalicelib.boards.rewards.store import RewardStore
+from chalicelib.boards.service import BoardLifecycle
+from chalicelib.boards.tail.evictor import Evictor
+from chalicelib.boards.tail.service import TailService
+from chalicelib.boards.tail.store.items import TailItems
+from chalicelib.boards.tail.store.leases import Leases
+from chalicelib.events.service import EventPublisher
 from chalicelib.players.service import Players
-from chalicelib.players.store import PlayerStore
-from chalicelib.wiring.listeners import Listeners
-from chalicelib.wiring.services import Services
-from chalicelib.wiring.tail import Tail
-
-if TYPE_CHECKING:
-    from chalicelib.wiring.closing import Periods
+from chalicelib.push.trigger import PushTrigger
+from chalicelib.wiring.backends import Backends
 
 
 class Boards:
-    """Building these objects opens no connection, so all are built at once."""
-
-    def __init__(self, services: Services) -> None:
-        self._services = services
-        redis, table, queues, clock = services.redis, services.data_table, services.queues, services.clock
-
-        self.records = services.records("board", Board)
-        self.ledger = Ledger(services.ledger_table)
-        self.players = PlayerStore(table, redis)
-        self.chores = Chores(table, queues, clock)
-        self._tail = services.area(Tail)
-        self.shards = Shards(redis, self._tail.purging.forget)
-        self.writer = self._tail.writer
-        self.witnesses = WriteReceipts(table, clock)
-        self.in_flight = InFlight(redis, clock)
-        self.progress = RebuildProgress(table)
-
-        self.directory = Players(self.players, self.chores, queues, clock)
-        self.catalog = Catalog(self.records, self.shards, queues, self.chores, clock)
-        self.entries = EntryMaker(self.players)
-        self.reading = RankingReader(self.catalog, self.view, self.entries, clock)
-
-        self.tickets = Tickets(services.token_secret)
-        screening = AntiCheatChecks(self.live_view, RateMeter(redis), self.tickets, clock)
-        admission = Admission(self.catalog, self.players, screening, self.writer, self.ledger)
-        self.submitting = ScoreSubmitter(
-            self.catalog, admission, queues, self.in_flight, self.writer, self.live_view, clock
+    def __init__(
+        self, backends: Backends, players: Players, push: PushTrigger, events: EventPublisher
+    ) -> None:
+        self._backends = backends
+        self.players = players.store
+        # Pushes come first, because someone is watching.
+        self.ranking_listeners: list[RankingListener] = [push.on_ranking_change, events.on_ranking_change]
+        self.closing_listeners: list[ClosingListener] = [push.on_closing, events.on_closing]
+        self._wire_stores()
+        self._wire_archive(push)
+        self._wire_index(players)
+        self._wire_ingest()
+        self.lifecycle = BoardLifecycle(
+            self.catalog, self.ledger, self.in_flight, self.rebuilder, self.sealer, backends.tasks
         )
-
-        self.recomputing = Recomputer(
-            self.catalog, self.ledger, self.players, self.writer, self.witnesses, clock, self._tell_listeners
-        )
-        self.fan_out = FanOut(
-            self.catalog,
-            Recording(self.catalog, screening, self.ledger, self.chores, clock),
-            self.players,
-            self.writer,
-            self.witnesses,
-            self.recomputing,
-            self.in_flight,
-            self._tell_listeners,
-        )
-
-        self.integrity = Integrity(self.shards, self.witnesses, clock)
-        self.rebuilding = Rebuilder(
+        self.reviewer = ScoreReviewer(
             self.catalog,
             self.ledger,
-            self.shards,
+            self.players,
             self.writer,
-            self.recomputing,
-            self.integrity,
-            self.progress,
-            queues,
-            clock,
-            self._tell_listeners,
+            self.recomputer,
+            backends.tasks,
+            backends.clock,
         )
-        self.watchdog = Watchdog(self.catalog, self.integrity, self.rebuilding)
-        self.layout_cleanup = LayoutCleanup(self.records, self.shards, self.progress)
-        purgers: list[Callable[[PurgeBoard], None]] = [
-            lambda task: queues.send(Queue.TASKS, [PurgeArchives(task.uid)])
-        ]
-        self.board_cleanup = BoardCleanup(
-            self.records, self.ledger, self.in_flight, self.chores, clock, purgers
-        )
-
-    def live_view(self, board: Board, ranking: Ranking, *, for_readers: bool = False) -> LiveView:
-        """A sealed ranking is counted exactly at any depth, which is too slow `for_readers` of a long tail."""
-        in_redis = ShardedRanking(self._services.redis, board, ranking)
-        if not board.live.hot_limit:
-            return in_redis
-        return self._tail.view(board, ranking, in_redis, exact=is_sealed(board, ranking) and not for_readers)
-
-    def view(self, board: Board, ranking: Ranking) -> RankingView:
-        if is_archived(board, ranking):
-            return self._periods.history.view(board, ranking)
-        return self.live_view(board, ranking, for_readers=True)
 
     @cached_property
-    def _periods(self) -> "Periods":
-        """Imported late, because that area is built on this one."""
-        from chalicelib.wiring.closing import Periods
+    def tail(self) -> TailService:
+        """Built only when a board with a `hotLimit` is met."""
+        backends = self._backends
+        items = TailItems(backends.table("tail"), backends.clock)
+        evictor = Evictor(Leases(backends.redis, backends.clock), items, self.receipts, backends.clock)
+        return TailService(backends.redis, items, evictor, backends.tasks, backends.clock)
 
-        return self._services.area(Periods)
+    def _wire_stores(self) -> None:
+        backends = self._backends
+        redis, table, clock = backends.redis, backends.data_table, backends.clock
+        self.ledger = Ledger(backends.table("ledger"))
+        self.in_flight = InFlight(redis, clock)
+        self.receipts = WriteReceipts(table)
+        self.shards = Shards(redis, self.receipts, backends.tasks, self._tail, clock)
+        self.views = LiveViews(redis, self._tail)
+        self.writer = RankingWriter(redis, self.receipts, self._tail, clock)
+        self.catalog = Catalog(backends.records("board", Board), self.shards, backends.tasks, clock)
 
-    def _tell_listeners(self, change: RankingChange) -> None:
-        for listener in self._listeners:
+    def _wire_archive(self, push: PushTrigger) -> None:
+        backends, catalog, players = self._backends, self.catalog, self.players
+        tasks, clock = backends.tasks, backends.clock
+        self.archives = archives = ArchiveStore(backends.data_table)
+        rewards, sealed = RewardStore(backends.data_table), partial(open_sealed, backends.redis, self.views)
+        self.rewards = Rewards(rewards, players, clock)
+        self.cleaner = cleaner = ArchiveCleaner(catalog, archives, rewards, tasks)
+        self.sealer = sealer = PeriodSealer(
+            catalog, self.shards, self.in_flight, backends.queues, tasks, clock
+        )
+        ranking_closer = RankingCloser(
+            sealer,
+            archives,
+            ArchiveWriter(sealed, archives, cleaner, tasks, clock),
+            WinnerSelector(sealed, self.ledger, players, archives, cleaner, tasks, clock),
+            RewardGranter(archives, rewards, players, self._on_closing),
+            clock,
+            self._on_closing,
+        )
+        self.closer = PeriodCloser(catalog, sealer, ranking_closer, archives, self.shards, tasks, clock)
+        self.amender = ArchiveAmender(
+            catalog, self.ledger, players, archives, cleaner, clock, push.on_amendment
+        )
+        self.history = History(catalog, archives, rewards, sealer, clock)
+        self.ranking_listeners.append(self.closer.on_ranking_change)
+
+    def _wire_index(self, players: Players) -> None:
+        backends, catalog, ledger, shards = self._backends, self.catalog, self.ledger, self.shards
+        table, tasks, clock = backends.data_table, backends.tasks, backends.clock
+        self.entries = EntryMaker(self.players)
+        self.reader = RankingReader(catalog, shards, self.views, self.history.view, self.entries, clock)
+        self.recomputer = Recomputer(
+            catalog, ledger, self.players, self.writer, clock, self._on_ranking_change
+        )
+        self.rebuilder = Rebuilder(
+            catalog, ledger, shards, self.recomputer, RebuildProgress(table), tasks, self._on_ranking_change
+        )
+        self.checker = BoardChecker(catalog, shards, self.rebuilder, self._tail, tasks)
+        self.health = HealthCheck(Heartbeat(backends.redis, table), self.receipts, shards, players, tasks)
+        self.verifier = BoardVerifier(ledger, self.players, shards, self.views, clock)
+
+    def _wire_ingest(self) -> None:
+        backends, catalog, clock = self._backends, self.catalog, self._backends.clock
+        self.tickets = Tickets(backends.token_secret)
+        checks = AntiCheatChecks(self.views, RateMeter(backends.redis), self.tickets, clock)
+        admission = Admission(catalog, self.players, checks, self.writer, self.ledger)
+        self.submitter = ScoreSubmitter(
+            catalog, admission, backends.queues, self.in_flight, self.writer, self.views, clock
+        )
+        recorder = LedgerRecorder(
+            catalog, checks, self.ledger, backends.tasks, clock, self.sealer.seal_if_due
+        )
+        self.fan_out = FanOut(
+            catalog,
+            recorder,
+            self.players,
+            self.writer,
+            self.recomputer,
+            self.in_flight,
+            self._on_ranking_change,
+        )
+        self.ranking_listeners.append(recorder.on_ranking_change)
+
+    def _tail(self) -> TailService:
+        return self.tail
+
+    def _on_ranking_change(self, change: RankingChange) -> None:
+        for listener in self.ranking_listeners:
             listener(change)
 
-    @cached_property
-    def _listeners(self) -> list[RankingListener]:
-        return [
-            self._send_waiting_scores,
-            *self._services.area(Listeners).of_rankings,
-            self._periods.on_ranking_change,
-        ]
-
-    def _send_waiting_scores(self, change: RankingChange) -> None:
-        """Scores that could not be screened without their board need not wait for the next schedule."""
-        if change.rebuilt:
-            self.chores.send_due()
+    def _on_closing(self, notice: PeriodClosed | RewardsGranted) -> None:
+        for listener in self.closing_listeners:
+            listener(notice)

@@ -1,19 +1,17 @@
-"""Fantasy scoring."""
-
-from collections.abc import Collection
-from functools import cached_property
+"""Fantasy scoring: everything in `chalicelib/fantasy`."""
 
 from chalicelib.backends.item_sets import ItemSets
 from chalicelib.backends.logs import Logs
 from chalicelib.fantasy.contests.entries import Entries
 from chalicelib.fantasy.contests.leaderboard import Standings
 from chalicelib.fantasy.contests.lifecycle import Lifecycle
+from chalicelib.fantasy.contests.link import MatchLinker
 from chalicelib.fantasy.contests.locking import Locking
 from chalicelib.fantasy.contests.models import Contest
 from chalicelib.fantasy.contests.repair import Repair
 from chalicelib.fantasy.contests.season import SeasonTables
 from chalicelib.fantasy.contests.service import Contests
-from chalicelib.fantasy.contests.settling import Settling
+from chalicelib.fantasy.contests.settling import ResultDelivery, Settling
 from chalicelib.fantasy.contests.user_data import UserData
 from chalicelib.fantasy.contests.verify import Verifier
 from chalicelib.fantasy.contests.versions import Views
@@ -37,104 +35,57 @@ from chalicelib.fantasy.standings.store import SnapshotStore
 from chalicelib.fantasy.teams.matrix import Sheets
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 from chalicelib.fantasy.teams.store.teams import TeamStore
-from chalicelib.fantasy.watchlist import Watchlist
+from chalicelib.wiring.backends import Backends
 from chalicelib.wiring.boards import Boards
-from chalicelib.wiring.listeners import Listeners
-from chalicelib.wiring.services import Services
 
 
 class Fantasy:
-    """Building these objects opens no connection, so all are built at once."""
+    def __init__(self, backends: Backends, boards: Boards, listeners: list[FantasyListener]) -> None:
+        self.listeners = listeners
+        redis, table, queues = backends.redis, backends.data_table, backends.queues
+        tasks, clock = backends.tasks, backends.clock
 
-    def __init__(self, services: Services) -> None:
-        self._services = services
-        redis, table, queues, clock = services.redis, services.data_table, services.queues, services.clock
-
+        self.rule_sets = rule_sets = RuleSets(
+            Logs(table, "rule-set", RuleSet), ItemSets(table, clock, "rule-sets")
+        )
         self.columns = columns = ColumnStore(table, redis)
-        snapshots, teams = SnapshotStore(redis, clock), TeamStore(table)
-        sheets = Sheets(columns)
-        rankings, orderer = Rankings(columns, sheets), Orderer(columns, sheets)
-        self.watchlist = Watchlist(ItemSets(table, clock, "fantasy-watch"), clock)
-        self.rule_sets = RuleSets(Logs(table, "rule-set", RuleSet), ItemSets(table, clock, "rule-sets"))
+        teams, sheets = TeamStore(table), Sheets(columns)
 
         self.logs = logs = MatchLogs(Logs(table, "match-log", list[Change]))
-        self.scores = MatchScores(logs, ScorecardCopies(redis), self.rule_sets)
-        self.feed = Feed(logs, ItemSets(table, clock, "match-inbox"), queues, clock)
-        self.matches = Matches(
-            records=services.records("match", Match),
-            logs=logs,
-            feed=self.feed,
-            rule_sets=self.rule_sets,
-            scores=self.scores,
-            queues=queues,
-            clock=clock,
-        )
-        self.corrections = Corrections(self.matches, logs, self.feed, self.rule_sets, sheets, clock)
-        self.publisher = publisher = Publisher(
-            logs, self.rule_sets, orderer, columns, snapshots, self._tell_listeners
-        )
-        self.scoring = Scoring(self.feed, logs, self.scores, publisher, self.watchlist, self._tell_listeners)
+        self.scores = scores = MatchScores(logs, ScorecardCopies(redis), rule_sets)
+        self.feed = feed = Feed(logs, ItemSets(table, clock, "match-inbox"), queues, clock)
+        self.matches = Matches(backends.records("match", Match), logs, feed, rule_sets, scores, queues, clock)
+        self.corrections = Corrections(self.matches, logs, feed, rule_sets, sheets, clock)
 
-        seasons = SeasonTables(
-            lambda name: self._boards.catalog.get(name),
-            lambda caller, claims: self._boards.submitting.submit_batch(caller, claims),
-            sheets,
-            rankings,
+        snapshots, rankings, orderer = (
+            SnapshotStore(redis, clock),
+            Rankings(columns, sheets),
+            Orderer(columns, sheets),
         )
-        self.contests = contests = Contests(
-            services.records("contest", Contest), self.matches, self.rule_sets, teams, seasons, clock
-        )
+        self.publisher = publisher = Publisher(logs, rule_sets, orderer, columns, snapshots, self._on_notice)
+        self.scoring = Scoring(feed, logs, scores, publisher, tasks, clock, self._on_notice)
+
+        seasons = SeasonTables(boards.catalog, boards.submitter, sheets, rankings)
+        records = backends.records("contest", Contest)
+        self.contests = contests = Contests(records, self.matches, rule_sets, teams, seasons, clock)
         self.entries = Entries(contests, teams, ItemSets(table, clock, "contest-writers"), clock)
         self.workflow = Workflow(
-            contests=contests,
-            entries=self.entries,
-            teams=teams,
-            locking=Locking(contests, teams, sheets, columns),
-            settling=Settling(
-                contests=contests,
-                feed=self.feed,
-                orderer=orderer,
-                sheets=sheets,
-                columns=columns,
-                seasons=seasons,
-                banned=self._banned,
-                tell=self._tell_listeners,
-                clock=clock,
-            ),
-            logs=logs,
-            publisher=publisher,
-            watchlist=self.watchlist,
-            queues=queues,
-            clock=clock,
+            contests,
+            self.entries,
+            Locking(contests, teams, sheets, columns),
+            MatchLinker(contests, logs, publisher, tasks, clock),
+            Settling(contests, feed, orderer, sheets, columns, boards.players, clock),
+            ResultDelivery(contests, seasons, self._on_notice),
+            tasks,
         )
         self.lifecycle = Lifecycle(contests, self.workflow, clock)
         self.user_data = UserData(teams, self.workflow)
-
-        views = Views(contests, snapshots, queues, clock)
-        self.standings = Standings(contests, views, rankings, sheets, teams, self.scores)
-        self.repair = Repair(
-            contests=contests,
-            feed=self.feed,
-            scores=self.scores,
-            publisher=publisher,
-            columns=columns,
-            snapshots=snapshots,
-            watchlist=self.watchlist,
-            clock=clock,
+        self.standings = Standings(
+            contests, Views(contests, snapshots, tasks, clock), rankings, sheets, teams, scores
         )
-        self.verifier = Verifier(contests, self.scores, publisher, orderer, columns, snapshots)
+        self.repair = Repair(contests, feed, scores, publisher, columns, snapshots, clock)
+        self.verifier = Verifier(contests, scores, publisher, orderer, columns, snapshots)
 
-    @cached_property
-    def listeners(self) -> list[FantasyListener]:
-        return [*self._services.area(Listeners).of_fantasy]
-
-    @property
-    def _boards(self) -> Boards:
-        return self._services.area(Boards)
-
-    def _banned(self, user_ids: Collection[str]) -> set[str]:
-        return {user for user, player in self._boards.players.get_durable(user_ids).items() if player.banned}
-
-    def _tell_listeners(self, notice: Notice) -> None:
+    def _on_notice(self, notice: Notice) -> None:
         for listener in self.listeners:
             listener(notice)

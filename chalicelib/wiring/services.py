@@ -1,53 +1,38 @@
-"""The stores and access checks that every area shares. Each is built on first use."""
+"""Every feature, as entry points see it. Each is built on first use."""
 
-from collections.abc import Callable
+from collections.abc import Hashable
 from functools import cached_property
-from typing import Any, TypeVar
 
-from chalicelib import telemetry
+from cachetools import TTLCache
+
 from chalicelib.admin_log.service import AdminActions
 from chalicelib.admin_log.store import AdminLog
 from chalicelib.auth.jwks import IdentityProvider
 from chalicelib.auth.models import ApiKey
 from chalicelib.auth.service import ApiKeys, Authenticator
 from chalicelib.auth.tokens import PlayerTokens
-from chalicelib.backends.aws import AwsClients
-from chalicelib.backends.dynamodb import Table
-from chalicelib.backends.queues import Queues
-from chalicelib.backends.records import Records
-from chalicelib.backends.redis import RedisClient
-from chalicelib.backends.secrets import Secrets
+from chalicelib.backends.sns import Topic
+from chalicelib.boards.moderation.sanctions import Eraser, Sanctions
 from chalicelib.clock import Clock
-from chalicelib.settings import Settings, load_settings
+from chalicelib.events.service import EventPublisher
+from chalicelib.friends.rankings import FriendBoards
+from chalicelib.friends.service import Friends
+from chalicelib.friends.store import FriendStore
+from chalicelib.players.service import Players
+from chalicelib.players.store import PlayerStore
+from chalicelib.push.store.partitions import Lanes
+from chalicelib.push.trigger import PushTrigger
+from chalicelib.push.viewers import Viewers
+from chalicelib.settings import load_settings
+from chalicelib.upgrade.service import Upgrader
+from chalicelib.upgrade.store import Format1Work
+from chalicelib.wiring.backends import Backends
+from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.fantasy import Fantasy
+from chalicelib.wiring.push import PushServices
 
-T = TypeVar("T")
 
-
-class Services:
-    def __init__(self, settings: Settings, clock: Clock, aws: AwsClients | None = None) -> None:
-        self.settings = settings
-        self.clock = clock
-        self.aws = aws or AwsClients()
-        self.secrets = Secrets(self.aws, clock)
-        self.data_table = Table(self.aws, f"{settings.resource_prefix}data")
-        self.ledger_table = Table(self.aws, f"{settings.resource_prefix}ledger")
-        self.queues = Queues(self.aws, settings.queue_url_prefix)
-        self.redis = RedisClient(
-            settings.redis_url, cluster=settings.redis_cluster, password=self._redis_password
-        )
-        self._areas: dict[Any, Any] = {}
-        telemetry.logger.setLevel(settings.log_level.upper())
-
-    def area(self, wiring: Callable[["Services"], T]) -> T:
-        """One area's objects, such as `area(Boards)`. A function builds only the areas that it uses."""
-        if wiring not in self._areas:
-            self._areas[wiring] = wiring(self)
-        built: T = self._areas[wiring]
-        return built
-
-    def records(self, kind: str, shape: type[T]) -> Records[T]:
-        return Records(self.data_table, self.redis, kind, shape)
-
+class Services(Backends):
     @cached_property
     def api_keys(self) -> ApiKeys:
         return ApiKeys(
@@ -63,18 +48,69 @@ class Services:
         return PlayerTokens(self.token_secret, provider, self.clock)
 
     @cached_property
+    def authenticator(self) -> Authenticator:
+        return Authenticator(self.api_keys, self.player_tokens)
+
+    @cached_property
     def admin_actions(self) -> AdminActions:
         return AdminActions(AdminLog(self.data_table), self.clock)
 
     @cached_property
-    def authenticator(self) -> Authenticator:
-        return Authenticator(self.api_keys, self.player_tokens)
+    def players(self) -> Players:
+        return Players(PlayerStore(self.data_table, self.redis), self.tasks, self.clock)
 
-    def token_secret(self) -> str:
-        return self.secrets.reveal(self.settings.token_secret)
+    @cached_property
+    def boards(self) -> Boards:
+        return Boards(self, self.players, self.push_trigger, self.events)
 
-    def _redis_password(self) -> str | None:
-        return self.settings.redis_password and self.secrets.reveal(self.settings.redis_password)
+    @cached_property
+    def page_cache(self) -> TTLCache[Hashable, str]:
+        return self.clock.cache(self.settings.top_cache_seconds, size=256)
+
+    @cached_property
+    def friends(self) -> Friends:
+        return Friends(FriendStore(self.data_table, self.redis), self.players.store, self.tasks, self.clock)
+
+    @cached_property
+    def friend_boards(self) -> FriendBoards:
+        return FriendBoards(self.boards.reader, self.friends, self.boards.entries)
+
+    @cached_property
+    def sanctions(self) -> Sanctions:
+        boards = self.boards
+        erasers: list[Eraser] = [
+            boards.rewards.store.erase,
+            self.admin_actions.log.forget_player,
+            self.friends.erase,
+            self.fantasy.user_data.erase,
+        ]
+        return Sanctions(
+            boards.catalog, self.players, boards.ledger, boards.views, boards.recomputer, self.tasks, erasers
+        )
+
+    @cached_property
+    def fantasy(self) -> Fantasy:
+        return Fantasy(
+            self, self.boards, [self.push_trigger.on_fantasy_notice, self.events.on_fantasy_notice]
+        )
+
+    @cached_property
+    def push_trigger(self) -> PushTrigger:
+        return PushTrigger(Lanes(self.redis, self.clock), self.queues)
+
+    @cached_property
+    def push(self) -> PushServices:
+        viewers = Viewers(self.authenticator, self.api_keys.records, self.clock)
+        return PushServices(self, self.push_trigger, viewers, self.boards.reader, self.friends, self.fantasy)
+
+    @cached_property
+    def events(self) -> EventPublisher:
+        topic_arn = self.settings.events_topic_arn
+        return EventPublisher(Topic(self.aws, topic_arn) if topic_arn else None, self.tasks, self.clock)
+
+    @cached_property
+    def upgrader(self) -> Upgrader:
+        return Upgrader(Format1Work(self.data_table), self.boards.catalog, self.tasks)
 
 
 _installed: Services | None = None
@@ -86,7 +122,7 @@ def current_services() -> Services:
 
 
 def install(services: Services) -> Services:
-    """How the local stack and the tests give the handlers a clock that moves."""
+    """Lets the local stack and the tests give the handlers a clock that moves."""
     global _installed
     _installed = services
     return services

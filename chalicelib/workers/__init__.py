@@ -1,1 +1,1 @@
-"""What queues, schedules and sockets trigger."""
+"""The entry points for the queues and the schedule."""

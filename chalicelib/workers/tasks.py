@@ -1,20 +1,52 @@
-"""The tasks queue: long work, in pieces that fit a function."""
+"""Every task and its handler. To add one, declare it in its feature's `tasks.py` and list it here."""
 
-from typing import Any
+from chalicelib.backends.queues import Queue
+from chalicelib.backends.tasks.models import SendDue, Task
+from chalicelib.backends.tasks.runner import Handler
+from chalicelib.boards.archive.tasks import AmendArchives, CloseBoard, CloseRanking, PurgeArchives, SweepBlobs
+from chalicelib.boards.index.tasks import CheckAllBoards, RebuildPiece
+from chalicelib.boards.ingest.tasks import RequeueScores
+from chalicelib.boards.moderation.tasks import EnforceSanctions, RecomputePlayer
+from chalicelib.boards.tail.tasks import EvictTail, PurgePart, PurgeTail
+from chalicelib.boards.tasks import CheckBoard, DropLayout, PurgeBoard
+from chalicelib.events.tasks import PublishEvent
+from chalicelib.fantasy.contests.tasks import AdvanceContest, CheckMatch, RebuildContest
+from chalicelib.friends.tasks import IndexFollower
+from chalicelib.players.tasks import CopyPlayer, CopyPlayers
+from chalicelib.push.tasks import CheckSockets
+from chalicelib.upgrade.tasks import Upgrade
+from chalicelib.wiring.services import Services
 
-from chalicelib.workers import closing, fantasy, friends, live, moderation, repair, tail
-from chalicelib.workers.consuming import BatchReport, consume_each
 
-_HANDLERS = {
-    **repair.TASKS,
-    **closing.TASKS,
-    **friends.TASKS,
-    **moderation.TASKS,
-    **fantasy.TASKS,
-    **live.TASKS,
-    **tail.TASKS,
-}
-
-
-def run_tasks(event: Any) -> BatchReport:
-    return consume_each(event, _HANDLERS)
+def task_handlers(services: Services) -> dict[type[Task], Handler]:
+    boards, fantasy = services.boards, services.fantasy
+    handlers: dict[type[Task], Handler] = {
+        SendDue: services.tasks.send_rest,
+        PurgeBoard: boards.lifecycle.purge,
+        RequeueScores: lambda task: services.queues.send(Queue.SCORES, [task.batch]),
+        CheckBoard: boards.checker.check,
+        CheckAllBoards: boards.checker.check_all,
+        RebuildPiece: boards.rebuilder.rebuild_piece,
+        DropLayout: boards.rebuilder.drop_layout,
+        CloseBoard: boards.closer.close_board,
+        CloseRanking: boards.closer.close_ranking,
+        AmendArchives: boards.amender.amend,
+        SweepBlobs: boards.cleaner.sweep,
+        PurgeArchives: boards.cleaner.purge,
+        # Through lambdas, so that the tail is built only when one of these runs.
+        EvictTail: lambda task: boards.tail.evictor.run(task),
+        PurgeTail: lambda task: boards.tail.purge(task),
+        PurgePart: lambda task: boards.tail.purge_part(task),
+        RecomputePlayer: boards.reviewer.recompute,
+        EnforceSanctions: services.sanctions.enforce,
+        CopyPlayer: services.players.copy_player,
+        CopyPlayers: services.players.copy_players,
+        IndexFollower: services.friends.index,
+        AdvanceContest: fantasy.workflow.advance,
+        CheckMatch: fantasy.repair.check_match,
+        RebuildContest: fantasy.repair.rebuild,
+        CheckSockets: services.push.checker.check,
+        PublishEvent: services.events.publish_late,
+        Upgrade: lambda task: services.upgrader.upgrade(task, handlers),
+    }
+    return handlers

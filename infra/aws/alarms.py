@@ -8,8 +8,8 @@ from infra.aws.cfn import Json, differs, named, output, ref, resource, sub, text
 from infra.aws.metrics import Metric
 from infra.aws.permissions import SCHEDULE
 
-# In seconds. A task may run for 15 minutes, and be delayed as long.
-OLDEST_MESSAGE = {Queue.SCORES: 60, Queue.FEED: 60, Queue.PUSHES: 60, Queue.TASKS: 3600}
+# In seconds. A task may run for 15 minutes, and wait behind others that do.
+OLDEST_MESSAGE = {Queue.SCORES: 60, Queue.FEED: 60, Queue.PUSHES: 60, Queue.TASKS: 3600, Queue.BULK: 3600}
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ def all_alarms(function_names: list[str]) -> list[Alarm]:
             heartbeat=True,
         ),
         Alarm("overdue-periods", "A period is overdue for closing", (own("OverduePeriods"),), 0, minutes=1),
+        Alarm("failing-tasks", "A task keeps failing", (own("FailingTasks", "Maximum"),), 0),
         Alarm("late-scores", "A score surfaced after its period closed", (own("LateScores"),), 0, minutes=1),
         Alarm("repairs", "Redis lost data, and a rebuild started by itself", (own("Repairs"),), 0, minutes=1),
     ]

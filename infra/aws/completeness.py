@@ -53,10 +53,11 @@ def _missing_dependencies(node: ast.AST, names: set[str]) -> Iterator[str]:
             yield from _missing_imports([alias.name for alias in aliases], names)
         case ast.ImportFrom(module=str(module), level=0):
             yield from _missing_imports([module], names)
-        case ast.Call(func=ast.Name(id="Script"), args=arguments):
-            for script in (argument.value for argument in arguments if isinstance(argument, ast.Constant)):
-                if f"chalicelib/stores/lua/{script!s}.lua" not in names:
-                    yield f"runs {script!s}.lua, which is missing"
+        case ast.Call(func=ast.Name(id="Script" | "shard_script" | "tail_script")):
+            texts = (str(part.value) for part in ast.walk(node) if isinstance(part, ast.Constant))
+            for script in re.findall(r"(?:^|/| )([a-z_]{2,})(?:\.lua)?(?= |$)", " ".join(texts)):
+                if not any(name.endswith(f"/lua/{script}.lua") for name in names):
+                    yield f"runs {script}.lua, which is missing"
     for child in ast.iter_child_nodes(node):
         yield from _missing_dependencies(child, names)
 

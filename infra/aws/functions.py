@@ -39,11 +39,14 @@ MEMORY = {
     Queue.FEED: 3008,
     Queue.TASKS: 3008,
     Queue.PUSHES: 1024,
+    Queue.BULK: 3008,
 }
-CONCURRENCY = {Queue.SCORES: 50, Queue.FEED: 20, Queue.TASKS: 20, Queue.PUSHES: 20}
+CONCURRENCY = {Queue.SCORES: 50, Queue.FEED: 20, Queue.TASKS: 20, Queue.PUSHES: 20, Queue.BULK: 20}
 # API Gateway waits 29 s at most.
 TIMEOUTS = {API: 29, SOCKETS: 29, SCHEDULE: 120} | {queue.name: queue.function_timeout for queue in QUEUES}
 
+# Functions find these by name. An upgrade must create them before it starts the code that uses them.
+_NEEDED_FIRST = ["TasksTable", queue_id(Queue.BULK)]
 _LOG_DAYS = [1, 3, 7, 14, 30, 60, 90, 180, 365, 731, 1827, 3653]
 _PARAMETERS = {
     "ApiConcurrency": number_parameter("Reserves and caps the API function; 0 does neither", 0, 0, 100_000),
@@ -160,7 +163,7 @@ def _function(function: Function, runtime: Runtime, sockets: bool) -> Json:
     }
     return {
         "Resources": {
-            function.logical_id: resource("Serverless::Function", properties),
+            function.logical_id: resource("Serverless::Function", properties, DependsOn=_NEEDED_FIRST),
             role_id: permissions.role(function.kind, function.name, sockets=sockets),
             logs_id: resource("Logs::LogGroup", logs),
         }
@@ -184,6 +187,6 @@ def _particulars(function: Function) -> Json:
         # Unlike reserved concurrency, this leaves waiting messages unreceived, and so never dead-letters them.
         "ScalingConfig": {"MaximumConcurrency": ref(f"{function.kind.title()}Concurrency")},
     }
-    # Long work queues its next piece and a busy board its next push. Lambda would stop either after about 16.
-    recursion = {"RecursiveLoop": "Allow"} if function.kind in (Queue.TASKS, Queue.PUSHES) else {}
+    # A task queues its next slice, and a busy board its next push. Lambda would stop either after about 16.
+    recursion = {"RecursiveLoop": "Allow"} if function.kind in (Queue.TASKS, Queue.BULK, Queue.PUSHES) else {}
     return {"Events": {"Queue": {"Type": "SQS", "Properties": source}}, **recursion}

@@ -11,7 +11,7 @@ from infra.aws.resources import TOPIC
 
 # A queue's function has the queue's name as its kind.
 API, SCHEDULE, SOCKETS = "api", "schedule", "sockets"
-SCORES, FEED, TASKS, PUSHES = Queue.SCORES, Queue.FEED, Queue.TASKS, Queue.PUSHES
+SCORES, PUSHES, TASKS = Queue.SCORES, Queue.PUSHES, (Queue.TASKS, Queue.BULK)
 EVERY_KIND = (API, SCHEDULE, SOCKETS, *Queue)
 
 _DATA = [arn("dynamodb", f"table/{PREFIX}data")]
@@ -19,6 +19,8 @@ _LEDGER = [arn("dynamodb", f"table/{PREFIX}ledger")]
 _LEDGER_INDEX = [arn("dynamodb", f"table/{PREFIX}ledger/index/by_player")]
 _TAIL = [arn("dynamodb", f"table/{PREFIX}tail")]
 _TAIL_INDEX = [arn("dynamodb", f"table/{PREFIX}tail/index/in_order")]
+_TASKS = [arn("dynamodb", f"table/{PREFIX}tasks")]
+_TASKS_INDEX = [arn("dynamodb", f"table/{PREFIX}tasks/index/by_due")]
 _QUEUE = {queue: arn("sqs", PREFIX + queue) for queue in Queue}
 _DEAD_LETTERS = [arn("sqs", PREFIX + queue + DEAD_LETTER_SUFFIX) for queue in Queue]
 _TOPIC = [arn("sns", PREFIX + TOPIC)]
@@ -37,13 +39,18 @@ class Grant:
 
 GRANTS = (
     Grant(EVERY_KIND, "dynamodb", _ITEMS, _DATA),
-    Grant((API, SCORES, TASKS, SCHEDULE), "dynamodb", _ITEMS, _LEDGER),
-    Grant((API, SCORES, TASKS, SCHEDULE), "dynamodb", "Query", _LEDGER_INDEX),
+    Grant((API, SCORES, *TASKS, SCHEDULE), "dynamodb", _ITEMS, _LEDGER),
+    Grant((API, SCORES, *TASKS, SCHEDULE), "dynamodb", "Query", _LEDGER_INDEX),
     Grant(EVERY_KIND, "dynamodb", "BatchGetItem Query", _TAIL + _TAIL_INDEX),
-    Grant((SCORES, TASKS), "dynamodb", "PutItem BatchWriteItem", _TAIL),
+    Grant((SCORES, *TASKS), "dynamodb", "PutItem BatchWriteItem", _TAIL),
+    Grant(EVERY_KIND, "dynamodb", "GetItem BatchGetItem PutItem DeleteItem", _TASKS),
+    Grant((API, *TASKS, SCHEDULE), "dynamodb", "Query", _TASKS_INDEX),
     Grant(EVERY_KIND, "sqs", "SendMessage GetQueueAttributes", list(_QUEUE.values())),
-    *(Grant((queue,), "sqs", "ReceiveMessage DeleteMessage", [_QUEUE[queue]]) for queue in Queue),
-    Grant((API, TASKS, SCHEDULE), "sqs", "GetQueueAttributes", _DEAD_LETTERS),
+    *(
+        Grant((queue,), "sqs", "ReceiveMessage DeleteMessage ChangeMessageVisibility", [_QUEUE[queue]])
+        for queue in Queue
+    ),
+    Grant((API, *TASKS, SCHEDULE), "sqs", "GetQueueAttributes", _DEAD_LETTERS),
     Grant((API,), "sqs", "ReceiveMessage DeleteMessage", _DEAD_LETTERS),
     Grant((API, SCHEDULE, *Queue), "sns", "Publish", _TOPIC),
     Grant((API, SOCKETS), "secretsmanager", "GetSecretValue", [attribute("AdminKey", "Id")]),

@@ -10,6 +10,8 @@ from chalicelib.backends.queues import DEAD_LETTER_SUFFIX, Queue
 
 RETENTION_SECONDS = 14 * 24 * 3600
 TOPIC = "events"
+# Nobody wants to wait half an hour for a dead letter on a laptop.
+_MOST_RECEIVES_IN_AN_EMULATOR = 5
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class TableSpec:
 class QueueSpec:
     name: Queue
     function_timeout: int
-    max_receives: int = 5
+    # With the delays of `queues.retry_seconds`, the retries then span 26 minutes.
+    max_receives: int = 12
 
     @property
     def visibility_timeout(self) -> int:
@@ -50,12 +53,14 @@ TABLES = (
     TableSpec("ledger", indexes=(("by_player", "player"),)),
     TableSpec("data"),
     TableSpec("tail", local_indexes=(("in_order", "sort_key"),)),
+    TableSpec("tasks", local_indexes=(("by_due", "due"),)),
 )
 QUEUES = (
     QueueSpec(Queue.SCORES, function_timeout=60),
     QueueSpec(Queue.FEED, function_timeout=60),
     QueueSpec(Queue.TASKS, function_timeout=900),
     QueueSpec(Queue.PUSHES, function_timeout=30, max_receives=3),
+    QueueSpec(Queue.BULK, function_timeout=900),
 )
 
 
@@ -82,7 +87,8 @@ def _create_queue(sqs: Any, name: str, queue: QueueSpec) -> str:
     retention = {"MessageRetentionPeriod": str(RETENTION_SECONDS)}
     dead_url = sqs.create_queue(QueueName=name + DEAD_LETTER_SUFFIX, Attributes=retention)["QueueUrl"]
     dead = sqs.get_queue_attributes(QueueUrl=dead_url, AttributeNames=["QueueArn"])["Attributes"]
-    redrive = {"deadLetterTargetArn": dead["QueueArn"], "maxReceiveCount": queue.max_receives}
+    receives = min(queue.max_receives, _MOST_RECEIVES_IN_AN_EMULATOR)
+    redrive = {"deadLetterTargetArn": dead["QueueArn"], "maxReceiveCount": receives}
     attributes = {"VisibilityTimeout": str(queue.visibility_timeout), "RedrivePolicy": json.dumps(redrive)}
     return str(sqs.create_queue(QueueName=name, Attributes=retention | attributes)["QueueUrl"])
 

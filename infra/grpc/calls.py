@@ -16,7 +16,6 @@ from chalicelib.api.routing import Call
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput
 from chalicelib.text import checked_id
-from chalicelib.wiring.live import Live
 from infra.grpc import scoring_pb2 as pb
 
 M = TypeVar("M", bound=Message)
@@ -54,7 +53,7 @@ def leaderboard_since(
     page = _standings(call, request)
     if last is not None and (last.version, last.state) == (page.version, page.state):
         return last
-    events = call.services.area(Live).ticker.recent(request.contest_id)
+    events = call.services.push.ticker.recent(request.contest_id)
     update = _reply(page, pb.LeaderboardUpdate(contest_id=request.contest_id))
     update.timestamp.FromDatetime(to_datetime(call.services.clock.now()))
     if events:

@@ -60,8 +60,12 @@ class Poller:
         while True:
             time.sleep(RETRY_SECONDS / 3)
             with suppress(Unavailable), calling("SQS"):  # At worst a message is delivered twice.
-                extend = self._sqs.change_message_visibility_batch
-                self._call_in_batches(self._in_flight, extend, VisibilityTimeout=RETRY_SECONDS)
+                self._hide(self._in_flight)
+
+    def _hide(self, records: list[Record]) -> None:
+        self._call_in_batches(
+            records, self._sqs.change_message_visibility_batch, VisibilityTimeout=RETRY_SECONDS
+        )
 
     def _call_in_batches(self, records: list[Record], batch_call: Callable[..., Any], **fields: int) -> None:
         entries = [
@@ -97,6 +101,8 @@ class Poller:
             self._in_flight = []
             handled = [record for record in records if record["messageId"] not in failed]
             self._call_in_batches(handled, self._sqs.delete_message_batch)
+            # The function has set AWS's growing delays, which would keep a drain waiting.
+            self._hide([record for record in records if record["messageId"] in failed])
         return failed
 
     def _record(self, message: dict[str, Any]) -> Record:

@@ -6,7 +6,6 @@ import jsonschema_rs
 import pytest
 
 from chalicelib import telemetry
-from chalicelib.wiring.boards import Boards
 from tests.support.faults import before_each, raising
 from tests.support.hostile import HOSTILE_BODIES
 from tests.support.leaderboard import API, Leaderboard
@@ -32,7 +31,7 @@ def test_any_origin_is_allowed_unless_some_are_listed(service):
 def test_an_unforeseen_error_is_logged_with_its_request_id_and_never_shown(service, monkeypatch):
     log = io.StringIO()
     monkeypatch.setattr(telemetry.logger.registered_handler, "stream", log)
-    before_each(service.services.area(Boards).reading, "top", raising(KeyError("a secret")))
+    before_each(service.services.boards.reader, "top", raising(KeyError("a secret")))
 
     answer = service.get(f"{API}/top")
 

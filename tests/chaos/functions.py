@@ -15,7 +15,7 @@ from chalicelib.errors import Unavailable
 from tests.support.service import queue_sources
 
 # Far shorter than on AWS, so that a slow batch is also delivered to a second worker while the first is at it.
-VISIBILITY_SECONDS = {Queue.TASKS: 12}
+VISIBILITY_SECONDS = {Queue.TASKS: 12, Queue.BULK: 12}
 USUAL_VISIBILITY_SECONDS = 5
 
 

@@ -7,13 +7,21 @@ import time
 from itertools import count
 
 from chalicelib.backends.queues import Queue
-from chalicelib.wiring.boards import Boards
 from tests.chaos import clients, functions
 from tests.chaos.judging import REWARDS, TIES, TODAY, YESTERDAY, Judge
 from tests.chaos.world import shared
 
 CLIENTS = 3
-WORKERS = (Queue.SCORES, Queue.SCORES, Queue.FEED, Queue.FEED, Queue.TASKS, Queue.TASKS, Queue.PUSHES)
+WORKERS = (
+    Queue.SCORES,
+    Queue.SCORES,
+    Queue.FEED,
+    Queue.FEED,
+    Queue.TASKS,
+    Queue.TASKS,
+    Queue.BULK,
+    Queue.PUSHES,
+)
 PATIENCE_SECONDS = 900
 CALM_ROUNDS = 6
 
@@ -129,7 +137,7 @@ class Storm:
         )
 
     def _settle(self):
-        """Time passes, and the schedule runs, only while the queues are empty: leases run out and chores fall due."""
+        """Time passes, and the schedule runs, only while the queues are empty: leases run out and tasks fall due."""
         self.world.stormy.value = False
         for rounds in range(CALM_ROUNDS):
             self.until(self.world.is_quiet)
@@ -175,5 +183,5 @@ class Storm:
         return all(state.get("condition") == "whole" and not state["rebuilding"] for state in states)
 
     def _yesterday_is_archived(self):
-        boards = [self._service.services.area(Boards).records.get_durable(name) for name in clients.OPERATORS]
+        boards = [self._service.services.boards.records.consistent(name) for name in clients.OPERATORS]
         return all(board.archived_until > board.created_at for board in boards)

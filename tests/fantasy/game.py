@@ -3,7 +3,6 @@
 from itertools import count
 
 from chalicelib.backends.queues import Queue
-from chalicelib.wiring.fantasy import Fantasy
 
 V3 = "/api/v3"
 SIDE = [f"p{number}" for number in range(11)]
@@ -49,7 +48,7 @@ class Game:
 
     @property
     def fantasy(self):
-        return self.service.services.area(Fantasy)
+        return self.service.services.fantasy
 
     def match(self, rule_set="points", players="ABC", match="m"):
         listed = [player if isinstance(player, dict) else {"playerId": player} for player in players]
@@ -65,7 +64,7 @@ class Game:
         self.score()
 
     def score(self):
-        self.service.drain(Queue.FEED, Queue.TASKS)
+        self.service.drain(Queue.FEED, Queue.TASKS, Queue.BULK)
 
     def finish(self, match="m"):
         assert self.service.post(f"{V3}/matches/{match}/finish").ok["finished"]

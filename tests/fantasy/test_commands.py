@@ -3,6 +3,7 @@
 import json
 from decimal import Decimal
 from functools import partial
+from importlib import import_module
 
 import httpx
 import pytest
@@ -29,6 +30,7 @@ def rankline(game, monkeypatch):
         game.score()
         return result
 
+    import_module("httpx_retries")  # It needs the real client when it is first imported.
     monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=httpx.MockTransport(answer)))
     return run
 

@@ -4,7 +4,6 @@ import pytest
 
 from chalicelib.backends.queues import Queue
 from chalicelib.friends.store import FriendStore
-from chalicelib.wiring.friends import Friendships
 from tests.support.faults import before_each, raising
 from tests.support.leaderboard import Leaderboard, rows
 from tests.support.past import data_items
@@ -20,7 +19,7 @@ def befriend(service, player, friends):
 
 
 def followers(service, player):
-    return sorted(service.services.area(Friendships).friends.followers(player))
+    return sorted(service.services.friends.followers(player))
 
 
 def test_a_friend_board_has_the_player_and_zero_and_negative_scores(service):

@@ -2,7 +2,6 @@ import pytest
 
 from chalicelib.boards.ledger import store as ledger
 from chalicelib.players import store as players
-from chalicelib.wiring.boards import Boards
 from tests.support.redis_cluster import RedisCluster
 from tests.support.redis_server import RedisServer
 from tests.support.service import running_service
@@ -49,4 +48,4 @@ def service(redis_server, set_constant):
 @pytest.fixture
 def boards(service):
     """The objects behind the routes, for staging races. A `restart` replaces them."""
-    return service.services.area(Boards)
+    return service.services.boards

@@ -47,19 +47,20 @@ def redrive(service, bodies):
 
 
 def kind_of(body):
-    return json.loads(body)["type"]
+    """The type of the task that a message starts."""
+    return json.loads(body)["key"].partition(":")[0]
 
 
-def data_items(service, prefix=""):
-    table = service.services.data_table.name
-    pages = service.services.aws.client("dynamodb").get_paginator("scan").paginate(TableName=table)
+def data_items(service, prefix="", table="data"):
+    name = service.services.table(table).name
+    pages = service.services.aws.client("dynamodb").get_paginator("scan").paginate(TableName=name)
     return [item for page in pages for item in page["Items"] if item["pk"]["S"].startswith(prefix)]
 
 
 def is_stored(service, text):
-    """Whether the text is anywhere in the data table, also inside a blob."""
+    """Whether the text is anywhere in the data and tasks tables, also inside a blob."""
     contents = (
         zlib.decompress(item["data"]["B"]) if "data" in item else str(item).encode()
-        for item in data_items(service)
+        for item in (*data_items(service), *data_items(service, table="tasks"))
     )
     return any(text.encode() in content for content in contents)

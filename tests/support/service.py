@@ -18,6 +18,7 @@ from moto import mock_aws
 import app
 from chalicelib.backends.aws import AwsClients
 from chalicelib.backends.queues import Queue
+from chalicelib.backends.tasks.runner import LEASE
 from chalicelib.clock import SECOND, Clock, to_instant
 from chalicelib.settings import load_settings
 from chalicelib.wiring.services import Services, install
@@ -185,6 +186,10 @@ class Service:
             if isinstance(source, ScheduledEventConfig):
                 names = ("version", "account", "region", "detail", "detail-type", "source", "time", "id")
                 _handler(source)(dict.fromkeys((*names, "resources"), ""), lambda_context())
+
+    def outlast_leases(self):
+        """Waits until a task whose function has died, or stalled, may be given to another."""
+        self.clock.wait(LEASE // SECOND + 1)
 
     def move_clock(self, moment):
         """What `POST /_local/clock` and then `POST /_local/drain` do."""

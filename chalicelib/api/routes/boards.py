@@ -12,7 +12,6 @@ from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.settings import BoardSettings
 from chalicelib.errors import InvalidInput, NotFound, quoted
 from chalicelib.text import checked_id
-from chalicelib.wiring.boards import Boards
 
 resource = Resource("Boards")
 
@@ -47,9 +46,7 @@ def list_boards(call: Call, query: BoardsQuery) -> BoardList:
     """List the boards by name. Private ones need a token."""
     after = None if query.cursor is None else checked_id(query.cursor, "cursor")
     has_token = call.caller.has_key or call.caller.player_id is not None
-    visible = (
-        b for b in call.services.area(Boards).catalog.all(after) if has_token or not b.settings.private
-    )
+    visible = (b for b in call.services.boards.catalog.all(after) if has_token or not b.settings.private)
     boards = list(islice(visible, query.limit + 1))
     following = boards[query.limit - 1].name if len(boards) > query.limit else None
     return BoardList([_shown(call, board) for board in boards[: query.limit]], following)
@@ -88,24 +85,23 @@ def patch_board(call: Call, board: str, body: dict[str, msgspec.Raw]) -> NamedSe
             raise NotFound(f"There is no board {quoted(board)}", field="board", code="unknown_board")
         return _unnamed(wire.patched(settings, body, NamedSettings), board)
 
-    call.services.area(Boards).catalog.get(board)  # The default board comes into being when first asked for.
+    call.services.boards.catalog.cached(board)  # The default board comes into being when first asked for.
     return _put(call, board, patched)
 
 
 @resource.route("DELETE", "/api/v1/boards/{board}", Access.ADMIN)
 def delete_board(call: Call, board: str) -> DeletedBoard:
     """Delete a board with all its scores. The board named `default` comes back empty."""
-    call.services.area(Boards).catalog.delete(board)
+    call.services.boards.catalog.delete(board)
     return DeletedBoard(board, deleted=True)
 
 
 def _put(call: Call, name: str, edit: Callable[[BoardSettings | None], BoardSettings]) -> NamedSettings:
-    boards = call.services.area(Boards)
-    return _shown(call, boards.watchdog.follow_settings(boards.catalog.put(name, edit)))
+    return _shown(call, call.services.boards.lifecycle.put(name, edit))
 
 
 def _readable(call: Call, name: str) -> Board:
-    board = call.services.area(Boards).catalog.get(name)
+    board = call.services.boards.catalog.cached(name)
     board.require_reader(call.caller)
     return board
 

@@ -18,7 +18,6 @@ from chalicelib.fantasy.contests.models import Action, Contest, State, Terms
 from chalicelib.fantasy.contests.prizes import Prize, checked_prizes
 from chalicelib.fantasy.contests.service import MOST_MATCHES
 from chalicelib.text import MAX_ID_BYTES, checked_id, checked_text
-from chalicelib.wiring.fantasy import Fantasy
 
 MOST_PRIZES = 1000
 MAX_REASON_BYTES = 500
@@ -92,20 +91,20 @@ def put_contest(call: Call, contest_id: str, body: ContestBody) -> ContestResult
         None if body.name is None else checked_text(body.name, "name", MAX_ID_BYTES),
         None if body.season_board is None else checked_id(body.season_board, "seasonBoard"),
     )
-    return _result(call, call.services.area(Fantasy).contests.put(contest_id, terms))
+    return _result(call, call.services.fantasy.contests.put(contest_id, terms))
 
 
 @resource.route("GET", "/api/v3/contests/{contest_id}", Access.PUBLIC)
 def get_contest(call: Call, contest_id: str) -> ContestResult:
     """Read a contest's terms and state."""
-    return _result(call, call.services.area(Fantasy).contests.get(contest_id))
+    return _result(call, call.services.fantasy.contests.get(contest_id))
 
 
 @resource.route("GET", "/api/v3/contests", Access.PUBLIC)
 def list_contests(call: Call, query: ContestsQuery) -> ContestList:
     """List the contests, in order of id."""
     after = None if query.cursor is None else checked_id(query.cursor, "cursor")
-    found = list(islice(call.services.area(Fantasy).contests.all(after), query.limit + 1))
+    found = list(islice(call.services.fantasy.contests.all(after), query.limit + 1))
     page = found[: query.limit]
     return ContestList(
         [_result(call, one) for one in page], page[-1].contest_id if found[query.limit :] else None
@@ -138,7 +137,7 @@ def void_contest(call: Call, contest_id: str, body: ActionBody) -> ContestResult
 
 def _act(call: Call, contest_id: str, action: Action, body: ActionBody) -> ContestResult:
     reason = checked_text(" ".join(body.reason.split()), "reason", MAX_REASON_BYTES) if body.reason else None
-    return _result(call, call.services.area(Fantasy).lifecycle.act(call.caller, contest_id, action, reason))
+    return _result(call, call.services.fantasy.lifecycle.act(call.caller, contest_id, action, reason))
 
 
 def _prize(tier: PrizeTier, field: str) -> Prize:

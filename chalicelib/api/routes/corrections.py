@@ -14,7 +14,6 @@ from chalicelib.fantasy.matches.changes import Corrected, Correction
 from chalicelib.fantasy.matches.events import EventChecker
 from chalicelib.fantasy.rules.models import STAT_DECIMALS
 from chalicelib.text import checked_id, checked_text
-from chalicelib.wiring.fantasy import Fantasy
 
 MAX_REASON_BYTES = 1000
 
@@ -62,7 +61,7 @@ class CorrectionList(wire.Result):
 @resource.route("POST", "/api/v3/scores/correct", Access.ADMIN)
 def correct_score(call: Call, body: CorrectionBody) -> CorrectionResult:
     """Replace or void an event, or adjust a player's points. A repeated `correctionId` counts once."""
-    match_id, fantasy = checked_id(body.match_id, "matchId"), call.services.area(Fantasy)
+    match_id, fantasy = checked_id(body.match_id, "matchId"), call.services.fantasy
     telemetry.note(match_id=match_id)
     correction = correction_from(body, fantasy.matches.checker(match_id))
     return correction_result(match_id, fantasy.corrections.correct(call.caller, match_id, correction))
@@ -71,7 +70,7 @@ def correct_score(call: Call, body: CorrectionBody) -> CorrectionResult:
 @resource.route("GET", "/api/v3/matches/{match_id}/corrections", Access.ADMIN)
 def list_corrections(call: Call, match_id: str, query: PageQuery) -> CorrectionList:
     """Read a match's corrections, newest first: who, why, before, after and the teams affected."""
-    log = call.services.area(Fantasy).corrections.audit_log(call.caller, match_id)
+    log = call.services.fantasy.corrections.audit_log(call.caller, match_id)
     return CorrectionList([correction_result(match_id, corrected) for corrected in query.of(log)], len(log))
 
 

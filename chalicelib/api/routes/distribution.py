@@ -6,12 +6,11 @@ from msgspec import Meta
 
 from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.api import wire
-from chalicelib.api.page_cache import PageCache
+from chalicelib.api.page_cache import cached_page
 from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.api.selecting import RankingQuery
 from chalicelib.boards.index.distribution import Bucket, spread_of
 from chalicelib.boards.index.service import OpenRanking
-from chalicelib.wiring.boards import Boards
 
 resource = Resource("Rankings")
 
@@ -42,16 +41,14 @@ class Distribution(wire.Result):
 @resource.route("GET", "/api/v1/leaderboard/distribution", Access.PUBLIC)
 def get_distribution(call: Call, query: DistributionQuery) -> Reply[Distribution]:
     """Count a ranking's players in buckets of one width, lowest scores first. It may be up to a second old."""
-    reading, selection = call.services.area(Boards).reading, query.selection()
+    reading, selection = call.services.boards.reader, query.selection()
 
     def counted(opened: OpenRanking) -> Distribution:
         spread = spread_of(opened, query.buckets)
         buckets = [_shown(bucket, opened.board.settings.decimals) for bucket in spread.buckets]
         return Distribution(buckets, spread.total, spread.exact, opened.ranking.key)
 
-    return call.services.area(PageCache).reply(
-        call.caller, selection.board, query, lambda: reading.read(call.caller, selection, counted)
-    )
+    return cached_page(call, selection.board, query, lambda: reading.read(call.caller, selection, counted))
 
 
 def _shown(bucket: Bucket, decimals: int) -> ScoreBucket:

@@ -11,7 +11,6 @@ from chalicelib.boards.index.entries import Entry
 from chalicelib.errors import InvalidInput, TooLarge
 from chalicelib.friends.service import MAX_FRIENDS
 from chalicelib.text import checked_id
-from chalicelib.wiring.friends import Friendships
 
 resource = Resource("Friends")
 
@@ -43,7 +42,7 @@ def get_friend_board(call: Call, query: FriendsQuery) -> FriendBoard:
     player_id = call.caller.player_id if query.player_id is None else checked_id(query.player_id, "playerId")
     if player_id is None:
         raise InvalidInput("playerId is required with an API key", field="playerId")
-    friend_boards = call.services.area(Friendships).friend_boards
+    friend_boards = call.services.friend_boards
     page = friend_boards.page(call.caller, query.selection(), player_id, query.limit, query.offset)
     return FriendBoard(page.entries, page.total, page.ranking.key)
 
@@ -52,7 +51,7 @@ def get_friend_board(call: Call, query: FriendsQuery) -> FriendBoard:
 def get_friends(call: Call, player_id: str) -> FriendList:
     """Read a friend list. A player reads only their own."""
     call.caller.require_key_or_player(player_id)
-    return FriendList(player_id, call.services.area(Friendships).friends.of(player_id))
+    return FriendList(player_id, call.services.friends.of(player_id))
 
 
 @resource.route("PUT", "/api/v1/players/{player_id}/friends", Access.TOKEN)
@@ -63,18 +62,18 @@ def put_friends(call: Call, player_id: str, body: FriendsBody) -> FriendList:
         message = f"friends may hold at most {MAX_FRIENDS} ids, not {len(body.friends)}"
         raise TooLarge(message, field="friends")
     friends = [checked_id(value, f"friends[{index}]") for index, value in enumerate(body.friends)]
-    return FriendList(player_id, call.services.area(Friendships).friends.replace(player_id, friends))
+    return FriendList(player_id, call.services.friends.replace(player_id, friends))
 
 
 @resource.route("PUT", "/api/v1/players/{player_id}/friends/{friend_id}", Access.TOKEN)
 def add_friend(call: Call, player_id: str, friend_id: str) -> FriendList:
     """Add one friend to a list."""
     call.caller.require_key_or_player(player_id)
-    return FriendList(player_id, call.services.area(Friendships).friends.add(player_id, friend_id))
+    return FriendList(player_id, call.services.friends.add(player_id, friend_id))
 
 
 @resource.route("DELETE", "/api/v1/players/{player_id}/friends/{friend_id}", Access.TOKEN)
 def remove_friend(call: Call, player_id: str, friend_id: str) -> FriendList:
     """Take one friend off a list."""
     call.caller.require_key_or_player(player_id)
-    return FriendList(player_id, call.services.area(Friendships).friends.remove(player_id, friend_id))
+    return FriendList(player_id, call.services.friends.remove(player_id, friend_id))

@@ -9,6 +9,7 @@ from chalicelib.api import wire
 from chalicelib.api.paging import page_of
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.api.selecting import MAX_PAGE, Limit, Offset, RankingQuery
+from chalicelib.boards.archive.end_season import end_season_now
 from chalicelib.boards.archive.models import Amendment
 from chalicelib.boards.index.entries import Entry
 from chalicelib.boards.index.service import Selection
@@ -18,8 +19,6 @@ from chalicelib.boards.model.rankings import current_season, ranking_to_read, re
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput, quoted
 from chalicelib.text import checked_id
-from chalicelib.wiring.boards import Boards
-from chalicelib.wiring.closing import Periods
 
 resource = Resource("History")
 
@@ -107,8 +106,8 @@ class AmendmentList(wire.Result):
 def get_history(call: Call, query: HistoryQuery) -> HistoryPage:
     """Read a page of a past period. `total` is the true count, also where the archive keeps fewer."""
     offset = min(query.offset, _BEYOND_ANY_RANKING)
-    page = call.services.area(Boards).reading.top(call.caller, query.selection(), query.limit, offset)
-    archive = call.services.area(Periods).history.archive(page.board, page.ranking)
+    page = call.services.boards.reader.top(call.caller, query.selection(), query.limit, offset)
+    archive = call.services.boards.history.archive(page.board, page.ranking)
     ends_at = archive.ends_at if archive else resets_at(page.board, page.ranking)
     closed_at, kept = (archive.closed_at, archive.kept) if archive else (None, 0)
     return HistoryPage(
@@ -126,7 +125,7 @@ def get_history(call: Call, query: HistoryQuery) -> HistoryPage:
 def list_periods(call: Call, query: PeriodsQuery) -> PeriodList:
     """List the closed periods that had entries, latest first."""
     after = None if query.cursor is None else checked_id(query.cursor, "cursor")
-    archives = call.services.area(Periods).history.periods(call.caller, query.selection(), after)
+    archives = call.services.boards.history.periods(call.caller, query.selection(), after)
     page, cursor = page_of(((archive.ranking.key, archive) for archive in archives), query.limit)
     periods = [
         PastPeriod(a.ranking.period, a.ranking.key, _moment(a.ends_at), _moment(a.closed_at), a.total, a.kept)
@@ -138,7 +137,7 @@ def list_periods(call: Call, query: PeriodsQuery) -> PeriodList:
 @resource.route("GET", "/api/v1/boards/{board}/season", Access.PUBLIC)
 def get_season(call: Call, board: str) -> SeasonResult:
     """Read the current season's number, start and end."""
-    found = call.services.area(Boards).catalog.get(board)
+    found = call.services.boards.catalog.cached(board)
     found.require_reader(call.caller)
     return _season(call, found)
 
@@ -146,15 +145,18 @@ def get_season(call: Call, board: str) -> SeasonResult:
 @resource.route("POST", "/api/v1/boards/{board}/seasons/{period_key}/end", Access.ADMIN)
 def end_season(call: Call, board: str, period_key: str) -> SeasonResult:
     """End a season now, and read the one that follows. Naming the season makes a retry safe."""
-    return _season(call, call.services.area(Periods).season_ending.end(board, period_key))
+    services = call.services
+    return _season(
+        call, end_season_now(services.boards.catalog, services.tasks, services.clock, board, period_key)
+    )
 
 
 @resource.route("GET", "/api/v1/boards/{board}/amendments", Access.ADMIN)
 def list_amendments(call: Call, board: str, query: AmendmentsQuery) -> AmendmentList:
     """List the changes to closed rankings, latest period first, and whether they would change the winners."""
     after = None if query.cursor is None else checked_id(query.cursor, "cursor")
-    uid = call.services.area(Boards).catalog.get(board).uid
-    page, cursor = page_of(call.services.area(Periods).amendments.of_board(uid, after), query.limit)
+    uid = call.services.boards.catalog.cached(board).uid
+    page, cursor = page_of(call.services.boards.archives.amendments.of_board(uid, after), query.limit)
     return AmendmentList([_amendment(found) for found in page], cursor)
 
 

@@ -21,7 +21,6 @@ from chalicelib.fantasy.matches.models import Athlete
 from chalicelib.fantasy.matches.scorebook import RECENT_PLAYS
 from chalicelib.fantasy.matches.scorecards import Play, Scorecard
 from chalicelib.text import MAX_ID_BYTES, checked_code, checked_id, checked_text
-from chalicelib.wiring.fantasy import Fantasy
 
 resource = Resource("Matches")
 
@@ -94,14 +93,14 @@ class RevisionList(wire.Result):
 def put_match(call: Call, match_id: str, body: MatchBody) -> MatchResult:
     """Create a match, or replace its list of players."""
     athletes = [_athlete(player, f"players[{index}]") for index, player in enumerate(body.players)]
-    card = call.services.area(Fantasy).matches.put(match_id, checked_id(body.rule_set, "ruleSet"), athletes)
+    card = call.services.fantasy.matches.put(match_id, checked_id(body.rule_set, "ruleSet"), athletes)
     return _match_result(call, card)
 
 
 @resource.route("GET", "/api/v3/matches/{match_id}", Access.PUBLIC)
 def get_match(call: Call, match_id: str) -> MatchResult:
     """Read a match: its players, and the stats that its feed may carry."""
-    return _match_result(call, call.services.area(Fantasy).scores.scorecard(match_id))
+    return _match_result(call, call.services.fantasy.scores.scorecard(match_id))
 
 
 @resource.route(
@@ -110,7 +109,7 @@ def get_match(call: Call, match_id: str) -> MatchResult:
 def post_events(call: Call, match_id: str, body: RawEvents) -> wire.BatchResult:
     """Feed up to 1,000 events. Repeats, late events and any order give the same points."""
     telemetry.note(match_id=match_id)
-    fantasy = call.services.area(Fantasy)
+    fantasy = call.services.fantasy
     checker = fantasy.matches.checker(match_id)
     events, refusals = wire.decode_batch(
         body.events, EventBody, "events", lambda event: event_from(event, checker)
@@ -122,14 +121,14 @@ def post_events(call: Call, match_id: str, body: RawEvents) -> wire.BatchResult:
 @resource.route("GET", "/api/v3/matches/{match_id}/events", Access.PUBLIC)
 def recent_events(call: Call, match_id: str, query: TickerQuery) -> Ticker:
     """Read the latest events and corrections, newest first, for a ticker."""
-    card = call.services.area(Fantasy).scores.scorecard(match_id)
+    card = call.services.fantasy.scores.scorecard(match_id)
     return Ticker([play_result(play) for play in card.recent[: query.limit]], card.version)
 
 
 @resource.route("GET", "/api/v3/matches/{match_id}/events/{event_id}", Access.SERVER)
 def event_revisions(call: Call, match_id: str, event_id: str) -> RevisionList:
     """Read every stored revision of one event, and see which stands."""
-    revisions = call.services.area(Fantasy).scores.revisions(call.caller, match_id, event_id)
+    revisions = call.services.fantasy.scores.revisions(call.caller, match_id, event_id)
     return RevisionList(
         [
             RevisionResult(to_datetime(r.at), r.stands, event_result(r.event), r.correction_id)
@@ -141,13 +140,13 @@ def event_revisions(call: Call, match_id: str, event_id: str) -> RevisionList:
 @resource.route("POST", "/api/v3/matches/{match_id}/finish", Access.SERVER)
 def finish_match(call: Call, match_id: str) -> MatchResult:
     """Say that play is over, so that absent players count as not having played. Later events still count."""
-    return _match_result(call, call.services.area(Fantasy).matches.finish(match_id))
+    return _match_result(call, call.services.fantasy.matches.finish(match_id))
 
 
 @resource.route("POST", "/api/v3/matches/{match_id}/replay", Access.ADMIN)
 def replay_match(call: Call, match_id: str) -> MatchResult:
     """Recompute a match and its live contests from the stored events and corrections."""
-    return _match_result(call, call.services.area(Fantasy).matches.replay(match_id, call.caller.key_id or ""))
+    return _match_result(call, call.services.fantasy.matches.replay(match_id, call.caller.key_id or ""))
 
 
 def play_result(play: Play) -> PlayResult:
@@ -175,7 +174,7 @@ def _athlete(player: MatchPlayer, field: str) -> Athlete:
 
 def _match_result(call: Call, card: Scorecard) -> MatchResult:
     match = card.match
-    stats = list(call.services.area(Fantasy).rule_sets.get(match.rules).stat_decimals)
+    stats = list(call.services.fantasy.rule_sets.get(match.rules).stat_decimals)
     players = [MatchPlayer(a.athlete_id, a.name, a.role, a.side, a.starting) for a in match.athletes]
     return MatchResult(
         match.match_id, match.rules.id, match.rules.version, card.finished, card.version, stats, players

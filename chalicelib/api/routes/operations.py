@@ -1,6 +1,8 @@
 """What an operator needs: how the queues and Redis are doing, and a way back for dead letters."""
 
+from collections import Counter
 from datetime import datetime
+from enum import StrEnum
 from typing import Annotated
 
 import msgspec
@@ -11,6 +13,9 @@ from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.backends.dead_letters import DeadLetters
 from chalicelib.backends.queues import Queue
 from chalicelib.backends.redis_memory import fullest_percent, shard_memory
+from chalicelib.backends.tasks.models import TaskRecord, kind_of
+from chalicelib.backends.tasks.runner import QUICK_RETRIES
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import to_datetime
 from chalicelib.errors import NotFound, RedisUnavailable, quoted
 
@@ -19,6 +24,7 @@ resource = Resource("Operations")
 SHOWN_CHARACTERS = 2000
 REDIS_NEARLY_FULL_PERCENT = 80
 LONG_BACKLOG = 10_000
+LISTED_TASKS = 50
 
 
 class QueueStatus(wire.Result):
@@ -38,12 +44,46 @@ class RedisStatus(wire.Result):
     eviction_policy: str | None = None
 
 
+class TaskState(StrEnum):
+    FAILING = "failing"
+    RUNNING = "running"
+    DUE = "due"
+
+
+class TaskResult(wire.Result):
+    """`subject` is the board, contest or match that the task is about, if there is one."""
+
+    type: str
+    subject: str | None
+    state: TaskState
+    due_at: datetime
+    failures: int
+    error: str | None
+
+
+class TaskStatus(wire.Result):
+    """With `more`, the counts are lower bounds. `tasks` lists the failing ones first, then the earliest due."""
+
+    due: int
+    running: int
+    failing: int
+    more: bool
+    tasks: list[TaskResult]
+
+
+class _Subject(msgspec.Struct):
+    board: str | None = None
+    contest_id: str | None = None
+    match_id: str | None = None
+
+
 class Status(wire.Result):
     healthy: bool
     problems: list[str]
     version: str
     queues: list[QueueStatus]
     redis: RedisStatus
+    tasks: TaskStatus
 
 
 class DeadLetterResult(wire.Result):
@@ -68,10 +108,11 @@ class RedriveResult(wire.Result):
 
 @resource.route("GET", "/api/v1/operations/status", Access.ADMIN)
 def get_status(call: Call) -> Status:
-    """Queue depths, dead letters and Redis's memory. Depths are SQS's estimates, up to a minute old."""
+    """Read queue depths, dead letters, tasks and Redis's memory. Depths are SQS's estimates, up to a minute old."""
     queues, redis = [_queue_status(call, queue) for queue in Queue], _redis_status(call)
-    problems = _problems(queues, redis)
-    return Status(not problems, problems, __version__, queues, redis)
+    tasks = _task_status(call.services.tasks)
+    problems = _problems(queues, redis, tasks)
+    return Status(not problems, problems, __version__, queues, redis, tasks)
 
 
 @resource.route("GET", "/api/v1/operations/queues/{queue}/dead-letters", Access.ADMIN)
@@ -130,11 +171,36 @@ def _redis_status(call: Call) -> RedisStatus:
     )
 
 
-def _problems(queues: list[QueueStatus], redis: RedisStatus) -> list[str]:
+def _task_status(tasks: Tasks) -> TaskStatus:
+    records, more = tasks.due()
+    found = [_task_result(record, tasks.is_running(record)) for record in records]
+    found.sort(key=lambda task: (list(TaskState).index(task.state), task.due_at))
+    counts = Counter(task.state for task in found)
+    return TaskStatus(
+        counts[TaskState.DUE],
+        counts[TaskState.RUNNING],
+        counts[TaskState.FAILING],
+        more,
+        found[:LISTED_TASKS],
+    )
+
+
+def _task_result(record: TaskRecord, running: bool) -> TaskResult:
+    about = msgspec.json.decode(record.task, type=_Subject)
+    state = TaskState.FAILING if record.failures else TaskState.RUNNING if running else TaskState.DUE
+    subject = about.board or about.contest_id or about.match_id
+    return TaskResult(
+        kind_of(record.key), subject, state, to_datetime(record.due), record.failures, record.error
+    )
+
+
+def _problems(queues: list[QueueStatus], redis: RedisStatus, tasks: TaskStatus) -> list[str]:
     problems = [f"The {q.queue} queue has dead letters: {q.dead_letters:,}" for q in queues if q.dead_letters]
     problems += [
         f"The {q.queue} queue has a backlog: {q.waiting:,}" for q in queues if q.waiting > LONG_BACKLOG
     ]
+    if stuck := sorted({task.type for task in tasks.tasks if task.failures > QUICK_RETRIES}):
+        problems.append(f"Tasks keep failing: {', '.join(stuck)}")
     if not redis.reachable:
         problems.append("Redis is not answering")
     if (redis.fullest_shard_percent or 0) > REDIS_NEARLY_FULL_PERCENT:

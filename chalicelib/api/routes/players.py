@@ -9,7 +9,6 @@ from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.errors import Forbidden, InvalidInput
 from chalicelib.players.models import Profile
 from chalicelib.text import checked_code, checked_text
-from chalicelib.wiring.boards import Boards
 
 resource = Resource("Players")
 
@@ -36,14 +35,14 @@ class ProfileResult(wire.Result):
 def get_profile(call: Call, player_id: str) -> ProfileResult:
     """Read a profile. A player reads only their own."""
     call.caller.require_key_or_player(player_id)
-    return profile_result(player_id, call.services.area(Boards).directory.profile(player_id))
+    return profile_result(player_id, call.services.players.profile(player_id))
 
 
 @resource.route("PUT", "/api/v1/players/{player_id}", Access.TOKEN)
 def put_profile(call: Call, player_id: str, body: ProfileBody) -> ProfileResult:
     """Replace a profile. A player may set their own, but not its region, which decides where they compete."""
     call.caller.require_key_or_player(player_id)
-    directory = call.services.area(Boards).directory
+    directory = call.services.players
     _profile(body)  # Refused before anything is written.
     return profile_result(
         player_id, directory.change_profile(player_id, lambda old: _allowed(call, old, body))
@@ -62,7 +61,7 @@ def patch_profile(call: Call, player_id: str, body: dict[str, msgspec.Raw]) -> P
         return _allowed(call, old, wire.patched(current, body, ProfileBody))
 
     _profile(wire.patched(ProfileBody(), body, ProfileBody))  # Refused before anything is written.
-    return profile_result(player_id, call.services.area(Boards).directory.change_profile(player_id, patched))
+    return profile_result(player_id, call.services.players.change_profile(player_id, patched))
 
 
 def profile_result(player_id: str, profile: Profile) -> ProfileResult:

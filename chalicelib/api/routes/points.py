@@ -13,7 +13,6 @@ from chalicelib.fantasy.matches.scorecards import AthleteScore
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.models import STAT_DECIMALS
 from chalicelib.text import checked_id
-from chalicelib.wiring.fantasy import Fantasy
 
 resource = Resource("Points")
 
@@ -80,7 +79,7 @@ class PointsHistory(wire.Result):
 def match_points(call: Call, match_id: str, query: MatchQuery) -> MatchPoints:
     """Read every player's points in a match. With `contestId`, they follow that contest's rules."""
     rules = _contest_rules(call, query.contest_id, match_id)
-    card, rules, scores = call.services.area(Fantasy).scores.of_match(match_id, rules)
+    card, rules, scores = call.services.fantasy.scores.of_match(match_id, rules)
     return MatchPoints(
         match_id, [_player_points(score, rules) for score in scores], card.finished, card.version
     )
@@ -91,14 +90,14 @@ def player_points(call: Call, player_id: str, query: PlayerQuery) -> PlayerPoint
     """Read one player's points in a match, rule by rule."""
     match_id = checked_id(query.match_id, "matchId")
     rules = _contest_rules(call, query.contest_id, match_id)
-    _, rules, (score,) = call.services.area(Fantasy).scores.of_athlete(match_id, player_id, rules)
+    _, rules, (score,) = call.services.fantasy.scores.of_athlete(match_id, player_id, rules)
     return _player_points(score, rules)
 
 
 @resource.route("GET", "/api/v3/scores/player/{player_id}/history", Access.SERVER)
 def player_points_history(call: Call, player_id: str, query: PointsHistoryQuery) -> PointsHistory:
     """Read each change in a player's points, oldest first, with what caused it."""
-    match_id, scores = checked_id(query.match_id, "matchId"), call.services.area(Fantasy).scores
+    match_id, scores = checked_id(query.match_id, "matchId"), call.services.fantasy.scores
     rules = scores.of_athlete(match_id, player_id, _contest_rules(call, query.contest_id, match_id)).rules
     history, before = [], 0
     for at, version, event, correction_id, score in scores.history(call.caller, match_id, player_id, rules):
@@ -123,14 +122,14 @@ def team_points(call: Call, team_id: str, query: TeamQuery) -> TeamResult:
     """Read a team's total, player by player. A player's token reads that player's own teams."""
     contest_id = checked_id(query.contest_id, "contestId")
     return team_result(
-        call.services.area(Fantasy).standings.team(call.caller, contest_id, team_id), show_owner=True
+        call.services.fantasy.standings.team(call.caller, contest_id, team_id), show_owner=True
     )
 
 
 def _contest_rules(call: Call, contest_id: str | None, match_id: str) -> Rules | None:
     if contest_id is None:
         return None
-    contests = call.services.area(Fantasy).contests
+    contests = call.services.fantasy.contests
     contest = contests.get(checked_id(contest_id, "contestId"))
     if match_id not in contest.match_ids:
         raise NotFound(f"Contest {quoted(contest_id)} has no match {quoted(match_id)}")

@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from chalicelib.amounts import percentile, text_if_beyond_double, unscale
 from chalicelib.api import wire
-from chalicelib.api.page_cache import PageCache
+from chalicelib.api.page_cache import cached_page
 from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.api.selecting import MAX_PAGE, Limit, Offset, RankingQuery
 from chalicelib.boards.index.cursors import Cursor
@@ -18,7 +18,6 @@ from chalicelib.boards.model.rankings import resets_at
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput
 from chalicelib.text import checked_id
-from chalicelib.wiring.boards import Boards
 
 resource = Resource("Rankings")
 
@@ -78,7 +77,7 @@ class PlayerRank(ScoreRank, kw_only=True):
 @resource.route("GET", "/api/v1/leaderboard/top", Access.PUBLIC)
 def get_top(call: Call, query: TopQuery) -> Reply[TopPage]:
     """Read a page of a ranking, by offset or by cursor. It may be up to a second old."""
-    reading, selection = call.services.area(Boards).reading, query.selection()
+    reading, selection = call.services.boards.reader, query.selection()
     if query.cursor is not None and query.offset:
         raise InvalidInput("Send offset or cursor, not both", field="cursor")
 
@@ -90,20 +89,20 @@ def get_top(call: Call, query: TopQuery) -> Reply[TopPage]:
         offset = min(query.offset or 0, _BEYOND_ANY_RANKING)
         return top_page(reading.top(call.caller, selection, query.limit, offset))
 
-    return call.services.area(PageCache).reply(call.caller, selection.board, query, read)
+    return cached_page(call, selection.board, query, read)
 
 
 @resource.route("GET", "/api/v1/leaderboard/rank/{player_id}", Access.PUBLIC)
 def get_rank(call: Call, player_id: str, query: RankingQuery) -> PlayerRank:
     """Read a player's rank and percentile."""
-    position = call.services.area(Boards).reading.position(call.caller, query.selection(), player_id)
+    position = call.services.boards.reader.position(call.caller, query.selection(), player_id)
     return PlayerRank(player_id=player_id, **_rank_fields(position))
 
 
 @resource.route("GET", "/api/v1/leaderboard/around/{player_id}", Access.PUBLIC)
 def get_around(call: Call, player_id: str, query: AroundQuery) -> Entries:
     """Read a player's entry with those on either side."""
-    page = call.services.area(Boards).reading.around(call.caller, query.selection(), player_id, query.count)
+    page = call.services.boards.reader.around(call.caller, query.selection(), player_id, query.count)
     return Entries(page.entries, page.total, page.ranking.key)
 
 
@@ -114,7 +113,7 @@ def get_standings(call: Call, query: RankingQuery, body: PlayersBody) -> Entries
     A POST only because the list may not fit a URL.
     """
     player_ids = [checked_id(value, f"playerIds[{index}]") for index, value in enumerate(body.player_ids)]
-    page = call.services.area(Boards).reading.standings(call.caller, query.selection(), player_ids)
+    page = call.services.boards.reader.standings(call.caller, query.selection(), player_ids)
     return Entries(page.entries, page.total, page.ranking.key)
 
 
@@ -125,7 +124,7 @@ def get_rank_for_score(call: Call, query: ScoreQuery) -> ScoreRank:
         subscores = [Decimal(text) for text in query.subscores.split(",")] if query.subscores else []
     except InvalidOperation:
         raise InvalidInput("subscores must be numbers separated by commas", field="subscores") from None
-    reading = call.services.area(Boards).reading
+    reading = call.services.boards.reader
     return ScoreRank(
         **_rank_fields(reading.position_of_score(call.caller, query.selection(), query.score, subscores))
     )

@@ -8,15 +8,11 @@ import msgspec
 from chalicelib.amounts import unscale
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.backends.queues import Queue
 from chalicelib.boards.index.verify import Difference, VerifyCursor
-from chalicelib.boards.model.board import Board, ShardState
+from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.periods import NEVER, Period
 from chalicelib.errors import InvalidInput
 from chalicelib.fantasy.contests.tasks import RebuildContest
-from chalicelib.wiring.boards import Boards
-from chalicelib.wiring.fantasy import Fantasy
-from chalicelib.wiring.moderation import Moderation
 
 resource = Resource("Repair")
 
@@ -72,23 +68,25 @@ class Started(wire.Result):
 @resource.route("GET", "/api/v1/boards/{board}/state", Access.ADMIN)
 def get_board_state(call: Call, board: str) -> BoardState:
     """Read whether Redis holds all of a board, and how far a rebuild has come."""
-    return _state(call, _durable(call, board))
+    return _state(call, call.services.boards.catalog.consistent(board))
 
 
 @resource.route("POST", "/api/v1/boards/{board}/rebuild", Access.ADMIN, statuses=(202,))
 def rebuild_board(call: Call, board: str) -> BoardState:
     """Rebuild a board's rankings from its ledger. Reads and writes go on meanwhile."""
-    boards, found = call.services.area(Boards), _durable(call, board)
-    return _state(call, found if found.building else boards.rebuilding.start(found))
+    boards, found = call.services.boards, call.services.boards.catalog.consistent(board)
+    return _state(call, found if found.building else boards.rebuilder.start(found))
 
 
 @resource.route("POST", "/api/v1/boards/{board}/verify", Access.ADMIN, only_reads=True)
 def verify_board(call: Call, board: str, body: VerifyBody) -> Verification:
     """Compare a board's rankings with its ledger, for some seconds. Send `nextCursor` back to go on."""
-    boards, verifying = call.services.area(Boards), call.services.area(Moderation).verifying
-    found = _durable(call, board)
+    boards, verifying = call.services.boards, call.services.boards.verifier
+    found = call.services.boards.catalog.consistent(board)
     queued = boards.in_flight.any_accepted_before(found, NEVER)
-    findings = boards.catalog.on(found, lambda current: verifying.verify(current, _checkpoint(body.cursor)))
+    findings = boards.catalog.retry_if_stale(
+        found, lambda current: verifying.verify(current, _checkpoint(body.cursor))
+    )
     return Verification(
         findings.players,
         [_difference(found, difference) for difference in findings.differences],
@@ -102,34 +100,29 @@ def verify_board(call: Call, board: str, body: VerifyBody) -> Verification:
 @resource.route("POST", "/api/v1/operations/rebuild-players", Access.ADMIN, statuses=(202,))
 def rebuild_players(call: Call) -> Started:
     """Copy every profile and ban to Redis again."""
-    call.services.area(Boards).directory.copy_all_again()
+    call.services.players.copy_all_again()
     return Started(started=True)
 
 
 @resource.route("POST", "/api/v3/contests/{contest_id}/verify", Access.ADMIN, only_reads=True)
 def verify_contest(call: Call, contest_id: str) -> ContestVerification:
     """Compare a contest's standings with what its stored events and lineups give."""
-    differences = call.services.area(Fantasy).verifier.verify(contest_id)
+    differences = call.services.fantasy.verifier.verify(contest_id)
     return ContestVerification([difference.description for difference in differences])
 
 
 @resource.route("POST", "/api/v3/contests/{contest_id}/rebuild", Access.ADMIN, statuses=(202,))
 def rebuild_contest(call: Call, contest_id: str) -> Started:
     """Rebuild a contest's standings from its stored events and lineups."""
-    call.services.area(Fantasy).contests.get_durable(contest_id)
-    call.services.queues.send(Queue.TASKS, [RebuildContest(contest_id)])
+    call.services.fantasy.contests.consistent(contest_id)
+    call.services.tasks.run_soon(RebuildContest(contest_id))
     return Started(started=True)
 
 
-def _durable(call: Call, name: str) -> Board:
-    catalog = call.services.area(Boards).catalog
-    return catalog.require(name, catalog.get(name).uid)
-
-
 def _state(call: Call, board: Board) -> BoardState:
-    boards = call.services.area(Boards)
-    whole = boards.integrity.states(board.live) == {ShardState.READY}
-    percent = int(100 * boards.rebuilding.share_done(board.building)) if board.building else None
+    boards = call.services.boards
+    whole = boards.shards.is_complete(board)
+    percent = int(100 * boards.rebuilder.share_done(board.building)) if board.building else None
     condition = Condition.WHOLE if whole else Condition.INCOMPLETE
     return BoardState(board.name, condition, board.live.shards, board.building is not None, percent)
 

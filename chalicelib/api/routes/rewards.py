@@ -13,7 +13,6 @@ from chalicelib.boards.model.rewards import RewardType
 from chalicelib.boards.rewards.models import HeldReward
 from chalicelib.clock import to_datetime
 from chalicelib.text import checked_id
-from chalicelib.wiring.closing import Periods
 
 resource = Resource("Rewards")
 
@@ -67,7 +66,7 @@ def list_rewards(call: Call, player_id: str, query: RewardsQuery) -> RewardList:
     """List a player's rewards, latest period first. A player reads only their own."""
     call.caller.require_key_or_player(player_id)
     after = None if query.cursor is None else checked_id(query.cursor, "cursor")
-    held = call.services.area(Periods).rewards.of(player_id, after)
+    held = call.services.boards.rewards.of(player_id, after)
     wanted = (found for found in held if query.claimed in (None, found.claim is not None))
     page, cursor = page_of(((found.reward.reward_id, found) for found in wanted), query.limit)
     return RewardList([reward_result(found) for found in page], cursor)
@@ -78,14 +77,14 @@ def claim_reward(call: Call, player_id: str, reward_id: str, body: ClaimBody) ->
     """Claim a reward. A second claim is a 409, unless it repeats the first's claimId."""
     call.caller.require_key_or_player(player_id)
     claim_id = None if body.claim_id is None else checked_id(body.claim_id, "claimId")
-    return reward_result(call.services.area(Periods).rewards.claim(player_id, reward_id, claim_id))
+    return reward_result(call.services.boards.rewards.claim(player_id, reward_id, claim_id))
 
 
 @resource.route("GET", "/api/v1/leaderboard/winners", Access.SERVER)
 def list_winners(call: Call, query: WinnersQuery) -> WinnerList:
     """List the rewards that a closed ranking granted, best first. One that has not closed is a 409."""
     after = None if query.cursor is None else checked_id(query.cursor, "cursor")
-    ranking, winners = call.services.area(Periods).history.winners(query.selection(), after)
+    ranking, winners = call.services.boards.history.winners(query.selection(), after)
     page, cursor = page_of(winners, query.limit)
     return WinnerList([reward_result(found) for found in page], ranking.key, cursor)
 

@@ -9,7 +9,6 @@ from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.models import RuleSet, RulesRef
 from chalicelib.fantasy.rules.service import built_in
-from chalicelib.wiring.fantasy import Fantasy
 
 resource = Resource("Rule sets")
 
@@ -41,13 +40,13 @@ class RuleSetList(wire.Result):
 def put_rule_set(call: Call, rule_set_id: str, body: RuleSetDocument) -> RuleSetDocument:
     """Store a new version of a rule set. Locked contests keep the version that they have."""
     written = RuleSet(**{name: getattr(body, name) for name in RuleSet.__struct_fields__})
-    return _document(call.services.area(Fantasy).rule_sets.put(rule_set_id, written))
+    return _document(call.services.fantasy.rule_sets.put(rule_set_id, written))
 
 
 @resource.route("GET", "/api/v3/rulesets/{rule_set_id}", Access.ADMIN)
 def get_rule_set(call: Call, rule_set_id: str, query: RuleSetQuery) -> RuleSetDocument:
     """Read a rule set: its latest version, or the one asked for."""
-    rule_sets = call.services.area(Fantasy).rule_sets
+    rule_sets = call.services.fantasy.rule_sets
     if query.version is None:
         return _document(rule_sets.latest(rule_set_id))
     return _document(rule_sets.get(RulesRef(rule_set_id, query.version)))
@@ -61,7 +60,7 @@ def list_rule_sets(call: Call) -> RuleSetList:
             RuleSetSummary(
                 rules.ref.id, rules.ref.version, rules.ref.id in built_in(), rules.written.description
             )
-            for rules in call.services.area(Fantasy).rule_sets.all()
+            for rules in call.services.fantasy.rule_sets.all()
         ]
     )
 

@@ -1,16 +1,14 @@
 """Banning, exporting and erasing players."""
 
+from datetime import datetime
+
 from chalicelib.api import wire
 from chalicelib.api.routes.players import ProfileResult, profile_result
 from chalicelib.api.routes.rewards import RewardResult, reward_result
 from chalicelib.api.routes.submissions import ReasonBody, SubmissionResult, submission_result
 from chalicelib.api.routing import Access, Call, Reply, Resource
+from chalicelib.clock import to_datetime
 from chalicelib.fantasy.teams.models import Team
-from chalicelib.wiring.boards import Boards
-from chalicelib.wiring.closing import Periods
-from chalicelib.wiring.fantasy import Fantasy
-from chalicelib.wiring.friends import Friendships
-from chalicelib.wiring.moderation import Moderation
 
 resource = Resource("Moderation")
 
@@ -26,6 +24,16 @@ class Ban(wire.Result):
 class Erased(wire.Result):
     player_id: str
     erased: bool
+
+
+class Erasure(wire.Result):
+    """`erasedAt` is null for a player who was never erased. The counts are of what an erasure has yet to clear."""
+
+    player_id: str
+    erased_at: datetime | None
+    in_progress: bool
+    friend_lists_left: int
+    contests_left: int
 
 
 class BoardExport(wire.Result):
@@ -60,7 +68,7 @@ class PlayerExport(wire.Result):
 @resource.route("GET", "/api/v1/players/{player_id}/ban", Access.SERVER)
 def get_ban(call: Call, player_id: str) -> Ban:
     """Read whether a player is banned."""
-    return Ban(player_id, call.services.area(Boards).players.get_many([player_id])[player_id].banned)
+    return Ban(player_id, call.services.boards.players.cached([player_id])[player_id].banned)
 
 
 @resource.route("PUT", "/api/v1/players/{player_id}/ban", Access.ADMIN, statuses=(200, 202))
@@ -69,48 +77,61 @@ def ban_player(call: Call, player_id: str, body: ReasonBody) -> Reply[Ban]:
 
     202 means that the ban is stored, and that the rankings will follow.
     """
-    return Reply(
-        Ban(player_id, banned=True), _status(call.services.area(Moderation).sanctions.ban(player_id))
-    )
+    return Reply(Ban(player_id, banned=True), _status(call.services.sanctions.ban(player_id)))
 
 
 @resource.route("DELETE", "/api/v1/players/{player_id}/ban", Access.ADMIN, statuses=(200, 202))
 def restore_player(call: Call, player_id: str) -> Reply[Ban]:
     """Lift a ban. The scores from before it count again."""
-    return Reply(
-        Ban(player_id, banned=False), _status(call.services.area(Moderation).sanctions.restore(player_id))
-    )
+    return Reply(Ban(player_id, banned=False), _status(call.services.sanctions.restore(player_id)))
 
 
 @resource.route("DELETE", "/api/v1/players/{player_id}", Access.ADMIN, statuses=(200, 202))
 def erase_player(call: Call, player_id: str) -> Reply[Erased]:
-    """Erase a player for good: profile, scores, archives, rewards, friend lists and teams."""
-    return Reply(
-        Erased(player_id, erased=True), _status(call.services.area(Moderation).sanctions.erase(player_id))
+    """Erase a player for good: profile, scores, archives, rewards, friend lists and teams.
+
+    202 means that the erasure is stored, and that a task is finishing it. `GET …/erasure` shows how far it is.
+    """
+    return Reply(Erased(player_id, erased=True), _status(call.services.sanctions.erase(player_id)))
+
+
+@resource.route("GET", "/api/v1/players/{player_id}/erasure", Access.ADMIN)
+def get_erasure(call: Call, player_id: str) -> Erasure:
+    """Read how far a player's erasure has come."""
+    services = call.services
+    player = services.players.store.consistent([player_id])[player_id]
+    lists = sum(1 for _ in services.friends.followers(player_id)) if player.erasing else 0
+    contests = len(services.fantasy.user_data.teams.indexed(player_id)) if player.erasing else 0
+    return Erasure(
+        player_id,
+        to_datetime(player.erased_at) if player.erased_at else None,
+        player.erasing,
+        lists,
+        contests,
     )
 
 
 @resource.route("GET", "/api/v1/players/{player_id}/export", Access.ADMIN)
 def export_player(call: Call, player_id: str) -> PlayerExport:
     """Read everything that is kept about a player."""
-    boards, moderation = call.services.area(Boards), call.services.area(Moderation)
-    player, exports, room = boards.players.get_durable([player_id])[player_id], [], MOST_EXPORTED_SUBMISSIONS
-    for name, uid in moderation.sanctions.boards_of(player_id):
-        board = boards.catalog.current(name, uid)
-        if board and (trail := moderation.reviewing.trail(board, player_id)):
+    boards = call.services.boards
+    player, exports, room = boards.players.consistent([player_id])[player_id], [], MOST_EXPORTED_SUBMISSIONS
+    for name, uid in sorted(boards.ledger.boards_of(player_id)):
+        board = boards.catalog.find(name, uid)
+        if board and (trail := boards.reviewer.trail(board, player_id)):
             exports.append(
                 BoardExport(name, len(trail), [submission_result(board, entry) for entry in trail[:room]])
             )
             room = max(0, room - len(trail))
-    teams = call.services.area(Fantasy).user_data.export(player_id)
-    friends = call.services.area(Friendships).friends
+    teams = call.services.fantasy.user_data.export(player_id)
+    friends = call.services.friends
     return PlayerExport(
         player_id,
         player.banned,
         profile_result(player_id, player.profile) if player.profile else None,
         exports,
         [_team(contest_id, team) for contest_id, own in teams.items() for team in own],
-        [reward_result(held) for held in call.services.area(Periods).rewards.of(player_id)],
+        [reward_result(held) for held in call.services.boards.rewards.of(player_id)],
         friends.of(player_id),
         list(friends.followers(player_id)),
     )

@@ -9,7 +9,6 @@ from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.api.selecting import board_named
-from chalicelib.boards.index.entries import rank_from
 from chalicelib.boards.ingest.models import ScoreRequest, SubmitResult
 from chalicelib.boards.ingest.tickets import MAX_TICKET_LENGTH, ticket_submission_id
 from chalicelib.boards.model.board import DEFAULT_BOARD
@@ -18,7 +17,6 @@ from chalicelib.boards.model.submission import Verdict
 from chalicelib.clock import SECOND, to_datetime, to_instant
 from chalicelib.errors import RuleViolation
 from chalicelib.text import checked_code, checked_id, checked_json, checked_text
-from chalicelib.wiring.boards import Boards
 
 resource = Resource("Scores")
 
@@ -91,7 +89,7 @@ class Ticket(wire.Result):
 @resource.route("POST", "/api/v1/leaderboard/scores", Access.TOKEN, statuses=(200, 202))
 def submit_score(call: Call, body: ScoreBody) -> Reply[Standing | Stored]:
     """Submit a score. 202 means that it is stored, but not ranked yet."""
-    outcome = call.services.area(Boards).submitting.submit(call.caller, _claim(body, DEFAULT_BOARD))
+    outcome = call.services.boards.submitter.submit(call.caller, _claim(body, DEFAULT_BOARD))
     submission = outcome.submission
     if outcome.after is None:
         status = "held" if submission.verdict is Verdict.HELD else "queued"
@@ -110,7 +108,7 @@ def submit_scores(call: Call, body: ScoresBody[msgspec.Raw]) -> Reply[ScoresResu
     """Submit up to 1,000 scores. Each is accepted or rejected by itself."""
     board = board_named(body.board, body.game_mode)
     claims, refusals = wire.decode_batch(body.scores, ScoreBody, "scores", lambda score: _claim(score, board))
-    outcome = call.services.area(Boards).submitting.submit_batch(call.caller, claims)
+    outcome = call.services.boards.submitter.submit_batch(call.caller, claims)
     result = wire.batch_result(len(body.scores), refusals | outcome.refusals)
     status = 200 if outcome.ranked else 202
     return Reply(ScoresResult(result.accepted, result.rejected, sorted(outcome.held) or None), status)
@@ -119,9 +117,9 @@ def submit_scores(call: Call, body: ScoresBody[msgspec.Raw]) -> Reply[ScoresResu
 @resource.route("POST", "/api/v1/leaderboard/tickets", Access.TOKEN)
 def issue_ticket(call: Call, body: TicketBody) -> Ticket:
     """Issue a play ticket as a game begins. It is good for one score by that player on that board."""
-    boards, player_id = call.services.area(Boards), checked_id(body.player_id, "playerId")
+    boards, player_id = call.services.boards, checked_id(body.player_id, "playerId")
     call.caller.require_key_or_player(player_id)
-    board, now = boards.catalog.get(board_named(body.board, body.game_mode)), call.services.clock.now()
+    board, now = boards.catalog.cached(board_named(body.board, body.game_mode)), call.services.clock.now()
     rule = board.settings.anti_cheat.tickets if board.settings.anti_cheat else None
     if rule is None:
         raise RuleViolation("This board uses no play tickets", field="board", code="no_tickets")
@@ -148,12 +146,12 @@ def _standing(outcome: SubmitResult) -> Standing:
     before, after = outcome.before, outcome.after
     assert after is not None
     score, *subscores = (unscale(value, decimals) for value in ordering.values(after.standing))
-    rank = rank_from(ordering, after.ahead, after.distinct_ahead)
+    rank = ordering.rank(after.ahead, after.distinct_ahead)
     return Standing(
         outcome.submission.player_id,
         score,
         rank,
-        None if before is None else rank_from(ordering, before.ahead, before.distinct_ahead),
+        None if before is None else ordering.rank(before.ahead, before.distinct_ahead),
         before is None or after.standing[: ordering.tie_width] < before.standing[: ordering.tie_width],
         outcome.submission.submission_id,
         after.margin is None,

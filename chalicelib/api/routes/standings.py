@@ -11,7 +11,6 @@ from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.errors import InvalidInput
 from chalicelib.fantasy.contests.models import State
 from chalicelib.text import checked_id
-from chalicelib.wiring.fantasy import Fantasy
 
 resource = Resource("Standings")
 
@@ -60,7 +59,7 @@ def contest_standings(call: Call, contest_id: str, query: StandingsQuery) -> Sta
     around = None if query.around_team_id is None else checked_id(query.around_team_id, "aroundTeamId")
     if around is not None and query.offset:
         raise InvalidInput("Send offset or aroundTeamId, not both", field="offset")
-    standings = call.services.area(Fantasy).standings
+    standings = call.services.fantasy.standings
     page = standings.page(contest_id, query.limit, query.offset, around=around, version=query.version)
     # In a large contest, most of a page is tied.
     numbers = {score: unscale(score, page.decimals) for score in {entry.score for entry in page.entries}}
@@ -75,7 +74,7 @@ def contest_standings(call: Call, contest_id: str, query: StandingsQuery) -> Sta
 @resource.route("GET", "/api/v3/leaderboard/{contest_id}/rank/{team_id}", Access.TOKEN)
 def team_rank(call: Call, contest_id: str, team_id: str) -> TeamRank:
     """Read a team's rank. A player's token reads that player's own teams."""
-    team, standing = call.services.area(Fantasy).standings.rank(call.caller, contest_id, team_id)
+    team, standing = call.services.fantasy.standings.rank(call.caller, contest_id, team_id)
     score = unscale(team.score, team.rules.total_decimals)
     return TeamRank(
         team_id,

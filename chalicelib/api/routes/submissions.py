@@ -14,8 +14,6 @@ from chalicelib.boards.model.board import Board
 from chalicelib.boards.moderation.models import Status, TrailEntry
 from chalicelib.clock import to_datetime
 from chalicelib.text import checked_id, checked_text
-from chalicelib.wiring.boards import Boards
-from chalicelib.wiring.moderation import Moderation
 
 resource = Resource("Moderation")
 
@@ -87,8 +85,8 @@ class Decided(wire.Result):
 @resource.route("GET", _SUBMISSIONS, Access.SERVER)
 def list_submissions(call: Call, board: str, player_id: str, query: TrailQuery) -> Trail:
     """Read a player's submissions, newest first, with the refused and held ones."""
-    found = call.services.area(Boards).catalog.get(board)
-    trail = call.services.area(Moderation).reviewing.trail(found, player_id)
+    found = call.services.boards.catalog.cached(board)
+    trail = call.services.boards.reviewer.trail(found, player_id)
     page = trail[query.offset : query.offset + query.limit]
     return Trail([submission_result(found, entry) for entry in page], len(trail))
 
@@ -96,9 +94,9 @@ def list_submissions(call: Call, board: str, player_id: str, query: TrailQuery) 
 @resource.route("GET", "/api/v1/boards/{board}/held", Access.ADMIN)
 def list_held(call: Call, board: str, query: HeldQuery) -> HeldList:
     """Read the scores that wait for review, oldest first."""
-    boards = call.services.area(Boards)
+    boards = call.services.boards
     found, after = (
-        boards.catalog.get(board),
+        boards.catalog.cached(board),
         None if query.cursor is None else checked_id(query.cursor, "cursor"),
     )
     held = boards.ledger.held(found, after, query.limit + 1)
@@ -160,9 +158,9 @@ def submission_result(board: Board, entry: TrailEntry) -> SubmissionResult:
 
 
 def _decide(call: Call, board: str, decided: Decided, reason: str | None) -> Reply[Decided]:
-    shown = call.services.area(Moderation).reviewing.decide(
+    shown = call.services.boards.reviewer.decide(
         call.caller,
-        call.services.area(Boards).catalog.get(board),
+        call.services.boards.catalog.cached(board),
         decided.player_id,
         decided.submission_id,
         decided.outcome,

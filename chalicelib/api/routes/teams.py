@@ -10,7 +10,6 @@ from chalicelib.api.fantasy.teams import TeamResult, team_result
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.fantasy.teams.models import Lineup, Team
 from chalicelib.text import checked_id
-from chalicelib.wiring.fantasy import Fantasy
 
 resource = Resource("Teams")
 
@@ -54,21 +53,21 @@ class OwnershipResult(wire.Result):
 def enter_teams(call: Call, contest_id: str, body: RawTeams) -> wire.BatchResult:
     """Enter or edit up to 1,000 teams, until the lock. A player's token enters that player's own."""
     teams, refusals = wire.decode_batch(body.teams, TeamBody, "teams", _team)
-    refusals |= call.services.area(Fantasy).entries.enter(call.caller, contest_id, teams)
+    refusals |= call.services.fantasy.entries.enter(call.caller, contest_id, teams)
     return wire.batch_result(len(body.teams), refusals)
 
 
 @resource.route("GET", "/api/v3/contests/{contest_id}/teams/{team_id}", Access.PUBLIC)
 def get_team(call: Call, contest_id: str, team_id: str) -> TeamResult:
     """Read a team's lineup and points. Until the lock, only its owner or an API key may."""
-    team = call.services.area(Fantasy).standings.lineup(call.caller, contest_id, team_id)
+    team = call.services.fantasy.standings.lineup(call.caller, contest_id, team_id)
     return team_result(team, show_owner=call.caller.has_key or call.caller.player_id == team.user_id)
 
 
 @resource.route("GET", "/api/v3/contests/{contest_id}/ownership", Access.PUBLIC)
 def get_ownership(call: Call, contest_id: str) -> OwnershipResult:
     """Read how many teams picked each player, from the lock on."""
-    total, shares = call.services.area(Fantasy).standings.ownership(contest_id)
+    total, shares = call.services.fantasy.standings.ownership(contest_id)
     players = [
         PlayerShare(athlete_id, teams, unscale(10_000 * teams // (total or 1), 2), captains, vices)
         for athlete_id, teams, captains, vices in shares

@@ -31,7 +31,7 @@ class RewardGranter:
         self.rewards.grant(rewards)
 
         # Read after writing: an erasure that this read misses will find the rewards there.
-        players = self.players.get_durable({reward.player_id for reward in rewards})
+        players = self.players.consistent({reward.player_id for reward in rewards})
         erased = {player_id for player_id, player in players.items() if player.erased_at >= archive.begun_at}
         self.rewards.remove([reward for reward in rewards if reward.player_id in erased])
         if granted := [reward for reward in rewards if reward.player_id not in erased]:

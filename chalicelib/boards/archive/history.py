@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from chalicelib.auth.models import Caller
 from chalicelib.boards.archive.models import Archive
+from chalicelib.boards.archive.seal import PeriodSealer
 from chalicelib.boards.archive.store.archives import ArchiveStore
 from chalicelib.boards.archive.view import ArchivedRanking
 from chalicelib.boards.catalog import Catalog
@@ -23,6 +24,7 @@ class History:
     catalog: Catalog
     archives: ArchiveStore
     rewards: RewardStore
+    sealer: PeriodSealer
     clock: Clock
 
     def view(self, board: Board, ranking: Ranking) -> RankingView:
@@ -36,7 +38,7 @@ class History:
 
     def periods(self, caller: Caller, selection: Selection, after: str | None) -> Iterator[Archive]:
         """The closed periods that had entries, latest first. `after` is a period's key."""
-        board = self.catalog.get(selection.board)
+        board = self.catalog.cached(selection.board)
         board.require_reader(caller)
         found = self.archives.of_period(board.uid, selection.period, selection.region, after)
         return (archive for archive in found if archive.closed_at and is_archived(board, archive.ranking))
@@ -45,10 +47,10 @@ class History:
         self, selection: Selection, after: str | None
     ) -> tuple[Ranking, Iterator[tuple[str, HeldReward]]]:
         """Best first, each with the cursor that follows it. A list that is still being paid is refused."""
-        board = self.catalog.get(selection.board)
+        board = self.catalog.cached(selection.board)
         _, period, key, region = selection
         ranking = ranking_to_read(board, period, key, region, self.clock.now())
-        if not is_archived(board, ranking):
+        if not is_archived(board, ranking) and not self.sealer.ended_empty(board, ranking):
             message = f"The {period} ranking {ranking.key} has not closed yet"
             raise Conflict(message, field="periodKey", code="not_closed")
         return ranking, self.rewards.winners(board.uid, ranking, after)

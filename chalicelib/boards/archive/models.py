@@ -98,8 +98,6 @@ class Archive(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     audit: str | None = None
     payout: Payout | None = None
     closed_at: int | None = None
-    # Until then a function is presumed to be at work, and the schedule sends no other.
-    busy_until: int = 0
 
 
 def checksum_of(head: bytes) -> bytes:

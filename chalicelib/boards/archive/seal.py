@@ -1,66 +1,84 @@
-"""Sealing ended periods, once the scores that were accepted for them have left the queue."""
+"""Sealing: stopping all writes to ended periods, once the scores accepted for them have left the queue."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec.structs import replace
+
 from chalicelib.backends.queues import Queue, Queues
+from chalicelib.backends.tasks.models import AFTER_REQUEST, RetryLater
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.archive.tasks import CloseBoard
 from chalicelib.boards.catalog import Catalog
-from chalicelib.boards.index.health import Integrity
 from chalicelib.boards.index.store.shards import Shards
-from chalicelib.boards.ingest.store import InFlight
-from chalicelib.boards.model.board import Board, IncompleteBoard, ShardState
-from chalicelib.boards.model.rankings import closing_horizon, grace
-from chalicelib.clock import MINUTE, Clock
+from chalicelib.boards.ingest.store import DELIVERY_TIME, InFlight
+from chalicelib.boards.model.board import Board, IncompleteBoard, StaleBoard
+from chalicelib.boards.model.rankings import Ranking, closing_horizon, end_of, is_due
+from chalicelib.clock import Clock
 
-# Few, because Lambda stops a chain of about 16 messages. After them the schedule starts another.
+# Delays between looks at a busy queue. After the last one, it is looked at every minute.
 WAIT_SECONDS = (0, 1, 1, 2, 4, 8, 15, 30, 60, 120)
-# A busy queue is never empty. By then SQS has delivered a message or made it a dead letter.
-_UNTRACKED_DEADLINE = 35 * MINUTE
 
 
 @dataclass
 class PeriodSealer:
     catalog: Catalog
-    integrity: Integrity
     shards: Shards
     in_flight: InFlight
     queues: Queues
+    tasks: Tasks
     clock: Clock
 
     def seal(self, board: Board, task: CloseBoard) -> Board:
-        """Returns the board as it then is, which is no further sealed if scores are still on their way."""
+        """Returns the board, sealed as far as is due. Raises `RetryLater` while scores are on their way."""
         now = self.clock.now()
         horizon = closing_horizon(board, now)
         if horizon <= board.sealed_until:
             return board
-        queue_is_busy = self.queues.depth(Queue.SCORES).total > 0
-        if self._awaits_scores(board, horizon + grace(board), queue_is_busy, task):
-            if queue_is_busy and task.waits < len(WAIT_SECONDS):
-                again = CloseBoard(task.board, task.uid, task.waits + 1)
-                self.queues.send(Queue.TASKS, [again], WAIT_SECONDS[task.waits])
-            return board
+        queue_is_busy, may_wait = self.queues.depth(Queue.SCORES).total > 0, task.waits < len(WAIT_SECONDS)
+        if self._awaits_scores(board, horizon + board.settings.grace, queue_is_busy, may_wait):
+            if queue_is_busy and may_wait:
+                raise RetryLater(WAIT_SECONDS[task.waits], replace(task, waits=task.waits + 1))
+            raise RetryLater(cursor=task)
 
         def sealed(current: Board) -> dict[str, Any]:
-            if current.settings != board.settings or current.sealed_until >= horizon:
-                return {}
-            seasons = current.seasons and current.seasons.written_down(horizon)
-            return {"sealed_until": horizon, "sealed_at": now, "seasons": seasons}
+            if current.settings != board.settings:
+                raise StaleBoard
+            return {"sealed_until": horizon, "sealed_at": now} if current.sealed_until < horizon else {}
 
         return self.catalog.change(board, sealed)
 
-    def require_steady(self, board: Board) -> None:
-        """Raises `IncompleteBoard` unless Redis holds all of the board. From now on it enforces the seal."""
-        self.shards.announce(board.live, board.revision)
-        if board.building or self.integrity.states(board.live) != {ShardState.READY}:
+    def seal_if_due(self, board: Board) -> None:
+        """Periods that ended with no score have no task. This seals them before something can reach them late."""
+        if is_due(board, self.clock.now()):
+            task = CloseBoard(board.name, board.uid)
+            self.tasks.run_later(task, AFTER_REQUEST)
+            with suppress(RetryLater, StaleBoard, IncompleteBoard):
+                self.require_complete(board)
+                self.seal(board, task)
+            self.tasks.run_soon(task)
+
+    def ended_empty(self, board: Board, ranking: Ranking) -> bool:
+        """Whether the ranking's time is over and it never had a score, so that there is nothing to close."""
+        closes_at = end_of(board, ranking) + board.settings.grace
+        return (
+            closes_at <= self.clock.now()
+            and not self.in_flight.any_accepted_before(board, closes_at)
+            and ranking not in self.shards.rankings(board.live)
+            and self.shards.is_complete(board)
+        )
+
+    def require_complete(self, board: Board) -> None:
+        """Raises `IncompleteBoard` unless Redis holds all of the board. It also makes Redis enforce the seal."""
+        self.shards.set_revision(board.live, board.revision)
+        if board.building or not self.shards.is_complete(board):
             raise IncompleteBoard
 
-    def _awaits_scores(
-        self, board: Board, accepted_before: int, queue_is_busy: bool, task: CloseBoard
-    ) -> bool:
+    def _awaits_scores(self, board: Board, accepted_before: int, queue_is_busy: bool, may_wait: bool) -> bool:
         if self.in_flight.any_accepted_before(board, accepted_before):
             return True
         if not queue_is_busy or board.untracked_until <= board.sealed_until:
             return False
-        deadline = min(board.untracked_until, accepted_before) + _UNTRACKED_DEADLINE
-        return task.waits < len(WAIT_SECONDS) or self.clock.now() < deadline
+        # Some batches were queued while Redis could not list them, and a busy queue may never be empty.
+        return may_wait or self.clock.now() < min(board.untracked_until, accepted_before) + DELIVERY_TIME

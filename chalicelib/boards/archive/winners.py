@@ -10,13 +10,12 @@ from itertools import islice
 
 import msgspec
 
-from chalicelib.backends.chores import Chores
-from chalicelib.backends.queues import Queue
-from chalicelib.boards.archive.amend import amendment_tasks
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.archive.clean_up import ArchiveCleaner
 from chalicelib.boards.archive.models import Archive, Payout, blob_name
 from chalicelib.boards.archive.sealed_ranking import SealedRankings
 from chalicelib.boards.archive.store.archives import ArchiveStore
+from chalicelib.boards.archive.tasks import amendment_tasks
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rewards import Contender, contenders, fingerprint_of_wins
@@ -44,8 +43,8 @@ class WinnerSelector:
     ledger: Ledger
     players: PlayerStore
     archives: ArchiveStore
-    sweeping: ArchiveCleaner
-    chores: Chores
+    cleaner: ArchiveCleaner
+    tasks: Tasks
     clock: Clock
 
     def settle(self, board: Board, archive: Archive) -> Payout | str:
@@ -56,10 +55,10 @@ class WinnerSelector:
         deadline = self.clock.wall() + STEP_TIME
         for _ in self._checking(board, archive, audit):
             if self.clock.wall() >= deadline:
-                name = blob_name(self.sweeping.new_batch(board, archive.ranking, 1), 0)
+                name = blob_name(self.cleaner.new_batch(board, archive.ranking, 1), 0)
                 self.archives.write([(name, audit)])
                 return name
-        self.chores.add(Queue.TASKS, amendment_tasks(board, {archive.ranking: set(audit.corrections)}))
+        self.tasks.run_soon(*amendment_tasks(board, {archive.ranking: set(audit.corrections)}))
         return self._fix(board, archive, audit)
 
     def _checking(self, board: Board, archive: Archive, audit: Audit) -> Iterator[None]:
@@ -79,7 +78,7 @@ class WinnerSelector:
 
     def _check(self, board: Board, archive: Archive, audit: Audit, keys: list[bytes]) -> None:
         ordering = board.ordering
-        players = self.players.get_durable([ordering.player(key) for key in keys])
+        players = self.players.consistent([ordering.player(key) for key in keys])
         for key in keys:
             player_id = ordering.player(key)
             standings = self.ledger.history(board, player_id).standings(ordering, players[player_id])
@@ -112,6 +111,6 @@ class WinnerSelector:
         for page in pages():
             count, rewards = count + 1, rewards + sum(len(winner.wins) for winner in page)
             fingerprint ^= fingerprint_of_wins(board.ordering, page)
-        batch = self.sweeping.new_batch(board, archive.ranking, count)
+        batch = self.cleaner.new_batch(board, archive.ranking, count)
         self.archives.write((blob_name(batch, number), page) for number, page in enumerate(pages()))
         return Payout(batch, count, 0, rewards, fingerprint)

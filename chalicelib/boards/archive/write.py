@@ -7,6 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice
 
+from msgspec.structs import replace
+
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.archive.clean_up import ArchiveCleaner
 from chalicelib.boards.archive.models import (
     ENTRIES_PER_CHUNK,
@@ -15,13 +18,18 @@ from chalicelib.boards.archive.models import (
     Bucket,
     Chunk,
     ChunkSummary,
+    Draft,
     Manifest,
     blob_name,
     checksum_of,
 )
 from chalicelib.boards.archive.sealed_ranking import SealedRanking, SealedRankings
 from chalicelib.boards.archive.store.archives import ArchiveStore
+from chalicelib.boards.archive.tasks import CloseRanking
 from chalicelib.boards.model.board import Board, Layout
+from chalicelib.boards.model.rankings import Ranking, end_of
+from chalicelib.boards.model.rewards import rules_for
+from chalicelib.clock import Clock
 from chalicelib.players.models import DIGEST_BYTES, player_digest, spread
 
 ENTRIES_PER_PIECE = 1_000_000
@@ -38,15 +46,65 @@ def piece_count(total: int, layout: Layout) -> int:
 class ArchiveWriter:
     sealed: SealedRankings
     archives: ArchiveStore
-    sweeping: ArchiveCleaner
+    cleaner: ArchiveCleaner
+    tasks: Tasks
+    clock: Clock
 
-    def write_piece(self, board: Board, archive: Archive, piece: int) -> str:
+    def write(self, board: Board, task: CloseRanking) -> Archive | None:
+        """Returns the archive once every piece is written, and `None` if another task will go on with it."""
+        archive = self.archives.get(board.uid, task.ranking)
+        if archive is None or (archive.draft and archive.draft.layout != board.live):
+            archive = self._begin(board, task.ranking, archive)
+        if archive is None or archive.draft is None:
+            return archive if task.piece is None else None
+        missing = [piece for piece, written in enumerate(archive.draft.pieces) if written is None]
+        if task.piece is not None:
+            if task.piece in missing and self._add_piece(board, archive, task.piece):
+                self.tasks.run_soon(replace(task, piece=None))
+            return None
+        if len(archive.draft.pieces) == 1 and missing:
+            return self._add_piece(board, archive, 0)
+        self.tasks.ensure(*(replace(task, piece=piece) for piece in missing))
+        return None if missing else archive
+
+    def _begin(self, board: Board, ranking: Ranking, outdated: Archive | None) -> Archive | None:
+        depth = board.settings.archive_depth
+        below = self.sealed(board, ranking).at(depth or 0)
+        archive = Archive(
+            ranking=ranking,
+            ends_at=end_of(board, ranking),
+            begun_at=self.clock.now(),
+            rules=rules_for(board.settings.rewards, ranking.period, ranking.region),
+            total=below.total,
+            kept=min(below.total, depth or below.total),
+            floor=below.keys[0][: board.ordering.head_width] if depth and below.keys else None,
+            updated_at=below.updated_at,
+            draft=Draft(board.live, (None,) * piece_count(below.total, board.live)),
+        )
+        return archive if self.archives.replace(board.uid, outdated, archive) else None
+
+    def _add_piece(self, board: Board, archive: Archive, piece: int) -> Archive | None:
+        """Returns the archive if this was the last piece missing."""
+        assert archive.draft is not None
+        layout, manifest = archive.draft.layout, self._write_piece(board, archive, piece)
+
+        def with_piece(current: Archive) -> Archive:
+            if current.draft is None or current.draft.layout != layout or current.draft.pieces[piece]:
+                return current
+            pieces = (*current.draft.pieces[:piece], manifest, *current.draft.pieces[piece + 1 :])
+            return replace(current, draft=Draft(layout, pieces))
+
+        changed = self.archives.change(board.uid, archive.ranking, with_piece)
+        draft = changed and changed.draft
+        return changed if draft and draft.layout == layout and all(draft.pieces) else None
+
+    def _write_piece(self, board: Board, archive: Archive, piece: int) -> str:
         """Returns the name of the piece's manifest."""
         assert archive.draft is not None
         pieces, ranking = len(archive.draft.pieces), self.sealed(board, archive.ranking)
         start, end = (archive.kept * index // pieces for index in (piece, piece + 1))
         buckets = max(1, _parts(archive.total, pieces * PLAYERS_PER_BUCKET))
-        batch = self.sweeping.new_batch(
+        batch = self.cleaner.new_batch(
             board, archive.ranking, _parts(end - start, ENTRIES_PER_CHUNK) + buckets + 1
         )
         names, manifest = (blob_name(batch, number) for number in count()), Manifest()
@@ -74,7 +132,7 @@ class ArchiveWriter:
             [chunk for part in parts for chunk in part.chunks],
             [bucket for row in zip(*(part.buckets for part in parts), strict=True) for bucket in row],
         )
-        name = blob_name(self.sweeping.new_batch(board, archive.ranking, 1), 0)
+        name = blob_name(self.cleaner.new_batch(board, archive.ranking, 1), 0)
         self.archives.write([(name, whole)])
         return name
 

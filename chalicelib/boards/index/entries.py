@@ -46,10 +46,6 @@ def mark_estimate(entry: Entry, margin: Margin | None) -> None:
         entry.global_rank_bounds = margin.around(entry.global_rank)
 
 
-def rank_from(ordering: Ordering, ahead: int, distinct_ahead: int) -> int:
-    return 1 + (distinct_ahead if ordering.ties is Ties.DENSE else ahead)
-
-
 def ranks_of(ordering: Ordering, keys: Sequence[bytes], start: int = 0, first_rank: int = 1) -> Sequence[int]:
     """For neighbouring keys in order, the first of which has `start` entries before it."""
     if ordering.ties is Ties.FIRST:

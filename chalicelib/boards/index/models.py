@@ -1,11 +1,12 @@
 """What is read from a ranking and what is written to one, wherever the ranking is kept."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.board import Board, Layout
 from chalicelib.boards.model.rankings import Ranking
 from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict
 from chalicelib.players.models import Player
@@ -74,9 +75,6 @@ class RankingView(Protocol):
         """Whether the player is ranked, but below the depth that an archive keeps."""
 
 
-Views = Callable[[Board, Ranking], RankingView]
-
-
 class LiveView(RankingView, Protocol):
     """A ranking that has not been archived."""
 
@@ -92,7 +90,6 @@ Writes = list[tuple[int, int]]
 class Applied:
     """The lists hold positions among the submissions given."""
 
-    writes: Writes
     to_recompute: list[int]
     locked: list[int]
 
@@ -109,31 +106,6 @@ class PlayerState:
 
 
 @dataclass(frozen=True)
-class Replaced:
-    writes: Writes
-    touched_meanwhile: list[str]
-
-
-@dataclass(frozen=True)
-class WriteReceipt:
-    key: tuple[str, str]
-    generation: str
-    written_at: int
-    writes: Writes
-
-
-@dataclass(frozen=True)
-class Progress:
-    """Of one piece of a rebuild: the ledger partitions that it has finished, and its place in the next."""
-
-    partitions_done: int = 0
-    after: str | None = None
-    done: bool = False
-    # If it has not reported by then, a schedule hands it out again.
-    due_by: int = 0
-
-
-@dataclass(frozen=True)
 class RankingChange:
     """Told to listeners at least once, after the ledger and Redis have it. Sealed rankings are named, not changed."""
 
@@ -142,6 +114,11 @@ class RankingChange:
     recomputed: Mapping[str, Sequence[Ranking]] = field(default_factory=dict)
     # Any of the board's rankings may have changed.
     rebuilt: bool = False
+
+    def rankings(self) -> set[Ranking]:
+        """A batch's submissions share a few tuples of rankings, so each tuple is looked at once."""
+        shared = {id(submission.rankings): submission.rankings for submission in self.submissions}
+        return {ranking for rankings in (*shared.values(), *self.recomputed.values()) for ranking in rankings}
 
     def players_by_ranking(self) -> dict[Ranking, set[str]]:
         players = defaultdict(set)
@@ -156,3 +133,28 @@ class RankingChange:
 
 
 RankingListener = Callable[[RankingChange], None]
+
+
+RankingsByPlayer = Iterable[tuple[str, Iterable[Ranking]]]
+
+
+class Tail(Protocol):
+    """What the index needs of `boards/tail`. It is called only for a layout that has a `hot_limit`."""
+
+    def view(self, board: Board, ranking: Ranking, hot: LiveView, *, exact: bool) -> LiveView:
+        """`hot` reads Redis alone. With `exact`, no rank is estimated, whatever that costs."""
+
+    def resident(
+        self, board: Board, layout: Layout, players: RankingsByPlayer, *, urgent: bool = False
+    ) -> AbstractContextManager[None]:
+        """Keeps these players' entries in Redis during a write. `urgent` starts an eviction right after it."""
+
+    def throttle(self) -> None:
+        """Slows a bulk writer to the pace of eviction, or Redis would fill with what belongs in the tail."""
+
+    def evict_backlog(self, board: Board, layout: Layout) -> bool:
+        """Starts evicting whatever writes have left in Redis. Returns whether there is any."""
+
+    def delete(self, layout: Layout, ranking: str) -> None: ...
+
+    def delete_all(self, layout: Layout, rankings: Sequence[str]) -> None: ...

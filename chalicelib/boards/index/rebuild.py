@@ -1,34 +1,30 @@
 """Rebuilds a board's rankings from its ledger, into a new layout, while writes go on.
 
-The new layout is registered first, so that every score is either in the ledger when the scan reaches it or
-is fanned out to both layouts. The scan runs in pieces, each of which can stop and be taken up again.
-Readers move over when all pieces are done.
+The new layout is registered first. So every score is either in the ledger when the scan reaches it, or is fanned
+out to both layouts. The scan runs in pieces, side by side, and readers move over when all of them are done.
 """
 
-from dataclasses import dataclass, replace
-from typing import Any
+from contextlib import suppress
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from chalicelib import telemetry
-from chalicelib.backends.queues import Queue, Queues
+from chalicelib.backends.tasks.models import AFTER_REQUEST, Steps
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
-from chalicelib.boards.index.health import Integrity
-from chalicelib.boards.index.models import Progress, RankingChange, RankingListener
+from chalicelib.boards.index.models import RankingChange, RankingListener
 from chalicelib.boards.index.recompute import Recomputer
-from chalicelib.boards.index.store.progress import RebuildProgress
+from chalicelib.boards.index.store.progress import Progress, RebuildProgress
 from chalicelib.boards.index.store.shards import Shards
 from chalicelib.boards.index.tasks import RebuildPiece
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board, IncompleteBoard, Layout, ShardState
-from chalicelib.boards.tail.service import TieredWriter
-from chalicelib.clock import MINUTE, SECOND, Clock
+from chalicelib.boards.tasks import CheckBoard, DropLayout
 from chalicelib.errors import NotFound
 
 ITEMS_PER_STEP = 500
-
 _PIECES_PER_SHARD = 4
-_TASK_TIME = 10 * MINUTE
-_REPORT_EVERY = 20 * SECOND
-_SILENCE_ALLOWED = 2 * MINUTE
 
 
 @dataclass
@@ -36,113 +32,111 @@ class Rebuilder:
     catalog: Catalog
     ledger: Ledger
     shards: Shards
-    writer: TieredWriter
-    recomputing: Recomputer
-    integrity: Integrity
+    recomputer: Recomputer
     progress: RebuildProgress
-    queues: Queues
-    clock: Clock
+    tasks: Tasks
     listener: RankingListener
 
     def start(self, board: Board) -> Board:
-        """Replaces the rebuild that `board` shows, if any. If another has been started since, that one stands."""
+        """Replaces the rebuild that `board` shows, if any. If another has been started since, that one stays."""
+        self.tasks.run_later(CheckBoard(board.name), AFTER_REQUEST)
         layout = Layout.new(board.settings)
-        self.shards.move(layout, board.revision, [ShardState.MISSING], ShardState.BUILDING)
-
-        def registered(current: Board) -> dict[str, Any]:
-            if current.layouts != board.layouts:
-                return {}
-            # Whatever took the rankings may have taken the list of queued batches too.
-            return {"building": layout, "untracked_until": max(current.untracked_until, self.clock.now())}
-
-        changed = self.catalog.change(board, registered)
-        self.catalog.discard([x for x in (layout, board.building) if x and x not in changed.layouts])
+        self.shards.set_state(layout, board.revision, [ShardState.MISSING], ShardState.BUILDING)
+        changed = self.catalog.begin_rebuild(board, layout)
         if changed.building == layout:
-            self.resume(changed)
+            in_use, pieces = self.ledger.partitions_in_use(changed), self._pieces(layout)
+            empty = {
+                n: Progress(len(own), done=True) for n, own in enumerate(pieces) if in_use.isdisjoint(own)
+            }
+            self.progress.save_all(layout, empty)
+            self.tasks.ensure(*self._unfinished(changed) or [RebuildPiece(board.name, board.uid, layout, 0)])
         return changed
 
     def resume(self, board: Board) -> None:
-        """Hands out the pieces that nobody is working on, or finishes if there are none left."""
-        assert board.building is not None
-        layout, now = board.building, self.clock.now()
-        progress = self.progress.all(layout)
-        pieces = {piece: progress.get(piece, Progress()) for piece in range(self._piece_count(layout))}
-        if all(piece.done for piece in pieces.values()):
-            self._finish(board, layout)
-            return
-        idle = [piece for piece, state in pieces.items() if not state.done and state.due_by <= now]
-        self.queues.send(Queue.TASKS, [RebuildPiece(board.name, board.uid, layout, piece) for piece in idle])
+        """Makes sure that each unfinished piece has a task, or finishes the rebuild if there is none."""
+        if unfinished := self._unfinished(board):
+            self.tasks.ensure(*unfinished)
+        else:
+            self._finish(board)
 
     def share_done(self, layout: Layout) -> float:
-        return (
-            sum(piece.partitions_done for piece in self.progress.all(layout).values())
-            / self.ledger.partitions
+        return sum(piece.partitions_done for piece in self.progress.all(layout).values()) / len(
+            self.ledger.partitions
         )
 
-    def work(self, task: RebuildPiece) -> None:
-        board = self.catalog.current(task.board, task.uid)
-        if board is None or board.building != task.layout:
-            return
-        try:
-            if self._scan(board, task):
-                board = self.catalog.require(task.board, task.uid)
-                done = [piece for piece in self.progress.all(task.layout).values() if piece.done]
-                if board.building == task.layout and len(done) == self._piece_count(task.layout):
-                    self._finish(board, task.layout)
-        except (
-            IncompleteBoard,
-            NotFound,
-        ):  # Redis was lost again, or the board is gone. The schedule sees to it.
-            return
+    def rebuild_piece(self, task: RebuildPiece) -> Steps:
+        # If Redis is lost again, `CheckBoard` starts another rebuild.
+        with suppress(IncompleteBoard, NotFound):
+            board = self.catalog.consistent(task.board, task.uid)
+            if board.building == task.layout:
+                yield from self._scan(board, task)
+                board = self.catalog.consistent(task.board, task.uid)
+            if board.building == task.layout and not self._unfinished(board):
+                self._finish(board)
 
-    def _scan(self, board: Board, task: RebuildPiece) -> bool:
-        """Whether the piece is done."""
-        partitions = range(task.piece, self.ledger.partitions, self._piece_count(task.layout))
-        progress = self.progress.all(task.layout).get(task.piece, Progress())
-        started, reported = self.clock.wall(), 0
-        while progress.partitions_done < len(partitions):
-            if self.clock.wall() - started > _TASK_TIME:
-                self.progress.save(task.layout, task.piece, replace(progress, due_by=0))
-                return False
-            if self.clock.wall() - reported > _REPORT_EVERY:
-                reported, due_by = self.clock.wall(), self.clock.now() + _SILENCE_ALLOWED
-                self.progress.save(task.layout, task.piece, replace(progress, due_by=due_by))
-            board, after = self._step(
-                board, task.layout, partitions[progress.partitions_done], progress.after
-            )
-            progress = Progress(progress.partitions_done + (after is None), after)
-        self.progress.save(task.layout, task.piece, replace(progress, done=True))
-        return True
+    def drop_layout(self, task: DropLayout) -> None:
+        board = None if task.board is None else self.catalog.find(task.board)
+        if board is None or task.layout not in board.layouts:
+            self.shards.drop(task.layout)
+            self.progress.delete(task.layout)
 
-    def _step(
+    def _scan(self, board: Board, task: RebuildPiece) -> Steps:
+        layout, partitions = task.layout, self._pieces(task.layout)[task.piece]
+        in_use = self.ledger.partitions_in_use(board)
+        first = self.progress.all(layout).get(task.piece, Progress()).partitions_done
+        for done, partition in enumerate(partitions[first:], first):
+            if partition not in in_use:
+                continue
+            after = task.after if done == task.partitions_done else None
+            while True:
+                board, after = self._load_page(board, layout, partition, after)
+                if after is None:
+                    break
+                yield replace(task, partitions_done=done, after=after)
+            self.progress.save(layout, task.piece, Progress(done + 1))
+            yield replace(task, partitions_done=done + 1, after=None)
+        self.progress.save(layout, task.piece, Progress(len(partitions), done=True))
+
+    def _load_page(
         self, board: Board, layout: Layout, partition: int, after: str | None
     ) -> tuple[Board, str | None]:
-        def step(current: Board) -> tuple[Board, str | None]:
+        """Returns the board as it now is, and where the partition's next page starts."""
+
+        def load(current: Board) -> tuple[Board, str | None]:
             if layout not in current.layouts:
                 raise IncompleteBoard
-            self.writer.catch_up()
-            watch = self.writer.watch(current, layout)
+            watch = self.recomputer.writer.watch(current, layout, bulk=True)
             histories, following = self.ledger.scan(current, partition, after, ITEMS_PER_STEP)
-            self.recomputing.in_layout(
-                current, layout, self.recomputing.store(current, layout, watch, histories)
-            )
+            changed_meanwhile = self.recomputer.store(current, layout, watch, histories)
+            self.recomputer.in_layout(current, layout, changed_meanwhile)
             return current, following
 
-        return self.catalog.on(board, step)
+        return self.catalog.retry_if_stale(board, load)
 
-    def _finish(self, board: Board, layout: Layout) -> None:
-        if not self.integrity.states(layout) <= {ShardState.BUILDING, ShardState.READY}:
+    def _finish(self, board: Board) -> None:
+        layout = board.building
+        assert layout is not None
+        if not self.shards.states(layout) <= {ShardState.BUILDING, ShardState.READY}:
             return
-        if not self.shards.move(layout, board.revision, [ShardState.BUILDING], ShardState.READY):
+        if not self.shards.set_state(layout, board.revision, [ShardState.BUILDING], ShardState.READY):
             return
         changed = self.catalog.change(
             board, lambda current: {"live": layout, "building": None} if current.building == layout else {}
         )
         if changed.live == layout:
             self.catalog.discard([board.live])
-            self.progress.forget(layout)
+            self.progress.delete(layout)
             self.listener(RankingChange(changed, rebuilt=True))
             telemetry.logger.info("Rebuilt a board", extra={"board": board.name})
 
-    def _piece_count(self, layout: Layout) -> int:
-        return min(self.ledger.partitions, _PIECES_PER_SHARD * layout.shards)
+    def _unfinished(self, board: Board) -> list[RebuildPiece]:
+        layout = board.building
+        assert layout is not None
+        done = {piece for piece, progress in self.progress.all(layout).items() if progress.done}
+        pieces = range(len(self._pieces(layout)))
+        return [RebuildPiece(board.name, board.uid, layout, piece) for piece in pieces if piece not in done]
+
+    def _pieces(self, layout: Layout) -> list[range]:
+        """The ledger partitions of each piece."""
+        count = min(len(self.ledger.partitions), _PIECES_PER_SHARD * layout.shards)
+        return [self.ledger.partitions[piece::count] for piece in range(count)]

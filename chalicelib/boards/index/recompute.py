@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.models import PlayerState, RankingChange, RankingListener
-from chalicelib.boards.index.store.receipts import WriteReceipts
 from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ledger.models import Outcome, PlayerHistory
 from chalicelib.boards.ledger.store import Ledger
@@ -34,7 +33,6 @@ class Recomputer:
     ledger: Ledger
     players: PlayerStore
     writer: RankingWriter
-    witnesses: WriteReceipts
     clock: Clock
     listener: RankingListener
 
@@ -60,13 +58,11 @@ class Recomputer:
         self, board: Board, layout: Layout, watch: dict[int, int], histories: list[PlayerHistory]
     ) -> list[str]:
         """Writes histories that were read after `watch` began. Returns the players who were touched meanwhile."""
-        players = self.players.get_durable([history.player_id for history in histories])
+        players = self.players.consistent([history.player_id for history in histories])
         # A sealed ranking holds still while it is archived, but a new layout needs it until that is done.
         frozen_until = board.sealed_until if layout == board.live else board.archived_until
         states = [self._state(board, h, players[h.player_id], frozen_until) for h in histories]
-        replaced = self.writer.replace(board, layout, watch, states)
-        self.witnesses.add(layout, replaced.writes)
-        return replaced.touched_meanwhile
+        return self.writer.replace(board, layout, watch, states)
 
     def _recompute_some(self, board: Board, player_ids: list[str]) -> None:
         def everywhere(current: Board) -> tuple[Board, list[PlayerHistory]]:
@@ -75,12 +71,12 @@ class Recomputer:
                 try:
                     histories = self.in_layout(current, layout, player_ids)
                 except IncompleteBoard:
-                    self.witnesses.add_missed(layout)
+                    self.writer.receipts.add_missed(board.name, layout)
             return current, histories or [self.ledger.history(current, player_id) for player_id in player_ids]
 
         # Read first: an erasure that comes later has not been applied above, so its items must stay for now.
-        players = self.players.get_durable(player_ids)
-        board, histories = self.catalog.on(board, everywhere)
+        players = self.players.consistent(player_ids)
+        board, histories = self.catalog.retry_if_stale(board, everywhere)
         self.listener(RankingChange(board, recomputed={h.player_id: h.rankings() for h in histories}))
         for history in histories:
             self._delete_erased(board, history, players[history.player_id])
@@ -98,7 +94,7 @@ class Recomputer:
                 for ranking, standing in standings.items()
                 if end_of(board, ranking) > frozen_until
             },
-            {name: firsts[name].first_seen() if name in firsts else None for name in marked},
+            {name: firsts[name].idempotency_record() if name in firsts else None for name in marked},
             {name: bool(d and d.outcome is Outcome.RETRACTED) for name, d in decisions.items()},
         )
 

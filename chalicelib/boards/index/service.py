@@ -9,11 +9,13 @@ from chalicelib.amounts import scale
 from chalicelib.auth.models import Caller
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.cursors import Cursor, foreign_cursor
-from chalicelib.boards.index.entries import Entry, EntryMaker, mark_estimate, rank_from, ranks_of
-from chalicelib.boards.index.models import Place, RankingView, Views, Window
-from chalicelib.boards.model.board import DEFAULT_BOARD, Board
+from chalicelib.boards.index.entries import Entry, EntryMaker, mark_estimate, ranks_of
+from chalicelib.boards.index.models import Place, RankingView, Window
+from chalicelib.boards.index.store.reader import LiveViews
+from chalicelib.boards.index.store.shards import Shards
+from chalicelib.boards.model.board import DEFAULT_BOARD, Board, IncompleteBoard
 from chalicelib.boards.model.periods import Period
-from chalicelib.boards.model.rankings import Ranking, ranking_to_read
+from chalicelib.boards.model.rankings import Ranking, is_archived, ranking_to_read
 from chalicelib.boards.model.sort_key import Ties
 from chalicelib.clock import Clock
 from chalicelib.errors import InvalidInput, NotFound, quoted
@@ -58,7 +60,9 @@ class Position(NamedTuple):
 @dataclass
 class RankingReader:
     catalog: Catalog
-    views: Views
+    shards: Shards
+    live: LiveViews
+    archived: Callable[[Board, Ranking], RankingView]
     entries: EntryMaker
     clock: Clock
 
@@ -69,11 +73,18 @@ class RankingReader:
             board.require_reader(caller)
             _, period, key, region = selection
             ranking = ranking_to_read(board, period, key, region, self.clock.now())
-            return work(
-                OpenRanking(board, ranking, self.views(board, ranking), board.shows_metadata_to(caller))
+            view = (
+                self.archived(board, ranking)
+                if is_archived(board, ranking)
+                else self.live.open(board, ranking, may_estimate=True)
             )
+            try:
+                return work(OpenRanking(board, ranking, view, board.shows_metadata_to(caller)))
+            except IncompleteBoard:
+                self.shards.request_check(board)
+                raise
 
-        return self.catalog.reading(selection.board, opened)
+        return self.catalog.read_optimistically(selection.board, opened)
 
     def top(self, caller: Caller, selection: Selection, limit: int, offset: int = 0) -> Page:
         def page(opened: OpenRanking) -> Page:
@@ -113,7 +124,7 @@ class RankingReader:
             if player_id not in places:
                 raise _not_ranked(opened, player_id)
             place = places[player_id]
-            rank = rank_from(opened.board.ordering, place.ahead, place.distinct_ahead)
+            rank = opened.board.ordering.rank(place.ahead, place.distinct_ahead)
             return Position(opened, place, rank, max(total, 1))
 
         return self.read(caller, selection, position)
@@ -130,7 +141,7 @@ class RankingReader:
             entries = self.entries.entries(
                 opened.board,
                 [key for key, _ in found],
-                [rank_from(ordering, place.ahead, place.distinct_ahead) for _, place in found],
+                [ordering.rank(place.ahead, place.distinct_ahead) for _, place in found],
                 [place.standing for _, place in found] if opened.with_metadata else (),
             )
             for entry, (_, place) in zip(entries, found, strict=True):
@@ -157,14 +168,14 @@ class RankingReader:
                 [behind_equals if ordering.ties is Ties.FIRST else tie]
             )
             place = Place(tie, ahead, distinct, *margins)
-            return Position(opened, place, rank_from(ordering, ahead, distinct), total + 1)
+            return Position(opened, place, ordering.rank(ahead, distinct), total + 1)
 
         return self.read(caller, selection, position)
 
     def _page(self, opened: OpenRanking, window: Window) -> Page:
         ordering = opened.board.ordering
         ranks = ranks_of(
-            ordering, window.keys, window.start, rank_from(ordering, window.ahead, window.distinct_ahead)
+            ordering, window.keys, window.start, ordering.rank(window.ahead, window.distinct_ahead)
         )
         entries = self.entries.entries(opened.board, window.keys, ranks, window.standings)
         if window.start_margin or window.ahead_margin:

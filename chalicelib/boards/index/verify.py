@@ -6,13 +6,13 @@ and go on from a `VerifyCursor`.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
 
-from chalicelib.boards.index.models import LiveView
+from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.index.store.shards import Shards
 from chalicelib.boards.ledger.models import PlayerHistory
 from chalicelib.boards.ledger.store import Ledger
@@ -61,7 +61,7 @@ class BoardVerifier:
     ledger: Ledger
     players: PlayerStore
     shards: Shards
-    views: Callable[[Board, Ranking], LiveView]
+    views: LiveViews
     clock: Clock
 
     def verify(self, board: Board, checkpoint: VerifyCursor) -> Findings:
@@ -73,18 +73,21 @@ class BoardVerifier:
         return findings
 
     def _steps(self, board: Board, at: VerifyCursor, findings: Findings) -> Iterator[None]:
-        while at.partition < self.ledger.partitions:
-            histories, after = self.ledger.scan(board, at.partition, at.after, _ITEMS_PER_STEP)
+        in_use = self.ledger.partitions_in_use(board)
+        while (
+            partition := min((number for number in in_use if number >= at.partition), default=None)
+        ) is not None:
+            histories, after = self.ledger.scan(board, partition, at.after, _ITEMS_PER_STEP)
             findings.differences += self._against_redis(board, histories, at.accounted)
             findings.players += len(histories)
-            at.partition, at.after = at.partition + (after is None), after
+            at.partition, at.after = partition + (after is None), after
             yield
         for ranking in sorted(self.shards.rankings(board.live), key=lambda ranking: ranking.name):
             if ranking.name < at.ranking or is_sealed(board, ranking):
                 continue
             if ranking.name != at.ranking:
                 at.ranking, at.key = ranking.name, b""
-            view = self.views(board, ranking)
+            view = self.views.open(board, ranking)
             if view.count_before([]).total == at.accounted.get(ranking.name, 0):
                 continue
             while (window := view.window(at.key, 0, _ENTRIES_PER_STEP, False)) and window.keys:
@@ -96,7 +99,7 @@ class BoardVerifier:
         self, board: Board, histories: list[PlayerHistory], accounted: dict[str, int]
     ) -> list[Difference]:
         player_ids = [history.player_id for history in histories]
-        players, copies = self.players.get_durable(player_ids), self.players.get_many(player_ids)
+        players, copies = self.players.consistent(player_ids), self.players.cached(player_ids)
         differences = [Difference(name, None) for name in player_ids if players[name] != copies[name]]
         expected: dict[Ranking, dict[str, bytes | None]] = defaultdict(dict)
         for history in histories:
@@ -104,7 +107,7 @@ class BoardVerifier:
                 if not is_sealed(board, ranking):
                     expected[ranking][history.player_id] = standing
         for ranking, wanted in expected.items():
-            view = self.views(board, ranking)
+            view = self.views.open(board, ranking)
             stored = view.standings(list(wanted))
             listed = view.holds([board.ordering.key(name, standing) for name, standing in stored.items()])
             found = {
@@ -122,7 +125,7 @@ class BoardVerifier:
         """Entries that the first pass can't have seen: the ledger never put them here, or the hash disowns them."""
         ordering = board.ordering
         player_ids = [ordering.player(key) for key in keys]
-        stored = self.views(board, ranking).standings(player_ids)
+        stored = self.views.open(board, ranking).standings(player_ids)
         for key, name in zip(keys, player_ids, strict=True):
             history = self.ledger.history(board, name)
             looked_up = bool(history.submissions or history.decisions) and ranking in history.rankings()

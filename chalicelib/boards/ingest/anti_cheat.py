@@ -1,10 +1,12 @@
 """Gives each submission its verdict: counted, held for review, or refused."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+
+from cachetools import TTLCache
 
 from chalicelib.amounts import LARGEST, SMALLEST, scale
-from chalicelib.boards.index.models import Views
-from chalicelib.boards.ingest.models import Refusals
+from chalicelib.boards.index.store.reader import LiveViews
+from chalicelib.boards.ingest.models import Refusals, mark_refused
 from chalicelib.boards.ingest.outliers import fence
 from chalicelib.boards.ingest.store import RateMeter
 from chalicelib.boards.ingest.tickets import Tickets
@@ -14,9 +16,7 @@ from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
 from chalicelib.boards.model.sort_key import Operator, Order
 from chalicelib.boards.model.submission import Submission, Verdict
 from chalicelib.clock import SECOND, Clock
-from chalicelib.errors import Forbidden, Refusal, RuleViolation, TooManyRequests
-from chalicelib.expiring import ExpiringCache
-from chalicelib.players.models import Player
+from chalicelib.errors import Refusal, RuleViolation, TooManyRequests
 
 _NO_RULES = AntiCheat()
 
@@ -24,28 +24,19 @@ _NO_RULES = AntiCheat()
 class AntiCheatChecks:
     """Both methods set verdicts, and return the refusals by position. Messages never reveal a limit."""
 
-    def __init__(self, views: Views, meter: RateMeter, tickets: Tickets, clock: Clock) -> None:
+    def __init__(self, views: LiveViews, meter: RateMeter, tickets: Tickets, clock: Clock) -> None:
         self._views = views
         self._meter = meter
         self._tickets = tickets
-        self._clock = clock
         # Finding a quantile in a tail takes many DynamoDB queries, and a board that large moves slowly.
-        self._tail_fences: ExpiringCache[tuple[str, int], int] = ExpiringCache(
-            clock, seconds=10, capacity=256
-        )
+        self._tail_fences: TTLCache[tuple[str, int], int] = clock.cache(seconds=10, size=256)
 
-    def by_itself(
-        self, board: Board, submissions: Sequence[Submission], players: Mapping[str, Player]
-    ) -> Refusals:
-        """The checks that need no Redis."""
-        rules = board.settings.anti_cheat
-        refusals: Refusals = {}
-        for position, submission in enumerate(submissions):
-            if players[submission.player_id].banned:
-                refusals[position] = Forbidden("The player is banned", field="playerId", code="player_banned")
-            elif rules and (refusal := self._broken_rule(board, rules, submission)):
-                refusals[position] = refusal
-        return _recorded(submissions, refusals)
+    def without_redis(self, board: Board, rules: AntiCheat, submissions: Sequence[Submission]) -> Refusals:
+        """Checks bounds and tickets."""
+        found = (self._broken_rule(board, rules, submission) for submission in submissions)
+        return mark_refused(
+            submissions, {position: refusal for position, refusal in enumerate(found) if refusal}
+        )
 
     def against_board(
         self, board: Board, submissions: Sequence[Submission], *, late: bool = False
@@ -63,7 +54,7 @@ class AntiCheatChecks:
                     refusals[position] = TooManyRequests(message, retry_after=wait, code="rate_limited")
         if rules.max_jump or rules.outliers or board.settings.operator is Operator.SUM:
             self._compare_with_standings(board, rules, submissions, refusals, late)
-        return _recorded(submissions, refusals)
+        return mark_refused(submissions, refusals)
 
     def _broken_rule(self, board: Board, rules: AntiCheat, submission: Submission) -> Refusal | None:
         score, decimals = submission.values[0], board.settings.decimals
@@ -99,7 +90,9 @@ class AntiCheatChecks:
         ordering, summing = board.ordering, board.settings.operator is Operator.SUM
         sign = 1 if board.settings.order is Order.DESC else -1
         max_jump = rules.max_jump and scale(rules.max_jump, board.settings.decimals, "maxJump")
-        standings = self._views(board, GLOBAL_ALLTIME).standings(list({s.player_id for s in submissions}))
+        standings = self._views.open(board, GLOBAL_ALLTIME).standings(
+            list({s.player_id for s in submissions})
+        )
         highest_usual = self._fence(board, rules.outliers, sign) if rules.outliers else None
         judged: set[tuple[str, str]] = set()
         for position, submission in enumerate(submissions):
@@ -130,10 +123,10 @@ class AntiCheatChecks:
                 judged.add(identity)
 
     def _fence(self, board: Board, rule: OutlierRule, sign: int) -> int | None:
-        key, read_at = (board.uid, board.revision), self._clock.cache_seconds()
+        key = (board.uid, board.revision)
         if (recent := self._tail_fences.get(key)) is not None:
             return recent
-        view = self._views(board, GLOBAL_ALLTIME)
+        view = self._views.open(board, GLOBAL_ALLTIME)
 
         def merit_at(offset: int) -> int:
             window = view.window(offset, 1, 1, with_metadata=False)
@@ -141,7 +134,7 @@ class AntiCheatChecks:
 
         highest_usual = fence(rule, view.count_before([]).total, merit_at)
         if board.live.hot_limit and highest_usual is not None:
-            self._tail_fences.put(key, highest_usual, read_at)
+            self._tail_fences[key] = highest_usual
         return highest_usual
 
 
@@ -151,9 +144,3 @@ def _leaves_64_bits(totals: Sequence[int], amounts: Sequence[int]) -> bool:
     return any(
         (total > LARGEST and amount > 0) or (total < SMALLEST and amount < 0) for total, amount in pairs
     )
-
-
-def _recorded(submissions: Sequence[Submission], refusals: Refusals) -> Refusals:
-    for position, refusal in refusals.items():
-        submissions[position].verdict, submissions[position].reason = Verdict.REFUSED, refusal.code
-    return refusals

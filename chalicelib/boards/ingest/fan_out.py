@@ -1,33 +1,38 @@
-"""The fan-out's first half: each submission gets its final verdict and its rankings, and goes in the ledger."""
+"""A score's way from the queue: into the ledger, then into every ranking that it belongs in.
+
+Messages come twice, late and out of order. Idempotency keys in Redis settle nearly all of that. Where they
+can't, the player is recomputed from the ledger.
+"""
 
 import time
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from more_itertools import chunked
 from msgspec.structs import replace
 
 from chalicelib import telemetry
-from chalicelib.backends.chores import Chores
-from chalicelib.backends.queues import Queue
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.models import RankingChange, RankingListener
 from chalicelib.boards.index.recompute import Recomputer
-from chalicelib.boards.index.store.receipts import WriteReceipts
 from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
 from chalicelib.boards.ingest.models import ScoreBatch
-from chalicelib.boards.ingest.store import InFlight
+from chalicelib.boards.ingest.store import InFlight, is_overdue
+from chalicelib.boards.ingest.tasks import RequeueScores
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board, IncompleteBoard, Layout
 from chalicelib.boards.model.rankings import Ranking, rankings_of_score
-from chalicelib.boards.model.sort_key import Operator
 from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import NotFound, RedisUnavailable, Unavailable
 from chalicelib.players.store import PlayerStore
 
-_SUBMISSIONS_PER_CHORE = 40
+# Retry delays in seconds. Their sum exceeds the recompute lock's timeout.
+_LOCK_DELAYS = (0.01, 0.05, 0.2, 0.5, 1.0, 2.0)
+# Few enough to fit a DynamoDB item.
+_SUBMISSIONS_PER_TASK = 40
 
 
 @dataclass(slots=True)
@@ -39,77 +44,77 @@ class Recorded:
 
     @property
     def is_redelivered(self) -> bool:
-        return self.earlier is not None and self.earlier.receipt == self.submission.receipt
+        return self.earlier is not None and self.earlier.sequence == self.submission.sequence
 
 
 @dataclass
-class Recording:
+class LedgerRecorder:
+    """The first half: gives each submission its final verdict and its rankings, and appends it to the ledger."""
+
     catalog: Catalog
-    screening: AntiCheatChecks
+    checks: AntiCheatChecks
     ledger: Ledger
-    chores: Chores
+    tasks: Tasks
     clock: Clock
+    seal_if_due: Callable[[Board], None]
 
     def record(self, board: Board, batches: Sequence[ScoreBatch]) -> list[Recorded]:
+        # Closing does not wait for a redriven dead letter, so it must find its period closed even on an idle board.
+        if any(is_overdue(batch.batch_id, self.clock.wall()) for batch in batches):
+            self.seal_if_due(board)
         # Copies, because a batch that fails among others is tried again alone.
         arrived = [(replace(submission), batch) for batch in batches for submission in batch.submissions]
         earlier = self.ledger.seen(board, [submission for submission, _ in arrived])
-        records = self._judged(
+        records = self._check(
             board, [Recorded(*own, first) for own, first in zip(arrived, earlier, strict=True)]
         )
-        self._place(board, records)
-
-        # "Seen" comes first, so that an id which is not seen is certainly not in the ledger, nor in any rebuild.
+        self._assign_rankings(board, records)
+        # Ids are stored first. So an id that is not seen is certainly not in the ledger, nor in any rebuild.
         unseen = (record.submission for record in records if record.earlier is None)
         self.ledger.note_seen(board, [s for s in unseen if s.may_repeat and s.verdict is not Verdict.REFUSED])
-        cut_short = self.ledger.lacking(
+        missing = self.ledger.lacking(
             board, [record.submission for record in records if record.is_redelivered]
         )
         self.ledger.append(
-            board, [record.submission for record in records if not record.is_redelivered] + cut_short
+            board, [record.submission for record in records if not record.is_redelivered] + missing
         )
         return records
 
-    def _judged(self, board: Board, records: list[Recorded]) -> list[Recorded]:
-        """Runs the checks that the handler could not. If they need a ranking that is being rebuilt, they wait."""
+    def on_ranking_change(self, change: RankingChange) -> None:
+        """Scores that waited for a rebuild need not also wait for the next schedule."""
+        if change.rebuilt and change.board.settings.anti_cheat:
+            self.tasks.send_due()
+
+    def _check(self, board: Board, records: list[Recorded]) -> list[Recorded]:
+        """Runs the checks that the handler could not. Leaves out the scores that must wait for a rebuild."""
         for record in records:
-            submission, earlier = record.submission, record.earlier
-            if earlier and record.is_redelivered and submission.verdict is not earlier.verdict:
-                submission.verdict = earlier.verdict
+            if record.earlier and record.is_redelivered:
+                record.submission.verdict = record.earlier.verdict
         unchecked = [
             record.submission for record in records if not record.batch.checked and not record.earlier
         ]
-        rules = board.settings.anti_cheat
-        if not unchecked or not (rules or board.settings.operator is Operator.SUM):
+        if not unchecked or not board.settings.checks_standings:
             return records
-        unchecked.sort(key=lambda submission: submission.receipt)
+        unchecked.sort(key=lambda submission: submission.sequence)
         try:
-            self.catalog.on(
-                board, lambda current: self.screening.against_board(current, unchecked, late=True)
+            self.catalog.retry_if_stale(
+                board, lambda current: self.checks.against_board(current, unchecked, late=True)
             )
         except RedisUnavailable:
-            if rules:  # The only other check is a sum's size, and a sum has room to spare.
+            if board.settings.anti_cheat:  # The only other check is a sum's size, and a sum has spare bits.
                 raise
         except IncompleteBoard:
-            if rules:
-                self._put_off(
-                    {record.batch.batch_id: record.batch for record in records if not record.batch.checked}
-                )
+            if board.settings.anti_cheat:
+                for batch in {r.batch.batch_id: r.batch for r in records if not r.batch.checked}.values():
+                    for some in chunked(batch.submissions, _SUBMISSIONS_PER_TASK):
+                        self.tasks.run_later(RequeueScores(replace(batch, submissions=some)))
                 return [record for record in records if record.batch.checked]
         return records
 
-    def _put_off(self, batches: dict[str, ScoreBatch]) -> None:
-        parts = (
-            replace(batch, submissions=batch.submissions[start : start + _SUBMISSIONS_PER_CHORE])
-            for batch in batches.values()
-            for start in range(0, len(batch.submissions), _SUBMISSIONS_PER_CHORE)
-        )
-        self.chores.add(Queue.SCORES, parts)
-
-    def _place(self, board: Board, records: list[Recorded]) -> None:
+    def _assign_rankings(self, board: Board, records: list[Recorded]) -> None:
         """Periods begin on whole seconds, so submissions of one second and region share their rankings."""
         written_at = self.clock.wall()
-        placements: dict[object, tuple[Ranking, ...]] = {}
+        shared: dict[object, tuple[Ranking, ...]] = {}
         for record in records:
             submission, periods = record.submission, record.batch.periods
             submission.written_at = written_at
@@ -118,85 +123,77 @@ class Recording:
             accepted_at = submission.accepted_at
             achieved_at = accepted_at if submission.achieved_at is None else submission.achieved_at
             key = (submission.region, achieved_at // SECOND, accepted_at // SECOND, periods)
-            if key not in placements:
+            if key not in shared:
                 as_accepted = replace(board, settings=replace(board.settings, periods=periods))
-                placements[key] = rankings_of_score(as_accepted, submission.region, achieved_at, accepted_at)
-            submission.rankings = placements[key]
-
-
-# Together longer than a recompute may hold a player.
-_LOCK_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0, 2.0)
+                shared[key] = rankings_of_score(as_accepted, submission.region, achieved_at, accepted_at)
+            submission.rankings = shared[key]
 
 
 @dataclass
 class FanOut:
     catalog: Catalog
-    recording: Recording
+    recorder: LedgerRecorder
     players: PlayerStore
     writer: RankingWriter
-    witnesses: WriteReceipts
-    recomputing: Recomputer
+    recomputer: Recomputer
     in_flight: InFlight
     listener: RankingListener
 
     def process(self, batches: Sequence[ScoreBatch]) -> None:
-        by_board = defaultdict(list)
-        for batch in batches:
-            by_board[batch.board, batch.uid].append(batch)
-        for (name, uid), own in by_board.items():
-            try:
-                self._process_board(name, uid, own)
-            except NotFound:
-                telemetry.logger.info("Dropped scores of a deleted board", extra={"board": name})
+        """The batches are all of one board."""
+        try:
+            self._process(batches[0].board, batches[0].uid, batches)
+        except NotFound:
+            telemetry.logger.info("Dropped scores of a deleted board", extra={"board": batches[0].board})
         self.in_flight.remove(batches)
 
-    def _process_board(self, name: str, uid: str, batches: list[ScoreBatch]) -> None:
-        records = self.recording.record(self.catalog.require(name, uid), batches)
-        # Read after the ledger has them: a rebuild or a ban that this read misses will find them there.
-        board = self.catalog.require(name, uid)
-        players = self.players.get_many({record.submission.player_id for record in records})
-
-        doubtful: set[str] = set()
-        plain: list[Submission] = []
-        known_positions: set[int] = set()
+    def _process(self, name: str, uid: str, batches: Sequence[ScoreBatch]) -> None:
+        records = self.recorder.record(self.catalog.consistent(name, uid), batches)
+        # Read after the ledger is written. A rebuild or a ban that these reads miss will find the scores there.
+        board = self.catalog.consistent(name, uid)
+        players = self.players.cached({record.submission.player_id for record in records})
+        to_recompute: set[str] = set()
+        to_apply: list[Submission] = []
+        # The positions in `to_apply` of submissions whose id the ledger had already.
+        known: set[int] = set()
         for record in records:
             submission = record.submission
             player, refused = players[submission.player_id], submission.verdict is Verdict.REFUSED
-            # What is refused here may have been counted by a twin delivery, which judged it a moment sooner.
-            in_doubt = not record.batch.checked if refused else player.banned
-            if in_doubt or submission.accepted_at <= player.erased_at:
-                doubtful.add(submission.player_id)
+            # A score that is refused here may have been counted by a duplicate message a moment ago.
+            needs_recompute = not record.batch.checked if refused else player.banned
+            if needs_recompute or submission.accepted_at <= player.erased_at:
+                to_recompute.add(submission.player_id)
             elif not refused:
                 if record.earlier:
-                    known_positions.add(len(plain))
-                plain.append(submission)
+                    known.add(len(to_apply))
+                to_apply.append(submission)
 
-        def apply_everywhere(current: Board) -> Board:
+        def apply_to_layouts(current: Board) -> Board:
             for layout in current.layouts:
-                doubtful.update(self._apply(current, layout, plain, known_positions))
+                to_recompute.update(self._apply(current, layout, to_apply, known))
             return current
 
-        board = self.catalog.on(board, apply_everywhere)
-        self.recomputing.recompute(board, doubtful)
-        self.listener(RankingChange(board, plain))
+        board = self.catalog.retry_if_stale(board, apply_to_layouts)
+        if to_recompute:
+            self.recomputer.recompute(board, to_recompute)
+        self.listener(RankingChange(board, to_apply))
         telemetry.count("EventsProcessed", len(records), type="score")
 
     def _apply(
         self, board: Board, layout: Layout, submissions: list[Submission], known: set[int]
     ) -> set[str]:
         """Returns the players who need recomputing."""
-        doubtful: set[str] = set()
-        for pause in _LOCK_PAUSES:
+        to_recompute: set[str] = set()
+        for delay in _LOCK_DELAYS:
             try:
                 applied = self.writer.fan_out(board, layout, submissions, known)
             except IncompleteBoard:
-                self.witnesses.add_missed(layout)
+                self.writer.receipts.add_missed(board.name, layout)
                 return set()
-            self.witnesses.add(layout, applied.writes)
-            doubtful.update(submissions[position].player_id for position in applied.to_recompute)
+            to_recompute.update(submissions[position].player_id for position in applied.to_recompute)
             if not applied.locked:
-                return doubtful
+                return to_recompute
             submissions = [submissions[position] for position in applied.locked]
             known = {index for index, position in enumerate(applied.locked) if position in known}
-            time.sleep(pause)
+            time.sleep(delay)
         raise Unavailable("A player is being recomputed; try again")

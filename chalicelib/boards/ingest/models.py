@@ -1,5 +1,6 @@
 """A score as it is requested, queued and answered."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -7,7 +8,7 @@ from chalicelib.backends.queues import Message
 from chalicelib.boards.index.models import Place
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.periods import Period
-from chalicelib.boards.model.submission import Submission
+from chalicelib.boards.model.submission import Submission, Verdict
 from chalicelib.errors import Refusal
 
 
@@ -52,3 +53,9 @@ class SubmitResult:
     before: Place | None = None
     # `None` when the score is stored but not ranked.
     after: Place | None = None
+
+
+def mark_refused(submissions: Sequence[Submission], refusals: Refusals) -> Refusals:
+    for position, refusal in refusals.items():
+        submissions[position].verdict, submissions[position].reason = Verdict.REFUSED, refusal.code
+    return refusals

@@ -1,4 +1,4 @@
-"""The batches of a board that are queued and not yet fanned out. SQS has no watermark, so closing asks here."""
+"""What Redis keeps about incoming scores: the batches that are queued, and each player's hourly rate."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,13 +12,13 @@ from chalicelib.boards.model.submission import Submission, idempotency_key
 from chalicelib.clock import MINUTE, Clock
 from chalicelib.players.models import DIGEST_BYTES
 
-# Longer than SQS goes on delivering a failing message. A batch that is still missing is a dead letter.
-DEADLINE = 35 * MINUTE
+# Longer than SQS goes on retrying a failing message. A batch that is still missing is a dead letter.
+DELIVERY_TIME = 35 * MINUTE
 
 
 @dataclass
 class InFlight:
-    """A batch's id starts with the real time at which it was sent."""
+    """A board's batches that are queued and not yet fanned out. SQS can't say, so closing asks here."""
 
     redis: RedisClient
     clock: Clock
@@ -32,17 +32,22 @@ class InFlight:
         self.redis.call_all([("ZREM", _key(batch.uid), batch.batch_id) for batch in batches])
 
     def any_accepted_before(self, board: Board, instant: int) -> bool:
-        """Batches past the deadline are given up."""
+        """Overdue batches are no longer waited for."""
         while batch_ids := self.redis.call(
             "ZRANGEBYSCORE", _key(board.uid), "-inf", f"({instant}", "LIMIT", 0, 500
         ):
-            if any(int(batch_id.partition(b"-")[0]) + DEADLINE > self.clock.wall() for batch_id in batch_ids):
+            if not all(is_overdue(batch_id.decode(), self.clock.wall()) for batch_id in batch_ids):
                 return True
             self.redis.call("ZREM", _key(board.uid), *batch_ids)
         return False
 
     def forget(self, uid: str) -> None:
         self.redis.call("UNLINK", _key(uid))
+
+
+def is_overdue(batch_id: str, wall: int) -> bool:
+    """A batch's id starts with the real time at which it was sent."""
+    return int(batch_id.partition("-")[0]) + DELIVERY_TIME <= wall
 
 
 def _key(uid: str) -> str:

@@ -1,4 +1,7 @@
-"""From what a caller claims to a submission: everything that can be checked without asking a store."""
+"""Validation: which of a request's scores on one board are queued, and with what verdict.
+
+`ScoreValidator` makes the checks that need no store. `Admission` adds regions, bans, anti-cheat and repeated ids.
+"""
 
 import secrets
 from collections.abc import Mapping
@@ -9,7 +12,7 @@ from chalicelib.auth.models import Caller
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
-from chalicelib.boards.ingest.models import Refusals, ScoreRequest
+from chalicelib.boards.ingest.models import Refusals, ScoreRequest, mark_refused
 from chalicelib.boards.ingest.tickets import ticket_submission_id
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board, IncompleteBoard
@@ -39,7 +42,7 @@ MAX_CLOCK_SKEW = 5 * MINUTE
 
 
 class ScoreValidator:
-    """Drafts the submissions of one request to one board."""
+    """Turns one caller's score requests for one board into submissions."""
 
     def __init__(self, board: Board, caller: Caller, now: int) -> None:
         self._settings = settings = board.settings
@@ -53,44 +56,44 @@ class ScoreValidator:
     def allows(self, region: str) -> bool:
         return self._regions is None or region in self._regions
 
-    def draft(self, claim: ScoreRequest, place: int) -> Submission:
+    def validate(self, request: ScoreRequest, place: int) -> Submission:
         if not self._caller.has_key:
-            self._check_player_may_send(claim)
-        values = self._values(claim)
-        if claim.achieved_at is not None and not 0 <= claim.achieved_at <= self._now + MAX_CLOCK_SKEW:
+            self._check_player_may_send(request)
+        values = self._values(request)
+        if request.achieved_at is not None and not 0 <= request.achieved_at <= self._now + MAX_CLOCK_SKEW:
             raise InvalidInput("achievedAt must be from 1970 to 5 minutes from now", field="achievedAt")
         if self._is_tournament:
-            self._check_in_time(claim)
-        if claim.region is not None and not self.allows(claim.region):
-            message = f"The board has no region {quoted(claim.region)}"
+            self._check_in_time(request)
+        if request.region is not None and not self.allows(request.region):
+            message = f"The board has no region {quoted(request.region)}"
             raise RuleViolation(message, field="region", code="region_not_allowed")
-        chosen_id = self._chosen_id(claim)
-        fingerprint = fingerprint_of(values, claim.region, claim.metadata, claim.achieved_at)
+        chosen_id = self._chosen_id(request)
+        fingerprint = fingerprint_of(values, request.region, request.metadata, request.achieved_at)
         return Submission(
-            claim.player_id,
+            request.player_id,
             chosen_id or generated_id(self._request_token, place, fingerprint),
             values,
             self._now << PLACE_BITS | place,
             fingerprint if chosen_id else b"",
-            claim.achieved_at,
-            claim.region,
-            claim.metadata,
-            claim.ticket if self._needs_ticket else None,
+            request.achieved_at,
+            request.region,
+            request.metadata,
+            request.ticket if self._needs_ticket else None,
             self._caller.key_id,
         )
 
-    def _check_player_may_send(self, claim: ScoreRequest) -> None:
-        self._caller.require_key_or_player(claim.player_id)
+    def _check_player_may_send(self, request: ScoreRequest) -> None:
+        self._caller.require_key_or_player(request.player_id)
         if self._settings.writers is not Writers.PLAYERS:
             raise Forbidden("This board takes scores from game servers only")
-        for name, value in (("region", claim.region), ("achievedAt", claim.achieved_at)):
+        for name, value in (("region", request.region), ("achievedAt", request.achieved_at)):
             if value is not None:
                 raise Forbidden(f"Only an API key may set {name}", field=name)
 
-    def _check_in_time(self, claim: ScoreRequest) -> None:
+    def _check_in_time(self, request: ScoreRequest) -> None:
         """A score achieved before the end may still arrive during the grace time."""
         settings = self._settings
-        achieved_at = self._now if claim.achieved_at is None else claim.achieved_at
+        achieved_at = self._now if request.achieved_at is None else request.achieved_at
         if min(achieved_at, self._now) < settings.start:
             message = f"The board takes scores from {settings.starts_at:%Y-%m-%dT%H:%M:%SZ}"
             raise RuleViolation(message, field="board", code="board_not_started")
@@ -98,28 +101,31 @@ class ScoreValidator:
             message = f"The board takes no scores after {settings.ends_at:%Y-%m-%dT%H:%M:%SZ}"
             raise RuleViolation(message, field="board", code="board_ended")
 
-    def _values(self, claim: ScoreRequest) -> tuple[int, ...]:
+    def _values(self, request: ScoreRequest) -> tuple[int, ...]:
         decimals, expected = self._settings.decimals, self._settings.subscores
-        score = scale(claim.score, decimals, "score")
-        if not expected and not claim.subscores:
+        score = scale(request.score, decimals, "score")
+        if not expected and not request.subscores:
             return (score,)
-        if len(claim.subscores or ()) != len(expected):
+        if len(request.subscores or ()) != len(expected):
             names = ", ".join(quoted(subscore.name) for subscore in expected) or "none"
             raise InvalidInput(f"subscores must hold the board's subscores: {names}", field="subscores")
-        return (score, *(scale(s, decimals, f"subscores[{i}]") for i, s in enumerate(claim.subscores or ())))
+        return (
+            score,
+            *(scale(s, decimals, f"subscores[{i}]") for i, s in enumerate(request.subscores or ())),
+        )
 
-    def _chosen_id(self, claim: ScoreRequest) -> str | None:
-        if claim.ticket is not None and self._needs_ticket:
-            ticket_id = ticket_submission_id(claim.ticket)
-            if claim.submission_id not in (None, ticket_id):
+    def _chosen_id(self, request: ScoreRequest) -> str | None:
+        if request.ticket is not None and self._needs_ticket:
+            ticket_id = ticket_submission_id(request.ticket)
+            if request.submission_id not in (None, ticket_id):
                 raise InvalidInput(
                     "submissionId must be the ticket's own, or be left out", field="submissionId"
                 )
             return ticket_id
-        if claim.submission_id is None and self._settings.operator is Operator.SUM:
+        if request.submission_id is None and self._settings.operator is Operator.SUM:
             message = "submissionId is required on a sum board, so that a retry is not added twice"
             raise InvalidInput(message, field="submissionId")
-        return claim.submission_id
+        return request.submission_id
 
 
 @dataclass
@@ -139,19 +145,19 @@ class Admitted:
 class Admission:
     catalog: Catalog
     players: PlayerStore
-    screening: AntiCheatChecks
+    checks: AntiCheatChecks
     writer: RankingWriter
     ledger: Ledger
 
-    def admit(self, board: Board, caller: Caller, claims: Mapping[int, ScoreRequest], now: int) -> Admitted:
-        admitted, drafter = Admitted(board), ScoreValidator(board, caller, now)
-        for place, claim in claims.items():
+    def admit(self, board: Board, caller: Caller, requests: Mapping[int, ScoreRequest], now: int) -> Admitted:
+        admitted, validator = Admitted(board), ScoreValidator(board, caller, now)
+        for place, request in requests.items():
             try:
-                submission = drafter.draft(claim, place)
+                submission = validator.validate(request, place)
             except Refusal as refusal:
                 admitted.refusals[place] = refusal
                 continue
-            generated_for = fingerprint_in(claim.submission_id) if claim.submission_id else None
+            generated_for = fingerprint_in(request.submission_id) if request.submission_id else None
             if generated_for is None:
                 admitted.submissions[place] = submission
             elif generated_for == submission.fingerprint:
@@ -159,19 +165,19 @@ class Admission:
             else:
                 admitted.refusals[place] = _used_for_another(submission)
         if admitted.submissions:
-            players = self.players.get_many({s.player_id for s in admitted.submissions.values()})
-            self._settle_regions(admitted, drafter, players)
+            players = self.players.cached({s.player_id for s in admitted.submissions.values()})
+            self._settle_regions(admitted, validator, players)
             self._screen(admitted, players)
         return admitted
 
     def _settle_regions(
-        self, admitted: Admitted, drafter: ScoreValidator, players: Mapping[str, Player]
+        self, admitted: Admitted, validator: ScoreValidator, players: Mapping[str, Player]
     ) -> None:
         """A profile's region applies where the board takes it. A region that was sent has to fit."""
         from_profile = set()
         for place, submission in admitted.submissions.items():
             profile = players[submission.player_id].profile
-            if submission.region is None and profile and profile.region and drafter.allows(profile.region):
+            if submission.region is None and profile and profile.region and validator.allows(profile.region):
                 submission.region = profile.region
                 from_profile.add(place)
         wanted = dict.fromkeys(s.region for s in admitted.submissions.values() if s.region)
@@ -191,12 +197,17 @@ class Admission:
             list(admitted.submissions),
             list(admitted.submissions.values()),
         )
-        refused = self.screening.by_itself(board, submissions, players)
+        rules = board.settings.anti_cheat
+        refused = self.checks.without_redis(board, rules, submissions) if rules else {}
+        if banned := [position for position, s in enumerate(submissions) if players[s.player_id].banned]:
+            refusal = Forbidden("The player is banned", field="playerId", code="player_banned")
+            refused |= mark_refused(submissions, dict.fromkeys(banned, refusal))
         try:
             known = self._recall_for_screening(board, submissions)
             new = [position for position, first in enumerate(known) if first is None]
-            found = self.screening.against_board(board, [submissions[position] for position in new])
-            refused |= {new[index]: refusal for index, refusal in found.items()}
+            if board.settings.checks_standings:
+                found = self.checks.against_board(board, [submissions[position] for position in new])
+                refused |= {new[index]: refusal for index, refusal in found.items()}
             reserved = self.writer.reserve(board, [submissions[position] for position in new])
             earlier = list(known)
             for position, first in zip(new, reserved, strict=True):
@@ -232,7 +243,7 @@ class Admission:
             identity = (submission.player_id, submission.submission_id)
             earlier[position] = earlier[position] or in_batch.get(identity)
             if position not in refused:
-                in_batch.setdefault(identity, submission.first_seen())
+                in_batch.setdefault(identity, submission.idempotency_record())
         return earlier
 
     @staticmethod
@@ -240,7 +251,7 @@ class Admission:
         """A retry is journaled again, as the first try may have failed before that, but with the first's stamp."""
         submission = admitted.submissions[place]
         if first.fingerprint == submission.fingerprint:
-            submission.receipt, submission.region = first.receipt, first.region
+            submission.sequence, submission.region = first.sequence, first.region
             if submission.verdict is not first.verdict:
                 submission.verdict, submission.reason = first.verdict, None
         else:

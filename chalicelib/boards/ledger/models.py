@@ -37,7 +37,7 @@ class PlayerHistory:
     def firsts(self, player: Player) -> dict[str, Submission]:
         """For each id, the submission that stands for it. A refusal does not use up its id."""
         firsts: dict[str, Submission] = {}
-        for submission in sorted(self.submissions, key=lambda submission: submission.receipt):
+        for submission in sorted(self.submissions, key=lambda submission: submission.sequence):
             if submission.verdict is not Verdict.REFUSED and submission.accepted_at > player.erased_at:
                 firsts.setdefault(submission.submission_id, submission)
         return firsts

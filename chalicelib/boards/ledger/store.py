@@ -1,20 +1,22 @@
-"""The ledger: every submission and every decision on one, in DynamoDB. All rankings follow from it.
+"""The `ledger` table.
 
-    pk                                    sk
-    board ␟ uid ␟ partition               player ␟ "s" ␟ id ␟ receipt     a submission
-    board ␟ uid ␟ partition               player ␟ "d" ␟ id               a decision
-    board ␟ uid ␟ partition ␟ "seen"      mark                            this id has come before
-    board ␟ uid ␟ "held"                  receipt, mark                   this submission waits for review
+    pk                                   sk                              holds
+    board ␟ uid ␟ partition              player ␟ "s" ␟ id ␟ sequence    a submission
+    board ␟ uid ␟ partition              player ␟ "d" ␟ id               a decision
+    board ␟ uid ␟ partition ␟ "seen"     idempotency key                 the id's idempotency record
+    board ␟ uid ␟ "held"                 sequence, idempotency key       a submission that waits for review
+    board ␟ uid ␟ "in-use"               partition                       nothing: the partition has items
 
 A board is spread over partitions by player, so a player's items and a board's players are both consistent
-queries. An index on the player's digest lists a player's boards. The "seen" items exist because a batch
-can fetch a hundred known keys in a call, but can't query.
+queries. An index on the player's digest lists a player's boards. The "seen" items exist because one call can
+fetch a hundred known keys, but can't run a hundred queries.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
 import msgspec
+from cachetools import LRUCache
 
 from chalicelib.backends.dynamodb import ConditionFailed, Item, Key, Table
 from chalicelib.boards.ledger.models import Decision, PlayerHistory
@@ -26,7 +28,7 @@ from chalicelib.text import SEPARATOR
 # DynamoDB takes 1,000 writes a second to a partition key.
 PARTITIONS = 128
 
-_SUBMISSION, _DECISION, _HELD = "s", "d", "held"
+_SUBMISSION, _DECISION, _HELD, _IN_USE = "s", "d", "held", "in-use"
 _encode = msgspec.json.Encoder().encode
 _decode_submission = msgspec.json.Decoder(Submission).decode
 _decode_decision = msgspec.json.Decoder(Decision).decode
@@ -36,9 +38,18 @@ _decode_seen = msgspec.json.Decoder(IdempotencyRecord).decode
 class Ledger:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self.partitions = PARTITIONS
+        self.partitions = range(PARTITIONS)
+        # By board uid, the partitions that this process knows to be listed as in use.
+        self._listed: LRUCache[str, set[int]] = LRUCache(10_000)
+
+    def partitions_in_use(self, board: Board) -> set[int]:
+        """So that a small board is rebuilt or verified with a few queries, and not one for each partition."""
+        if not board.lists_partitions:
+            return set(self.partitions)
+        return {int(item["sk"]) for item in self._table.query(_pk(board.name, board.uid, _IN_USE))}
 
     def append(self, board: Board, submissions: Sequence[Submission]) -> None:
+        self._list_partitions(board, (submission.player_id for submission in submissions))
         self._table.put_many(_item(board, s.player_id, _submission_sk(s), s) for s in submissions)
         held = [(_held_key(board, s), s) for s in submissions if s.verdict is Verdict.HELD]
         self._table.put_many({"pk": pk, "sk": sk, "doc": _encode(s).decode()} for (pk, sk), s in held)
@@ -60,7 +71,7 @@ class Ledger:
     def note_seen(self, board: Board, submissions: Iterable[Submission]) -> None:
         keyed = ((_seen_key(board, submission), submission) for submission in submissions)
         self._table.put_many(
-            {"pk": pk, "sk": sk, "doc": _encode(submission.first_seen()).decode()}
+            {"pk": pk, "sk": sk, "doc": _encode(submission.idempotency_record()).decode()}
             for (pk, sk), submission in keyed
         )
 
@@ -71,6 +82,7 @@ class Ledger:
 
     def decide(self, board: Board, decision: Decision, replacing: Decision | None) -> bool:
         """False if another decision than `replacing` has been stored meanwhile."""
+        self._list_partitions(board, [decision.player_id])
         item = _item(board, decision.player_id, _decision_sk(decision), decision)
         try:
             if replacing is None:
@@ -113,12 +125,24 @@ class Ledger:
         self._table.delete_many((pk, _submission_sk(submission)) for submission in removed.submissions)
 
     def purge(self, name: str, uid: str, partition: int) -> Iterator[None]:
-        """Deletes a partition of a deleted board, pausing after each page so that the caller can mind the time."""
-        held = [_pk(name, uid, _HELD)] if partition == 0 else []
-        for pk in (_pk(name, uid, partition), _seen_pk(name, uid, partition), *held):
-            while keys := [(pk, item["sk"]) for item in islice(self._table.query(pk, page_size=1000), 1000)]:
-                self._table.delete_many(keys)
-                yield
+        """Deletes a partition of a deleted board, and yields after each page."""
+        lists = [_pk(name, uid, _HELD), _pk(name, uid, _IN_USE)] if partition == 0 else []
+        for pk in (_pk(name, uid, partition), _seen_pk(name, uid, partition), *lists):
+            yield from self._table.delete_pages(pk)
+
+    def _list_partitions(self, board: Board, player_ids: Iterable[str]) -> None:
+        """Called before a write, so that no partition holds items without being listed."""
+        if not board.lists_partitions:
+            return
+        if board.uid not in self._listed:
+            self._listed[board.uid] = self.partitions_in_use(board)
+        listed = self._listed[board.uid]
+        if len(listed) < PARTITIONS:
+            new = {spread(player_digest(player_id), PARTITIONS) for player_id in player_ids} - listed
+            self._table.put_many(
+                {"pk": _pk(board.name, board.uid, _IN_USE), "sk": str(number)} for number in new
+            )
+            listed |= new
 
 
 def _history(player_id: str, items: Iterable[Item]) -> PlayerHistory:
@@ -145,7 +169,7 @@ def _submission_sk(submission: Submission) -> str:
         submission.player_id,
         _SUBMISSION,
         submission.submission_id,
-        f"{submission.receipt:016x}{verdict}",
+        f"{submission.sequence:016x}{verdict}",
     )
     return SEPARATOR.join(parts)
 
@@ -161,7 +185,7 @@ def _seen_key(board: Board, submission: Submission) -> Key:
 
 def _held_key(board: Board, submission: Submission) -> Key:
     mark = idempotency_key(submission.player_id, submission.submission_id)
-    return _pk(board.name, board.uid, _HELD), f"{submission.receipt:016x}{mark.hex()}"
+    return _pk(board.name, board.uid, _HELD), f"{submission.sequence:016x}{mark.hex()}"
 
 
 def _player_pk(board: Board, player_id: str) -> str:

@@ -17,7 +17,7 @@ DEFAULT_BOARD = "default"
 
 
 class StaleBoard(Unavailable):
-    """The board changed after it was read. `Catalog.using` reads it again."""
+    """The board changed after it was read. `Catalog.retry_if_stale` reads it again."""
 
     def __init__(self) -> None:
         super().__init__("The board is being changed; try again")
@@ -37,10 +37,6 @@ class ShardState(StrEnum):
     DAMAGED = "damaged"
     RETIRED = "retired"
 
-    @classmethod
-    def existing(cls) -> list["ShardState"]:
-        return [state for state in cls if state is not cls.MISSING]
-
 
 class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
     """One copy of a board's rankings in Redis. No generation is ever used twice, so old keys can't confuse."""
@@ -54,7 +50,7 @@ class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
     def new(cls, settings: BoardSettings) -> "Layout":
         return cls(secrets.token_hex(6), settings.shards, settings.hot_limit)
 
-    def follows(self, settings: BoardSettings) -> bool:
+    def matches(self, settings: BoardSettings) -> bool:
         return (self.shards, self.hot_limit) == (settings.shards, settings.hot_limit)
 
     def shard_of(self, player_id: str) -> int:
@@ -81,6 +77,23 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     # Until this instant, batches may have been queued that `InFlight` does not know of.
     untracked_until: int = 0
     seasons: Seasons | None = None
+    # Whether the ledger lists the partitions that the board uses. It does not for boards of release 0.1.0.
+    lists_partitions: bool = False
+
+    @classmethod
+    def new(
+        cls, name: str, settings: BoardSettings, live: Layout, seasons: Seasons | None, now: int
+    ) -> "Board":
+        uid = secrets.token_hex(8)
+        return cls(
+            name=name,
+            uid=uid,
+            created_at=now,
+            settings=settings,
+            live=live,
+            seasons=seasons,
+            lists_partitions=True,
+        )
 
     @cached_property
     def ordering(self) -> Ordering:

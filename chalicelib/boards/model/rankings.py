@@ -1,12 +1,12 @@
 """A ranking is one board, scope and period. Which ranking a read means, and which ones a score belongs in."""
 
+from collections.abc import Iterable
+
 import msgspec
 
 from chalicelib.boards.model.board import Board
-from chalicelib.boards.model.periods import NEVER as NEVER
-from chalicelib.boards.model.periods import Period, Span, span_at, span_of_key
+from chalicelib.boards.model.periods import NEVER, Period, Span, span_at, span_of_key
 from chalicelib.boards.model.seasons import season_number
-from chalicelib.clock import SECOND
 from chalicelib.errors import InvalidInput, NotFound, quoted
 
 ALLTIME_KEY = "alltime"
@@ -111,7 +111,7 @@ def current_season(board: Board, now: int) -> Span:
 def _was_open(board: Board, span: Span, accepted_at: int) -> bool:
     """A longer grace time does not open again what has been sealed."""
     sealed = span.ends_at <= board.sealed_until and board.sealed_at <= accepted_at
-    return not sealed and accepted_at < span.ends_at + board.settings.grace_seconds * SECOND
+    return not sealed and accepted_at < span.ends_at + board.settings.grace
 
 
 def _season_to_read(board: Board, key: str | None, region: str | None, now: int) -> Ranking:
@@ -132,22 +132,20 @@ def closing_horizon(board: Board, now: int) -> int:
     Every midnight counts, whatever the board's periods: it may still hold rankings of one that it has dropped.
     """
     settings = board.settings
-    instant = now - grace(board)
+    instant = now - settings.grace
     if settings.end <= instant:
         return settings.end
     zones = {settings.timezone, *(region.timezone for region in settings.regions or () if region.timezone)}
     ends = [span_at(Period.DAILY, instant, zone, settings.week_start).starts_at for zone in zones]
     if board.seasons and (season := board.seasons.at(instant)) and season.key != "1":
         ends.append(season.starts_at)
-    return max(ends) if max(ends) + grace(board) > board.created_at else 0
+    return max(ends) if max(ends) + settings.grace > board.created_at else 0
 
 
 def is_due(board: Board, now: int) -> bool:
-    """A board without scores has nothing to archive, but its seasons' ends must still be written down."""
-    if not (board.has_scores or board.seasons):
-        return False
     return max(closing_horizon(board, now), board.sealed_until) > board.archived_until
 
 
-def grace(board: Board) -> int:
-    return board.settings.grace_seconds * SECOND
+def closing_times(board: Board, rankings: Iterable[Ranking]) -> list[int]:
+    """When these rankings can be closed, earliest first."""
+    return sorted(end + board.settings.grace for end in {end_of(board, r) for r in rankings} - {NEVER})

@@ -1,27 +1,26 @@
 """A board's seasons, numbered from 1. One ends at the next time of a cron expression, or when an admin says so."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import islice, takewhile
-from zoneinfo import ZoneInfo
+from bisect import bisect_right
 
 import msgspec
+from msgspec.structs import replace
 
+from chalicelib.boards.model.cron import Cron
 from chalicelib.boards.model.periods import NEVER, Span
-from chalicelib.clock import SECOND, to_datetime, to_instant
+from chalicelib.clock import SECOND
 from chalicelib.errors import InvalidInput, quoted
 
-# Of archived seasons. A board is read on every request, so it must not grow with age.
-_ENDS_REMEMBERED = 24
-_MAX_CRON_LENGTH = 200
-_AT_MOST_HOURLY = re.compile(r"[0-9]+( [!-~]+){4}")
+# A board is read on every request, so it must not grow with age. It lists this many ends of archived seasons,
+_ARCHIVED_ENDS_KEPT = 24
+# and no more than this many of those that are yet to be archived.
+_MOST_ENDS_ADDED = 1000
 
 
 class Seasons(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Ends that have come to pass are written down; later ones are worked out from `cron`."""
+    """Past ends are listed in `bounds`, and later ones are worked out from `cron`."""
 
-    # The start of season `first`, then its end and those of the following ones. All are whole seconds.
+    # The start of season `first`, then its end and those of the following seasons. All are whole seconds.
     bounds: tuple[int, ...]
     first: int = 1
     cron: str | None = None
@@ -33,50 +32,48 @@ class Seasons(msgspec.Struct, frozen=True, omit_defaults=True):
         """`None` before the first season that is remembered."""
         if instant < self.bounds[0]:
             return None
-        return next(span for span in self._spans() if instant < span.ends_at)
-
-    def numbered(self, number: int) -> Span | None:
-        """`None` for a season that is forgotten, or that follows one with no end."""
-        return None if number < self.first else next(islice(self._spans(), number - self.first, None), None)
+        index = bisect_right(self.bounds, instant) - 1 + self._cron_ends_until(instant)
+        return Span(str(self.first + index), self._bound(index), self._bound(index + 1))
 
     def end_of(self, number: int) -> int:
         """For a forgotten season, an instant by which it had ended."""
-        if number < self.first:
-            return self.bounds[0]
-        span = self.numbered(number)
-        return span.ends_at if span else NEVER
-
-    def written_down(self, until: int) -> "Seasons":
-        passed = tuple(takewhile(lambda end: end <= until, self._cron_ends()))
-        return msgspec.structs.replace(self, bounds=self.bounds + passed)
+        return self._bound(max(0, number - self.first + 1))
 
     def ended(self, at: int) -> "Seasons":
-        passed = self.written_down(at)
-        return (
-            passed if passed.bounds[-1] >= at else msgspec.structs.replace(self, bounds=(*passed.bounds, at))
-        )
+        passed = self._listed_until(at, _MOST_ENDS_ADDED)
+        return passed if passed.bounds[-1] >= at else replace(passed, bounds=(*passed.bounds, at))
 
     def following(self, cron: str | None, timezone: str, now: int) -> "Seasons":
         if (cron, timezone) == (self.cron, self.timezone):
             return self
-        return msgspec.structs.replace(self.written_down(now), cron=cron, timezone=timezone, cron_from=now)
+        return replace(self._listed_until(now, _MOST_ENDS_ADDED), cron=cron, timezone=timezone, cron_from=now)
 
     def shortened(self, archived_until: int) -> "Seasons":
-        archived = sum(end <= archived_until for end in self.bounds[1:])
-        forgotten = max(0, archived - _ENDS_REMEMBERED)
-        return msgspec.structs.replace(self, bounds=self.bounds[forgotten:], first=self.first + forgotten)
+        listed = self._listed_until(archived_until, _ARCHIVED_ENDS_KEPT)
+        forgotten = max(0, sum(end <= archived_until for end in listed.bounds[1:]) - _ARCHIVED_ENDS_KEPT)
+        return replace(listed, bounds=listed.bounds[forgotten:], first=listed.first + forgotten)
 
-    def _spans(self) -> Iterator[Span]:
-        number, starts_at = self.first, self.bounds[0]
-        for ends in (self.bounds[1:], self._cron_ends(), [NEVER]):
-            for ends_at in ends:
-                yield Span(str(number), starts_at, ends_at)
-                number, starts_at = number + 1, ends_at
+    def _listed_until(self, until: int, most: int) -> "Seasons":
+        """Adds the cron's ends to `bounds`. If they are more than `most`, the seasons before those are forgotten."""
+        added = self._cron_ends_until(until)
+        stop = len(self.bounds) + added
+        start = stop - most - 1 if added > most else 0
+        return replace(self, bounds=tuple(map(self._bound, range(start, stop))), first=self.first + start)
 
-    def _cron_ends(self) -> Iterator[int]:
-        end = max(self.bounds[-1], self.cron_from)
-        while self.cron and (end := _next_time(self.cron, self.timezone, end)) != NEVER:
-            yield end
+    def _bound(self, index: int) -> int:
+        """As if `bounds` went on for ever."""
+        if index < len(self.bounds):
+            return self.bounds[index]
+        if self.cron is None:
+            return NEVER
+        return Cron(self.cron, self.timezone).nth(self._cron_start, index - len(self.bounds) + 1)
+
+    def _cron_ends_until(self, instant: int) -> int:
+        return Cron(self.cron, self.timezone).count(self._cron_start, instant) if self.cron else 0
+
+    @property
+    def _cron_start(self) -> int:
+        return max(self.bounds[-1], self.cron_from)
 
 
 def season_number(key: str) -> int:
@@ -87,28 +84,3 @@ def season_number(key: str) -> int:
 
 def next_whole_second(instant: int) -> int:
     return instant - instant % SECOND + SECOND
-
-
-def checked_cron(expression: str, field: str) -> str:
-    from cronsim import CronSimError
-
-    cron = " ".join(expression.split())
-    if len(cron) > _MAX_CRON_LENGTH or not _AT_MOST_HOURLY.fullmatch(cron):
-        message = f"{field} must be five cron fields, the first a single minute, such as '0 0 1 */3 *'"
-        raise InvalidInput(message, field=field)
-    try:
-        first = _next_time(cron, "UTC", 0)
-    except CronSimError as error:
-        raise InvalidInput(f"{field} {quoted(cron)} is not valid: {error}", field=field) from None
-    if first == NEVER:
-        raise InvalidInput(f"{field} {quoted(cron)} names a day that never comes", field=field)
-    return cron
-
-
-@lru_cache(maxsize=4096)
-def _next_time(cron: str, timezone: str, after: int) -> int:
-    from cronsim import CronSim
-
-    # In an hour that clocks pass twice, the first time given can be one that has already been.
-    times = map(to_instant, CronSim(cron, to_datetime(after).astimezone(ZoneInfo(timezone))))
-    return next((instant for instant in times if instant > after), NEVER)

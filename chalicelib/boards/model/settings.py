@@ -9,11 +9,11 @@ import msgspec
 from msgspec import Meta
 
 from chalicelib.boards.model.anti_cheat import AntiCheat
+from chalicelib.boards.model.cron import checked_cron
 from chalicelib.boards.model.periods import NEVER, Period, Weekday
 from chalicelib.boards.model.rewards import MAX_RULES, RewardRule, checked_rules
-from chalicelib.boards.model.seasons import checked_cron
 from chalicelib.boards.model.sort_key import Operator, Order, Ties
-from chalicelib.clock import to_instant
+from chalicelib.clock import SECOND, to_instant
 from chalicelib.errors import InvalidInput, quoted
 from chalicelib.text import MAX_CODE_BYTES, Choice, checked_code, checked_text
 
@@ -80,6 +80,15 @@ class BoardSettings(Setting, frozen=True, kw_only=True):
     def end(self) -> int:
         return NEVER if self.ends_at is None else to_instant(self.ends_at)
 
+    @property
+    def grace(self) -> int:
+        return self.grace_seconds * SECOND
+
+    @property
+    def checks_standings(self) -> bool:
+        """Whether a score is checked against the board: by anti-cheat rules, or so that a sum fits 64 bits."""
+        return self.anti_cheat is not None or self.operator is Operator.SUM
+
     def timezone_of(self, region: str | None) -> str:
         own = (listed.timezone for listed in self.regions or () if listed.code == region)
         return next(own, None) or self.timezone
@@ -114,21 +123,6 @@ def checked_settings(settings: BoardSettings) -> BoardSettings:
         regions=None if settings.regions is None else _checked_regions(settings.regions),
         anti_cheat=settings.anti_cheat and settings.anti_cheat.checked(settings.decimals),
     )
-
-
-def reordering_change(old: BoardSettings, new: BoardSettings, regions_in_use: tuple[str, ...]) -> str | None:
-    """The first changed setting that would give stored scores another order, rank or period."""
-    changed = {
-        "order": old.order != new.order,
-        "operator": old.operator != new.operator,
-        "ties": old.ties != new.ties,
-        "decimals": old.decimals != new.decimals,
-        "subscores": [s.order for s in old.subscores] != [s.order for s in new.subscores],
-        "timezone": old.timezone != new.timezone,
-        "weekStart": old.week_start != new.week_start,
-        "regions": any(old.timezone_of(code) != new.timezone_of(code) for code in regions_in_use),
-    }
-    return next((name for name, differs in changed.items() if differs), None)
 
 
 def _checked_regions(regions: tuple[Region, ...]) -> tuple[Region, ...]:

@@ -1,4 +1,4 @@
-"""What a change of settings does to a board's seasons and to a tournament's end."""
+"""Which changes of settings a board with scores allows, and what they do to its seasons."""
 
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.periods import Period
@@ -18,12 +18,32 @@ def seasons_under(settings: BoardSettings, old: Board | None, now: int) -> Seaso
     return seasons and seasons.following(settings.season_cron, settings.timezone, now)
 
 
-def require_movable_end(board: Board, settings: BoardSettings, now: int) -> None:
+def check_change(board: Board, settings: BoardSettings, now: int) -> None:
+    if not board.has_scores:
+        return
+    if field := _reordering_change(board.settings, settings, board.regions_in_use):
+        message = f"Changing {field} would reorder the board's scores. Create another board instead."
+        raise Conflict(message, field=field)
     old, new = board.settings.end, settings.end
-    if old == new or not board.has_scores:
+    if old == new:
         return
     if old <= board.sealed_until:
         raise Conflict("The board has ended and is closed. Create another board instead.", field="endsAt")
     # A minute's allowance lets an admin end it "now".
     if new <= max(board.sealed_until, now - MINUTE):
         raise Conflict("endsAt can't be moved into the past once the board has scores", field="endsAt")
+
+
+def _reordering_change(old: BoardSettings, new: BoardSettings, regions_in_use: tuple[str, ...]) -> str | None:
+    """The first changed setting that would give stored scores another order, rank or period."""
+    changed = {
+        "order": old.order != new.order,
+        "operator": old.operator != new.operator,
+        "ties": old.ties != new.ties,
+        "decimals": old.decimals != new.decimals,
+        "subscores": [s.order for s in old.subscores] != [s.order for s in new.subscores],
+        "timezone": old.timezone != new.timezone,
+        "weekStart": old.week_start != new.week_start,
+        "regions": any(old.timezone_of(code) != new.timezone_of(code) for code in regions_in_use),
+    }
+    return next((name for name, differs in changed.items() if differs), None)

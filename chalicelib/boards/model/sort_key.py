@@ -61,13 +61,13 @@ class Ordering:
         pairs = zip(values, self._zeros_and_signs, strict=True)
         return b"".join([(zero + sign * value).to_bytes(self._width) for value, (zero, sign) in pairs])
 
-    def head(self, values: Sequence[int], receipt: int, achieved_at: int | None = None) -> bytes:
-        """`receipt` is the stamp of the moment of acceptance."""
+    def head(self, values: Sequence[int], sequence: int, achieved_at: int | None = None) -> bytes:
+        """`sequence` is the stamp of the moment of acceptance."""
         if self.operator is Operator.LATEST:
             # Of two scores achieved at one moment, the one received later is the latest.
-            moment = receipt >> PLACE_BITS if achieved_at is None else achieved_at
-            return self.tie(values) + moment.to_bytes(_STAMP_BYTES) + receipt.to_bytes(_STAMP_BYTES)
-        stamp = receipt if achieved_at is None else achieved_at << PLACE_BITS | receipt % (1 << PLACE_BITS)
+            moment = sequence >> PLACE_BITS if achieved_at is None else achieved_at
+            return self.tie(values) + moment.to_bytes(_STAMP_BYTES) + sequence.to_bytes(_STAMP_BYTES)
+        stamp = sequence if achieved_at is None else achieved_at << PLACE_BITS | sequence % (1 << PLACE_BITS)
         head = self.tie(values) + stamp.to_bytes(_STAMP_BYTES)
         if self.operator is Operator.SUM:
             return head + (_HAS_AMOUNT if any(values) else _ONLY_ZEROS)
@@ -83,6 +83,10 @@ class Ordering:
             sign * (int.from_bytes(key[index * width : (index + 1) * width]) - zero)
             for index, (zero, sign) in enumerate(self._zeros_and_signs)
         )
+
+    def rank(self, ahead: int, distinct_ahead: int) -> int:
+        """From the entries, and the distinct ties, that are strictly ahead."""
+        return 1 + (distinct_ahead if self.ties is Ties.DENSE else ahead)
 
     def key(self, player_id: str, standing: bytes) -> bytes:
         return standing[: self.head_width] + player_id.encode()

@@ -25,8 +25,9 @@ class Submission(msgspec.Struct, omit_defaults=True, gc=False):
     submission_id: str
     # The score and then the subscores, scaled.
     values: tuple[int, ...]
-    # When it was accepted, and its place in the batch. Of submissions with one id, the lowest counts.
-    receipt: int
+    # The sequence number: when it was accepted, and its index in the batch.
+    # Of submissions with one id, the lowest counts.
+    sequence: int = msgspec.field(name="receipt")
     # A hash of what the caller sent, if the id is one that could come again. Otherwise empty.
     fingerprint: bytes = b""
     achieved_at: int | None = None
@@ -42,24 +43,24 @@ class Submission(msgspec.Struct, omit_defaults=True, gc=False):
 
     @property
     def accepted_at(self) -> int:
-        return self.receipt >> PLACE_BITS
+        return self.sequence >> PLACE_BITS
 
     @property
     def may_repeat(self) -> bool:
         return bool(self.fingerprint)
 
     def standing(self, ordering: Ordering) -> bytes:
-        head = ordering.head(self.values, self.receipt, self.achieved_at)
+        head = ordering.head(self.values, self.sequence, self.achieved_at)
         return head + self.metadata.encode() if self.metadata else head
 
-    def first_seen(self) -> "IdempotencyRecord":
-        return IdempotencyRecord(self.receipt, self.fingerprint, self.verdict, self.region)
+    def idempotency_record(self) -> "IdempotencyRecord":
+        return IdempotencyRecord(self.sequence, self.fingerprint, self.verdict, self.region)
 
 
 class IdempotencyRecord(msgspec.Struct, frozen=True, array_like=True):
     """What was decided about a submission id when it first came. A retry gets the same."""
 
-    receipt: int
+    sequence: int
     fingerprint: bytes
     verdict: Verdict
     region: str | None

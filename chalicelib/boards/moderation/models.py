@@ -34,7 +34,7 @@ _AFTER = {
 def trail_of(history: PlayerHistory, player: Player) -> list[TrailEntry]:
     """Newest first."""
     firsts, trail = history.firsts(player), []
-    for submission in sorted(history.submissions, key=lambda submission: -submission.receipt):
+    for submission in sorted(history.submissions, key=lambda submission: -submission.sequence):
         if submission.accepted_at <= player.erased_at:
             continue
         decision = history.decision_on(submission.submission_id, player)

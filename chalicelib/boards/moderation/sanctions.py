@@ -1,107 +1,108 @@
 """Banning, restoring and erasing a player, on every board.
 
-The player's record is the tombstone, and every fan-out and rebuild reads it. What is already ranked is then
-recomputed: on the first boards at once, on all by a task, and by chores in case either was cut short.
+The player's record is the tombstone: every fan-out and rebuild reads it. Scores that are already ranked are
+recomputed. The request does as much of that as is quick, and a task does all of it again.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from msgspec.structs import replace
 
-from chalicelib.backends.chores import Chores
-from chalicelib.backends.queues import Queue, Queues
+from chalicelib.backends.tasks.models import AFTER_ANY_FUNCTION, AFTER_REQUEST, Steps
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
-from chalicelib.boards.index.models import Views
 from chalicelib.boards.index.recompute import Recomputer
+from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board, IncompleteBoard
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
-from chalicelib.boards.moderation.service import AFTER_THE_REQUEST_SECONDS
 from chalicelib.boards.moderation.tasks import EnforceSanctions
-from chalicelib.clock import Clock
 from chalicelib.errors import NotFound, Unavailable
-from chalicelib.players.models import Player
 from chalicelib.players.service import Players
-from chalicelib.players.store import PlayerStore
 
 _BOARDS_IN_A_REQUEST = 25
-# Longer than a function runs, and than the ledger's index lags.
-_LAST_PASS_SECONDS = 20 * 60
+
+# Deletes what another feature keeps of a player. One with much to delete is a generator that yields between steps.
+Eraser = Callable[[str], Iterator[None] | None]
 
 
 @dataclass
 class Sanctions:
-    """The three changes return whether the rankings show them already. If not, they soon will."""
+    """`ban`, `restore` and `erase` return whether all is done already. If not, a task finishes it."""
 
-    # `erasers` delete what other features keep of a player.
     catalog: Catalog
-    directory: Players
-    players: PlayerStore
+    players: Players
     ledger: Ledger
-    views: Views
-    recomputing: Recomputer
-    chores: Chores
-    queues: Queues
-    clock: Clock
-    erasers: Sequence[Callable[[str], None]]
+    views: LiveViews
+    recomputer: Recomputer
+    tasks: Tasks
+    erasers: Sequence[Eraser]
 
     def ban(self, player_id: str) -> bool:
-        return self._impose(player_id, lambda player: replace(player, banned=True))
+        return self._impose(player_id, lambda: self.players.change(player_id, partial(replace, banned=True)))
 
     def restore(self, player_id: str) -> bool:
-        return self._impose(player_id, lambda player: replace(player, banned=False))
+        return self._impose(player_id, lambda: self.players.change(player_id, partial(replace, banned=False)))
 
     def erase(self, player_id: str) -> bool:
-        """A ban outlives erasure, or asking to be forgotten would lift it."""
-        now = self.clock.now()
-        return self._impose(
-            player_id, lambda old: Player(None, old.banned, max(now, old.erased_at), erasing=True)
-        )
+        return self._impose(player_id, lambda: self.players.mark_erased(player_id))
 
-    def enforce(self, task: EnforceSanctions) -> None:
-        self._erase_elsewhere(task.player_id)
-        self._recompute(task.player_id, self.boards_of(task.player_id, self.catalog.all()))
+    def enforce(self, task: EnforceSanctions) -> Steps:
+        yield from self._erase_elsewhere(task)
+        in_ledger = self.ledger.boards_of(task.player_id)
+        for name, uid in sorted(in_ledger):
+            if name >= task.after and task.after_other is None:
+                self._recompute(task.player_id, name, uid)
+                yield replace(task, after=name)
+        for board in self.catalog.all(task.after_other):
+            if (board.name, board.uid) not in in_ledger and self._is_ranked(task.player_id, board):
+                self._recompute(task.player_id, board.name, board.uid)
+            yield replace(task, after_other=board.name)
 
-    def boards_of(self, player_id: str, also_look_at: Iterable[Board] = ()) -> list[tuple[str, str]]:
-        """Names and uids. Redis knows of a first score that is still queued, which the ledger does not."""
-        found = self.ledger.boards_of(player_id)
-        for board in also_look_at:
-            if board.has_scores and (board.name, board.uid) not in found:
-                with suppress(IncompleteBoard, NotFound):
-                    if self.catalog.on(board, lambda b: self.views(b, GLOBAL_ALLTIME).standings([player_id])):
-                        found.add((board.name, board.uid))
-        return sorted(found)
-
-    def _impose(self, player_id: str, edit: Callable[[Player], Player]) -> bool:
+    def _impose(self, player_id: str, change_player: Callable[[], object]) -> bool:
         task = EnforceSanctions(player_id)
-        for delay in (AFTER_THE_REQUEST_SECONDS, _LAST_PASS_SECONDS):
-            self.chores.add(Queue.TASKS, [task], delay)
-        self.directory.change(player_id, edit)
+        # The second run outlasts the lag of the ledger's index by player.
+        self.tasks.run_later(task, AFTER_REQUEST, AFTER_ANY_FUNCTION)
+        change_player()
         try:
-            self._erase_elsewhere(player_id)
-            nearest = list(islice(self.catalog.all(), _BOARDS_IN_A_REQUEST + 1))
-            boards = self.boards_of(player_id, nearest)
-            self._recompute(player_id, boards[:_BOARDS_IN_A_REQUEST])
-            if max(len(nearest), len(boards)) > _BOARDS_IN_A_REQUEST:
-                self.queues.send(Queue.TASKS, [task])
+            erased = self.tasks.run_inline(task, self._erase_elsewhere(task))
+            first_boards = list(islice(self.catalog.all(), _BOARDS_IN_A_REQUEST + 1))
+            boards = self.ledger.boards_of(player_id)
+            boards |= {
+                (b.name, b.uid)
+                for b in first_boards
+                if (b.name, b.uid) not in boards and self._is_ranked(player_id, b)
+            }
+            for name, uid in sorted(boards)[:_BOARDS_IN_A_REQUEST]:
+                self._recompute(player_id, name, uid)
+            if max(len(first_boards), len(boards)) > _BOARDS_IN_A_REQUEST:
+                self.tasks.run_soon(task)
         except Unavailable:
             return False
-        return len(boards) <= _BOARDS_IN_A_REQUEST
+        return erased and len(boards) <= _BOARDS_IN_A_REQUEST
 
-    def _recompute(self, player_id: str, boards: list[tuple[str, str]]) -> None:
-        for name, uid in boards:
-            with suppress(NotFound):
-                self.recomputing.recompute(self.catalog.require(name, uid), [player_id])
+    def _is_ranked(self, player_id: str, board: Board) -> bool:
+        """Redis knows of a first score that is still queued, which the ledger does not."""
+        with suppress(IncompleteBoard, NotFound):
+            return board.has_scores and self.catalog.retry_if_stale(
+                board, lambda current: bool(self.views.open(current, GLOBAL_ALLTIME).standings([player_id]))
+            )
+        return False
 
-    def _erase_elsewhere(self, player_id: str) -> None:
-        """Once for each erasure: a later pass must spare what the player has made since coming back."""
-        player = self.players.get_durable([player_id])[player_id]
+    def _recompute(self, player_id: str, name: str, uid: str) -> None:
+        with suppress(NotFound):
+            self.recomputer.recompute(self.catalog.consistent(name, uid), [player_id])
+
+    def _erase_elsewhere(self, task: EnforceSanctions) -> Steps:
+        """Once for each erasure, because a later run must keep what the player has made since coming back."""
+        player = self.players.store.consistent([task.player_id])[task.player_id]
         if player.erasing:
             for erase in self.erasers:
-                erase(player_id)
-            self.directory.change(
-                player_id, lambda now: replace(now, erasing=now.erased_at != player.erased_at)
+                yield from (task for _ in erase(task.player_id) or ())
+            self.players.change(
+                task.player_id, lambda now: replace(now, erasing=now.erased_at != player.erased_at)
             )

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from chalicelib.auth.models import Caller
-from chalicelib.backends.chores import Chores
-from chalicelib.backends.queues import Queue
+from chalicelib.backends.tasks.models import AFTER_REQUEST
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.recompute import Recomputer
 from chalicelib.boards.index.store.writer import RankingWriter
@@ -18,9 +18,6 @@ from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, NotFound, Unavailable, quoted
 from chalicelib.players.store import PlayerStore
 
-# Past the end of the request that leaves the chore.
-AFTER_THE_REQUEST_SECONDS = 30
-
 
 @dataclass
 class ScoreReviewer:
@@ -29,11 +26,11 @@ class ScoreReviewer:
     players: PlayerStore
     writer: RankingWriter
     recomputing: Recomputer
-    chores: Chores
+    tasks: Tasks
     clock: Clock
 
     def trail(self, board: Board, player_id: str) -> list[TrailEntry]:
-        return trail_of(self.ledger.history(board, player_id), self.players.get_many([player_id])[player_id])
+        return trail_of(self.ledger.history(board, player_id), self.players.cached([player_id])[player_id])
 
     def decide(
         self,
@@ -50,7 +47,7 @@ class ScoreReviewer:
         may_be_queued = outcome is Outcome.RETRACTED and self._may_be_queued(board, decision)
         history, player = (
             self.ledger.history(board, player_id),
-            self.players.get_durable([player_id])[player_id],
+            self.players.consistent([player_id])[player_id],
         )
         first, earlier = history.firsts(player).get(submission_id), history.decision_on(submission_id, player)
         if first is None and earlier is None and not may_be_queued:
@@ -59,7 +56,7 @@ class ScoreReviewer:
         conflict = _conflict(outcome, first, earlier)
         task = RecomputePlayer(board.name, board.uid, player_id)
         if conflict is None and (earlier is None or earlier.outcome is not outcome):
-            self.chores.add(Queue.TASKS, [task], AFTER_THE_REQUEST_SECONDS)
+            self.tasks.run_later(task, AFTER_REQUEST)
             if not self.ledger.decide(board, decision, replacing=history.decisions.get(submission_id)):
                 conflict = "Another decision on this submission was made at the same moment"
         self.ledger.release(board, [s for s in history.submissions if s.submission_id == submission_id])
@@ -72,7 +69,7 @@ class ScoreReviewer:
         return True
 
     def recompute(self, task: RecomputePlayer) -> None:
-        if board := self.catalog.current(task.board, task.uid):
+        if board := self.catalog.find(task.board, task.uid):
             self.recomputing.recompute(board, [task.player_id])
 
     def _may_be_queued(self, board: Board, decision: Decision) -> bool:
@@ -81,7 +78,9 @@ class ScoreReviewer:
             return True
         probe = Submission(decision.player_id, decision.submission_id, (), 0, fingerprint=b"any")
         try:
-            return self.catalog.on(board, lambda current: self.writer.recall(current, [probe])) != [None]
+            return self.catalog.retry_if_stale(
+                board, lambda current: self.writer.recall(current, [probe])
+            ) != [None]
         except Unavailable:
             return True
 

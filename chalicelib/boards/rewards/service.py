@@ -27,13 +27,10 @@ class Rewards:
         if reward is None:
             message = f"Player {quoted(player_id)} has no reward {quoted(reward_id)}"
             raise NotFound(message, field="rewardId", code="unknown_reward")
-        if self.players.get_durable([player_id])[player_id].banned:
+        if self.players.consistent([player_id])[player_id].banned:
             raise Forbidden("A banned player can't claim rewards", field="playerId", code="banned")
         own = RewardClaim(claim_id, self.clock.now(), secrets.token_hex(8))
         first = self.store.claim(reward, own)
         if first != own and (claim_id is None or claim_id != first.claim_id):
             raise Conflict("The reward has been claimed already", field="rewardId", code="already_claimed")
         return HeldReward(reward, first)
-
-    def erase(self, player_id: str) -> None:
-        self.store.erase(player_id)

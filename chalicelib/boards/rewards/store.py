@@ -73,9 +73,7 @@ class RewardStore:
                 yield cursor, HeldReward(reward, _decode_claim(claim["doc"]) if claim else None)
 
     def forget_winners(self, uid: str, ranking: Ranking) -> None:
-        found = self._table.query(_winners_pk(uid, ranking))
-        while keys := [(item["pk"], item["sk"]) for item in islice(found, _PER_PAGE)]:
-            self._table.delete_many(keys)
+        self._table.delete_partition(_winners_pk(uid, ranking))
 
 
 def _item(key: Key, content: msgspec.Struct) -> Item:

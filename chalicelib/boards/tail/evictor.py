@@ -11,15 +11,17 @@ from dataclasses import dataclass
 from itertools import islice
 
 from chalicelib import telemetry
+from chalicelib.backends.tasks.models import RetryLater
+from chalicelib.backends.tasks.runner import TIME_SLICE
 from chalicelib.boards.index.store.receipts import WriteReceipts
 from chalicelib.boards.tail.histogram import Histogram, Miscounted, separator
 from chalicelib.boards.tail.models import LEASE, PLAYERS_PER_CLAIM, EvictionBatch, Lease, Part
 from chalicelib.boards.tail.store.items import TailItems
 from chalicelib.boards.tail.store.leases import Leases
-from chalicelib.clock import MINUTE, Clock
+from chalicelib.boards.tail.tasks import EvictTail
+from chalicelib.clock import Clock
 from chalicelib.errors import Unavailable
 
-_TASK_TIME = 5 * MINUTE
 # The rest of the lease is for a call that has begun to end, however often it is retried.
 _WRITING_TIME = LEASE // 3
 _RECOUNTS_PER_ROUND = 8
@@ -29,10 +31,16 @@ _RECOUNTS_PER_ROUND = 8
 class Evictor:
     leases: Leases
     items: TailItems
-    witnesses: WriteReceipts
+    receipts: WriteReceipts
     clock: Clock
 
-    def tend(self, part: Part, time_allowed: int = _TASK_TIME) -> bool:
+    def run(self, task: EvictTail) -> None:
+        """One time slice. While a backlog is left, writes and `CheckBoard` start the task again."""
+        deadline = self.clock.wall() + TIME_SLICE
+        if self.evict(task.part, TIME_SLICE) and self.clock.wall() > deadline:
+            raise RetryLater(0)
+
+    def evict(self, part: Part, time_allowed: int) -> bool:
         """False if another keeper has the part, or a store failed. The schedule then asks again."""
         lease, deadline = Lease(part, secrets.token_hex(8)), self.clock.wall() + time_allowed
         try:
@@ -84,7 +92,7 @@ class Evictor:
                 added += [part.key(player_id, wanted)] if wanted else []
         if writes:
             # A Redis that forgets this claim would not know of the items, so it must be found out.
-            self.witnesses.add(part.layout, [(part.shard, claim.write)])
+            self.receipts.add(None, part.layout, [(part.shard, claim.write)])
             if not any(histogram.counts):
                 self.items.register(part)
             self.items.write(part, writes, write_by)

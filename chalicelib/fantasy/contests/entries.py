@@ -70,7 +70,7 @@ class Entries:
     def _while_open(self, contest_id: str) -> Iterator[Contest]:
         mark = self.writers.put(contest_id, secrets.token_hex(8))
         try:
-            contest = self.contests.get_durable(contest_id)
+            contest = self.contests.consistent(contest_id)
             if contest.state is not State.OPEN:
                 message = f"Contest {quoted(contest_id)} is {contest.state}, so its teams are fixed"
                 raise Conflict(message, code="contest_locked")

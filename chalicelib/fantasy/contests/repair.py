@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cache
 
 from chalicelib import telemetry
-from chalicelib.clock import MINUTE, SECOND, Clock
+from chalicelib.backends.tasks.models import RetryLater
+from chalicelib.clock import HOUR, MINUTE, SECOND, Clock
 from chalicelib.fantasy.contests.models import State
 from chalicelib.fantasy.contests.service import Contests
+from chalicelib.fantasy.contests.tasks import CheckMatch, RebuildContest
 from chalicelib.fantasy.matches.changes import Stage
 from chalicelib.fantasy.matches.feed import Feed
 from chalicelib.fantasy.matches.scores import MatchScores
@@ -15,12 +17,13 @@ from chalicelib.fantasy.standings.service import Due, Publisher
 from chalicelib.fantasy.standings.store import SnapshotStore
 from chalicelib.fantasy.teams.columns import Column
 from chalicelib.fantasy.teams.store.columns import ColumnStore
-from chalicelib.fantasy.watchlist import Watchlist
 
 # Standings that trail a change by less than this are on their way. Beyond it, they were lost.
 _NORMAL_LAG = 30 * SECOND
 # A batch that has waited this long has lost its message, or sits behind one that keeps failing.
 _OVERDUE = 2 * MINUTE
+# A match with no live contest is checked for this long after its last change.
+_IDLE_AFTER = HOUR
 
 
 @dataclass
@@ -31,19 +34,22 @@ class Repair:
     publisher: Publisher
     columns: ColumnStore
     snapshots: SnapshotStore
-    watchlist: Watchlist
     clock: Clock
 
-    def check_match(self, match_id: str) -> None:
-        """Publishes whatever is behind or missing, and renews the life of the rest."""
+    def check_match(self, task: CheckMatch) -> None:
+        has_live_contests = self._check(task.match_id)
+        if has_live_contests or self.clock.now() - self.feed.changed_at(task.match_id) < _IDLE_AFTER:
+            raise RetryLater
+
+    def _check(self, match_id: str) -> bool:
+        """Publishes whatever is behind or missing, and renews the rest. Returns whether any contest is live."""
         telemetry.note(match_id=match_id)
         card, followers = self.feed.absorb(match_id, self.clock.wall() - _OVERDUE)
         self.scores.share(card)
         self.contests.refresh_if_recent(followers)
         dues = self.publisher.due([one for one in followers if one.stage is Stage.LIVE], card)
         if not dues:
-            self.watchlist.drop_match_if_idle(match_id)
-            return
+            return False
 
         newest = self.snapshots.newest([due.follower.contest_id for due in dues])
         lost = self.columns.keep({column for recent in newest for column in _in_use(recent)})
@@ -61,11 +67,12 @@ class Repair:
         # Or a page of standings could cost a hundred reads of DynamoDB, and a correction thousands.
         sheets = [column for due in dues for column in due.follower.sheet.columns]
         self.columns.restore(self.columns.keep(sheets))
+        return True
 
-    def rebuild(self, contest_id: str) -> None:
+    def rebuild(self, task: RebuildContest) -> None:
         """Writes everything of one contest to Redis afresh. Readers are served throughout."""
-        telemetry.note(contest_id=contest_id)
-        contest = self.contests.refresh(contest_id)
+        telemetry.note(contest_id=task.contest_id)
+        contest = self.contests.refresh(task.contest_id)
         for match_id in contest.match_ids:
             self.scores.replace_copy(match_id)
         self.columns.restore(contest.durable_columns)

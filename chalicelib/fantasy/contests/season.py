@@ -5,14 +5,14 @@ takes that back.
 """
 
 import hashlib
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from chalicelib import telemetry
 from chalicelib.amounts import unscale
 from chalicelib.auth.models import Caller, KeyRole
-from chalicelib.boards.ingest.models import BatchSubmitResult, ScoreRequest
-from chalicelib.boards.model.board import Board
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.ingest.models import ScoreRequest
+from chalicelib.boards.ingest.service import ScoreSubmitter
 from chalicelib.boards.model.sort_key import Operator
 from chalicelib.errors import InvalidInput, NotFound, quoted
 from chalicelib.fantasy.contests.models import Contest, State
@@ -26,14 +26,14 @@ _TEAMS_PER_BATCH = 1000
 
 @dataclass
 class SeasonTables:
-    find_board: Callable[[str], Board]
-    submit: Callable[[Caller, Mapping[int, ScoreRequest]], BatchSubmitResult]
+    catalog: Catalog
+    submitter: ScoreSubmitter
     sheets: Sheets
     rankings: Rankings
 
     def check_board(self, name: str, rules: Rules) -> None:
         try:
-            settings = self.find_board(name).settings
+            settings = self.catalog.cached(name).settings
         except NotFound:
             raise InvalidInput(f"There is no board {quoted(name)}", field="seasonBoard") from None
         places = rules.places_in_totals
@@ -51,7 +51,9 @@ class SeasonTables:
             claims = self._claims(
                 contest, rules, range(start, min(start + _TEAMS_PER_BATCH, contest.sheet.teams))
             )
-            refused += len(self.submit(settler, dict(enumerate(claims))).refusals) if claims else 0
+            refused += (
+                len(self.submitter.submit_batch(settler, dict(enumerate(claims))).refusals) if claims else 0
+            )
         if refused:
             telemetry.logger.error("A season board refused totals", extra={"teams": refused})
         return refused

@@ -55,10 +55,10 @@ class Contests:
         return _found(self.records.change(contest_id, edit), contest_id)
 
     def get(self, contest_id: str) -> Contest:
-        return _found(self.records.get(contest_id), contest_id)
+        return _found(self.records.cached(contest_id), contest_id)
 
-    def get_durable(self, contest_id: str) -> Contest:
-        return _found(self.records.get_durable(contest_id), contest_id)
+    def consistent(self, contest_id: str) -> Contest:
+        return _found(self.records.consistent(contest_id), contest_id)
 
     def refresh(self, contest_id: str) -> Contest:
         return _found(self.records.refresh(contest_id), contest_id)

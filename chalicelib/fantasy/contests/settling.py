@@ -1,7 +1,7 @@
 """The steps that end a contest: freezing its standings with their prizes, and handing the result on."""
 
 import struct
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -20,9 +20,7 @@ from chalicelib.fantasy.standings.tallies import tally_of
 from chalicelib.fantasy.teams.columns import Column, new_token
 from chalicelib.fantasy.teams.matrix import Sheet, Sheets
 from chalicelib.fantasy.teams.store.columns import ColumnStore
-
-# Which of these users are banned.
-Banned = Callable[[Collection[str]], Collection[str]]
+from chalicelib.players.store import PlayerStore
 
 _TEAMS_PER_READ = 500
 
@@ -34,9 +32,7 @@ class Settling:
     orderer: Orderer
     sheets: Sheets
     columns: ColumnStore
-    seasons: SeasonTables
-    banned: Banned
-    tell: FantasyListener
+    players: PlayerStore
     clock: Clock
 
     def freeze(self, contest: Contest) -> Contest:
@@ -71,6 +67,29 @@ class Settling:
             self.columns.delete(snapshot.columns)
         return committed
 
+    def _claimants(self, sheet: Sheet, ranking: Ranking) -> Iterator[tuple[int, bool]]:
+        """Each team's rank and whether it may win, best first, read only as far as it is asked for."""
+        for start in range(0, sheet.teams, _TEAMS_PER_READ):
+            placed = ranking.places(start, start + _TEAMS_PER_READ)
+            users = self.sheets.user_ids(sheet, [team.row for team in placed])
+            players = self.players.consistent(set(users) - {""})
+            barred = {"", *(user for user, player in players.items() if player.banned)}
+            yield from ((team.rank, user not in barred) for team, user in zip(placed, users, strict=True))
+
+    def _stored(self, content: bytes, width: int) -> Column:
+        column = Column(new_token(), len(content) // width, width, durable=True)
+        self.columns.write({column: content})
+        return column
+
+
+@dataclass
+class ResultDelivery:
+    """Passes a settlement on to the season table and the listeners."""
+
+    contests: Contests
+    seasons: SeasonTables
+    tell: FantasyListener
+
     def deliver(self, contest: Contest) -> Contest:
         settlement = contest.settlement
         assert contest.sheet is not None and settlement is not None
@@ -91,16 +110,3 @@ class Settling:
             )
 
         return self.contests.change(contest.contest_id, commit)
-
-    def _claimants(self, sheet: Sheet, ranking: Ranking) -> Iterator[tuple[int, bool]]:
-        """Each team's rank and whether it may win, best first, read only as far as it is asked for."""
-        for start in range(0, sheet.teams, _TEAMS_PER_READ):
-            placed = ranking.places(start, start + _TEAMS_PER_READ)
-            users = self.sheets.user_ids(sheet, [team.row for team in placed])
-            barred = {"", *self.banned(set(users) - {""})}
-            yield from ((team.rank, user not in barred) for team, user in zip(placed, users, strict=True))
-
-    def _stored(self, content: bytes, width: int) -> Column:
-        column = Column(new_token(), len(content) // width, width, durable=True)
-        self.columns.write({column: content})
-        return column

@@ -1,21 +1,23 @@
 """The tasks that lock, settle, check and rebuild contests."""
 
-from chalicelib.backends.queues import Message
+from chalicelib.backends.queues import Queue
+from chalicelib.backends.tasks.models import Task
 
 
-class AdvanceContest(Message, frozen=True, tag="fantasy.advance"):
-    """Finish a lock, a settlement or an erasure that was too large for a request."""
+class AdvanceContest(Task, frozen=True, tag="fantasy.advance"):
+    """Finishes a lock, a settlement or an erasure that was too large for a request, or was interrupted."""
 
     contest_id: str
 
 
-class CheckMatch(Message, frozen=True, tag="fantasy.check"):
-    """Compare Redis with a match's log, and publish whatever is missing or behind."""
+class CheckMatch(Task, frozen=True, tag="fantasy.check"):
+    """Publishes whatever Redis lacks of a match's log. It repeats every minute while the match is in play."""
 
     match_id: str
 
 
-class RebuildContest(Message, frozen=True, tag="fantasy.rebuild"):
-    """Publish a contest afresh from DynamoDB, whatever Redis holds."""
+class RebuildContest(Task, frozen=True, tag="fantasy.rebuild"):
+    """Publishes a contest afresh from DynamoDB, whatever Redis holds."""
 
+    queue = Queue.BULK
     contest_id: str

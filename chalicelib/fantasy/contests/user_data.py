@@ -1,5 +1,6 @@
 """Everything that contests hold about one user: exported, or erased."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ class UserData:
         held = {c: self._owned(user_id, c, team_ids) for c, team_ids in self.teams.indexed(user_id).items()}
         return {contest_id: teams for contest_id, teams in held.items() if teams}
 
-    def erase(self, user_id: str) -> None:
+    def erase(self, user_id: str) -> Iterator[None]:
         """No message carries a team and every rebuild starts from the sheet, so nothing brings one back.
 
         The index goes last: an erasure that was cut short finds its contests again.
@@ -37,6 +38,7 @@ class UserData:
             )
             self.workflow.start(contest_id, mark)
             self.teams.unindex(user_id, contest_id, team_ids)
+            yield
 
     def _owned(self, user_id: str, contest_id: str, team_ids: list[str]) -> list[Team]:
         teams = self.teams.get_many(contest_id, team_ids)

@@ -33,7 +33,7 @@ class Verifier:
 
     def verify(self, contest_id: str) -> list[Difference]:
         return [
-            Difference(contest_id, text) for text in self._differences(self.contests.get_durable(contest_id))
+            Difference(contest_id, text) for text in self._differences(self.contests.consistent(contest_id))
         ]
 
     def _differences(self, contest: Contest) -> Iterator[str]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from chalicelib.backends.queues import Queue, Queues
+from cachetools import TTLCache
+
+from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import Gone, NotFound, TryLater, Unavailable
-from chalicelib.expiring import ExpiringCache
 from chalicelib.fantasy.contests.models import Action, Contest, State
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.tasks import CheckMatch
@@ -30,13 +31,13 @@ class View(NamedTuple):
 
 
 class Views:
-    def __init__(self, contests: Contests, snapshots: SnapshotStore, queues: Queues, clock: Clock) -> None:
+    def __init__(self, contests: Contests, snapshots: SnapshotStore, tasks: Tasks, clock: Clock) -> None:
         self._contests = contests
         self._snapshots = snapshots
-        self._queues = queues
+        self._tasks = tasks
         self._clock = clock
         self._served = HighWater()
-        self._alarms: ExpiringCache[str, bool] = ExpiringCache(clock, _SECONDS_BETWEEN_ALARMS, 1000)
+        self._alarms: TTLCache[str, bool] = clock.cache(_SECONDS_BETWEEN_ALARMS, size=1000)
 
     @contextmanager
     def reading(self, contest: Contest, version: int | None = None) -> Iterator[View]:
@@ -91,8 +92,8 @@ class Views:
     def _ask_for_repair(self, contest: Contest) -> None:
         if self._alarms.get(contest.contest_id):
             return
-        self._alarms.put(contest.contest_id, True, self._clock.cache_seconds())
+        self._alarms[contest.contest_id] = True
         with suppress(TryLater):  # The schedule asks too.
             # So that readers who have not seen the later version stop serving the earlier one.
             self._snapshots.withdraw_before(contest.contest_id, self._served.get(contest.contest_id))
-            self._queues.send(Queue.TASKS, [CheckMatch(contest.match_ids[0])])
+            self._tasks.run_soon(CheckMatch(contest.match_ids[0]))

@@ -35,7 +35,7 @@ class Matches:
 
     def put(self, match_id: str, rule_set_id: str, athletes: Sequence[Athlete]) -> Scorecard:
         latest = self.rule_sets.latest(rule_set_id, "ruleSet")
-        if self.records.get_durable(match_id):
+        if self.records.consistent(match_id):
             self.feed.absorb(match_id)  # An accepted event binds the roster, even one that is still queued.
 
         def relist(book: Scorebook) -> list[Change]:
@@ -57,7 +57,7 @@ class Matches:
         return self.announce(card)
 
     def get(self, match_id: str, field: str | None = None) -> Match:
-        match = self.records.get_durable(match_id)
+        match = self.records.consistent(match_id)
         if match is None:
             raise (InvalidInput if field else NotFound)(f"There is no match {quoted(match_id)}", field=field)
         return match

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from chalicelib import telemetry
 from chalicelib.errors import RedisUnavailable
-from chalicelib.fantasy.contests.models import Contest
 from chalicelib.fantasy.matches.changes import Follower
 from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.scorecards import Scorecard
@@ -93,12 +92,11 @@ class Publisher:
             telemetry.note(contest_id=due.follower.contest_id)
             self._announce([due], [self._publish_large(due, force)], cause, quiet)
 
-    def tell_of_state(self, contest: Contest) -> None:
-        """Standings are shown with their contest's state, so a new state is news even at the same version."""
-        recent = [contest.settlement.snapshot] if contest.settlement else []
+    def announce_again(self, contest_id: str, settled: Snapshot | None) -> None:
+        """Tells listeners of the contest's current version, although it has not changed."""
         with suppress(RedisUnavailable):
-            recent = recent or self.snapshots.recent(contest.contest_id)
-            self.tell(StandingsPublished({contest.contest_id: recent[0].version if recent else 0}))
+            recent = [settled] if settled else self.snapshots.recent(contest_id)
+            self.tell(StandingsPublished({contest_id: recent[0].version if recent else 0}))
 
     def _publish_large(self, due: Due, force: bool) -> Receipt:
         (receipt,) = self.snapshots.offer([due.offer()], force=force)

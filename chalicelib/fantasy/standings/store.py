@@ -6,8 +6,8 @@ from enum import IntEnum
 from pathlib import Path
 
 import msgspec
+from more_itertools import sliced
 
-from chalicelib.backends.dynamodb import chunks
 from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script, ScriptCall
 from chalicelib.clock import SECOND, Clock
 from chalicelib.fantasy.standings.models import PINNED_SECONDS, Offer, Receipt, Snapshot
@@ -37,7 +37,7 @@ class SnapshotStore:
         now = self.clock.now()
         shared = [b"%d" % n for n in (now, now - PINNED_SECONDS * SECOND, LIFE_SECONDS, force)]
         receipts = []
-        for some in chunks(offers, _CONTESTS_PER_TRIP):
+        for some in sliced(offers, _CONTESTS_PER_TRIP):
             calls: list[ScriptCall] = [
                 (
                     _PUBLISH,
@@ -69,7 +69,7 @@ class SnapshotStore:
         """`recent` for each of many contests."""
         return [
             [_snapshot(member) for member in members]
-            for some in chunks(contest_ids, _CONTESTS_PER_TRIP)
+            for some in sliced(contest_ids, _CONTESTS_PER_TRIP)
             for members in self.redis.call_all([("ZREVRANGE", _keys(contest)[0], 0, 1) for contest in some])
         ]
 

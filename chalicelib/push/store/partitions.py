@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from more_itertools import sliced
 
-from chalicelib.backends.dynamodb import chunks
 from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script, ScriptCall
 from chalicelib.clock import Clock
 from chalicelib.push.models import LANE_CAPACITY, Lane, Subscription
@@ -60,7 +60,7 @@ class Lanes:
 
     def watched_among(self, sources: Sequence[str]) -> list[str]:
         replies = self.redis.call_all(
-            [("ZMSCORE", _WATCHED, *chunk) for chunk in chunks(sources, _SOURCES_PER_CALL)]
+            [("ZMSCORE", _WATCHED, *chunk) for chunk in sliced(sources, _SOURCES_PER_CALL)]
         )
         seen = (seen_at for reply in replies for seen_at in reply)
         return [source for source, seen_at in zip(sources, seen, strict=True) if seen_at is not None]

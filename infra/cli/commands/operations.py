@@ -16,7 +16,7 @@ _MOST_PER_REQUEST = 1000
 
 @commands.command()
 def status(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
-    """Show queue depths, dead letters and Redis's health. Exits with 1 if something needs attention."""
+    """Show queues, tasks and Redis's health. Exits with 1 if something needs attention."""
     with connect(url, key) as api:
         found = api.get(f"{_OPERATIONS}/status")
     if as_json:
@@ -25,6 +25,8 @@ def status(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
         fields = ("queue", "waiting", "inFlight", "delayed", "deadLetters")
         rows = [[queue[field] for field in fields] for queue in found["queues"]]
         print_table(("Queue", "Waiting", "In flight", "Delayed", "Dead letters"), rows)
+        if "tasks" in found:  # An earlier release of the service has none.
+            _print_tasks(found["tasks"])
         say(_describe_redis(found["redis"]))
         say(f"Rankline {found['version']} {'is healthy' if found['healthy'] else 'needs attention'}")
     if not found["healthy"]:
@@ -81,6 +83,15 @@ def _redrive(api: Client, queue: str, most: int) -> int:
             moved += step
             reach(moved)
     return moved
+
+
+def _print_tasks(status: dict[str, Any]) -> None:
+    counts = ", ".join(f"{status[state]:,} {state}" for state in ("due", "running", "failing"))
+    say(f"Tasks: {'at least ' * status['more']}{counts}")
+    if status["tasks"]:
+        fields = ("type", "subject", "state", "dueAt", "failures", "error")
+        rows = [[task[field] for field in fields] for task in status["tasks"]]
+        print_table(("Task", "For", "State", "Due", "Failures", "Last error"), rows)
 
 
 def _describe_redis(redis: dict[str, Any]) -> str:

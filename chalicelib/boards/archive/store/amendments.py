@@ -29,7 +29,7 @@ class AmendmentStore:
         return ((item["sk"], _decode(item["doc"])) for item in found)
 
     def purge(self, uid: str) -> None:
-        self._table.delete_many((item["pk"], item["sk"]) for item in self._table.query(_pk(uid)))
+        self._table.delete_partition(_pk(uid))
 
 
 def _item(key: Key, report: Amendment) -> Item:

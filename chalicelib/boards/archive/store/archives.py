@@ -10,11 +10,13 @@ from itertools import islice
 from typing import TypeVar
 
 import msgspec
+from more_itertools import sliced
 
 from chalicelib.backends.blobs import Blobs
-from chalicelib.backends.dynamodb import Key, Table, chunks
+from chalicelib.backends.dynamodb import Key, Table
 from chalicelib.backends.records import read_revision, revise
 from chalicelib.boards.archive.models import Archive, Manifest
+from chalicelib.boards.archive.store.amendments import AmendmentStore
 from chalicelib.boards.model.board import StaleBoard
 from chalicelib.boards.model.periods import Period
 from chalicelib.boards.model.rankings import Ranking
@@ -29,7 +31,8 @@ _decode = msgspec.json.Decoder(Archive).decode
 class ArchiveStore:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._blobs = Blobs(table)
+        self.blobs = Blobs(table)
+        self.amendments = AmendmentStore(table)
         # A blob never changes, so this cache needs no expiry.
         self.manifest: Callable[[str], Manifest] = lru_cache(maxsize=16)(
             lambda name: next(self.read([name], Manifest))
@@ -75,22 +78,19 @@ class ArchiveStore:
         """Takes a few at a time, so `blobs` may be more than fits in memory."""
         encoded = ((name, msgspec.msgpack.encode(content)) for name, content in blobs)
         while some := dict(islice(encoded, _BLOBS_AT_ONCE)):
-            self._blobs.put_many(some)
+            self.blobs.put_many(some)
 
     def read(self, names: Sequence[str], shape: type[T]) -> Iterator[T]:
         """In the order of `names`. A blob that is gone was replaced after the caller read its archive."""
-        for some in chunks(names, _BLOBS_AT_ONCE):
-            found = self._blobs.get_many(some)
+        for some in sliced(names, _BLOBS_AT_ONCE):
+            found = self.blobs.get_many(some)
             if not found.keys() >= set(some):
                 raise StaleBoard
             yield from (msgspec.msgpack.decode(found[name], type=shape) for name in some)
 
     def find(self, name: str, shape: type[T]) -> T | None:
-        found = self._blobs.get_many([name]).get(name)
+        found = self.blobs.get_many([name]).get(name)
         return None if found is None else msgspec.msgpack.decode(found, type=shape)
-
-    def delete_blobs(self, names: Iterable[str]) -> None:
-        self._blobs.delete_many(names)
 
 
 def _archive(document: str) -> Archive | None:

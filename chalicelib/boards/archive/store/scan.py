@@ -8,16 +8,15 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from chalicelib.backends.redis import RedisClient, Script
+from chalicelib.boards.archive.sealed_ranking import PagedRanking, SealedRanking
 from chalicelib.boards.index.models import Window
-from chalicelib.boards.index.store.reader import ShardedRanking
-from chalicelib.boards.index.store.shards import LUA, Shard, payload, shards_of
+from chalicelib.boards.index.store.reader import LiveViews, ShardedRanking
+from chalicelib.boards.index.store.shards import ANY_REVISION, LUA, Shard, payload, shards_of
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import Ranking
 
 _SCAN = Script(LUA / "shard.lua", Path(__file__).parents[1] / "lua/scan.lua")
 _ENTRIES_AT_ONCE = 4096
-# No later change of the board alters a sealed ranking, so only the end of its layout stops the reading.
-_ANY_REVISION = 2**53
 
 
 class ShardStreams:
@@ -26,7 +25,7 @@ class ShardStreams:
         self._name = ranking.name
         self._shards = shards_of(board.live)
         self._head_width = board.ordering.head_width
-        self._view = ShardedRanking(redis, replace(board, revision=_ANY_REVISION), ranking)
+        self._view = ShardedRanking(redis, replace(board, revision=ANY_REVISION), ranking)
 
     def at(self, offset: int) -> Window:
         window = self._view.window(offset, 0, 1, with_metadata=False)
@@ -53,9 +52,15 @@ class ShardStreams:
         redis_keys = (shard.state, *shard.ranking_keys(self._name)[:2])
         while True:
             keys, standings = payload(
-                self._redis.run(_SCAN, redis_keys, (_ANY_REVISION, first, size, head_width))
+                self._redis.run(_SCAN, redis_keys, (ANY_REVISION, first, size, head_width))
             )
             yield keys, standings
             if len(keys) < size:
                 return
             first = keys[-1] + b"\0"
+
+
+def open_sealed(redis: RedisClient, views: LiveViews, board: Board, ranking: Ranking) -> SealedRanking:
+    if board.live.hot_limit:
+        return PagedRanking(views.open(board, ranking), board.ordering.head_width)
+    return ShardStreams(redis, board, ranking)

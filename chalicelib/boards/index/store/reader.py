@@ -1,14 +1,15 @@
 """Reads a ranking in Redis. One shard takes one script call; several are asked side by side and merged."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from chalicelib.backends.redis import Argument, RedisClient, Script, ScriptCall
-from chalicelib.boards.index.models import Counts, Place, Point, Window
+from chalicelib.boards.index.models import Counts, LiveView, Place, Point, Tail, Window
 from chalicelib.boards.index.store.shards import payload, shard_script, shards_of
 from chalicelib.boards.model.board import Board
-from chalicelib.boards.model.rankings import Ranking
+from chalicelib.boards.model.rankings import Ranking, is_sealed
 from chalicelib.boards.model.sort_key import Ties
 
 _WINDOW = shard_script("window")
@@ -165,3 +166,20 @@ class ShardedRanking:
 
     def _run(self, calls: list[ScriptCall]) -> list[list[Any]]:
         return [payload(reply) for reply in self._redis.run_all(calls)]
+
+
+@dataclass
+class LiveViews:
+    """Opens rankings that have not been archived."""
+
+    redis: RedisClient
+    tail: Callable[[], Tail]
+
+    def open(self, board: Board, ranking: Ranking, *, may_estimate: bool = False) -> LiveView:
+        """A sealed ranking's tail is counted exactly, for closing. That is too slow for readers, who `may_estimate`."""
+        in_redis = ShardedRanking(self.redis, board, ranking)
+        if not board.live.hot_limit:
+            return in_redis
+        return self.tail().view(
+            board, ranking, in_redis, exact=not may_estimate and is_sealed(board, ranking)
+        )

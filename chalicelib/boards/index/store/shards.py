@@ -1,25 +1,38 @@
-"""A board's shards in Redis: their key names, and their life from `building` to `retired`.
+"""A board's shards in Redis: their keys, their state from `building` to `retired`, and whether they are intact.
 
 All keys of a shard share the hash tag `{generation:shard}`, so one script can change all of its rankings.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from chalicelib.backends.dynamodb import chunks
+from cachetools import TTLCache
+from more_itertools import map_reduce, sliced
+
 from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script, ScriptCall
-from chalicelib.boards.model.board import IncompleteBoard, Layout, ShardState, StaleBoard
+from chalicelib.backends.tasks.service import Tasks
+from chalicelib.boards.index.models import Tail, Writes
+from chalicelib.boards.index.store.receipts import LOST, WriteReceipt, WriteReceipts
+from chalicelib.boards.model.board import Board, IncompleteBoard, Layout, ShardState, StaleBoard
 from chalicelib.boards.model.rankings import Ranking
+from chalicelib.boards.tasks import CheckBoard
+from chalicelib.clock import Clock
+from chalicelib.errors import RedisUnavailable
 
 LUA = Path(__file__).parents[1] / "lua"
+# Passed in place of a board's revision, for work that no change of settings can affect.
+ANY_REVISION = 2**53
 _SET_STATE = Script(LUA / "set_state.lua")
 _CONFIRM = Script(LUA / "confirm.lua")
 _BOOKKEEPING = ("state", "marks", "old-marks", "pending", "tombstones", "touched", "locks", "log", "rankings")
 _PER_CALL = 500
+_SECONDS_BETWEEN_CHECKS = 10
 
 
 class ShardStatus(IntEnum):
@@ -30,30 +43,15 @@ class ShardStatus(IntEnum):
     INCOMPLETE = 2
 
 
-class TailKeys(NamedTuple):
-    """What a ranking has besides if its board has a `hotLimit`. `lua/tail/part.lua` describes them."""
-
-    state: str
-    histogram: str
-    stored: str
-    shadows: str
-    claimed: str
-    pins: str
-
-
 class Shard:
     def __init__(self, generation: str, index: int) -> None:
-        self._prefix = f"{KEY_PREFIX}{{{generation}:{index}}}:"
-        self.bookkeeping = [self._prefix + name for name in _BOOKKEEPING]
+        self.prefix = f"{KEY_PREFIX}{{{generation}:{index}}}:"
+        self.bookkeeping = [self.prefix + name for name in _BOOKKEEPING]
         self.state, *_, self.log, self.registry = self.bookkeeping
-        self.untended = self._prefix + "untended"
 
     def ranking_keys(self, name: str) -> tuple[str, str, str]:
         """The sort keys, the standings by player, and the distinct ties."""
-        return f"{self._prefix}keys:{name}", f"{self._prefix}standings:{name}", f"{self._prefix}ties:{name}"
-
-    def tail_keys(self, name: str) -> TailKeys:
-        return TailKeys._make(f"{self._prefix}tail-{kind}:{name}" for kind in TailKeys._fields)
+        return f"{self.prefix}keys:{name}", f"{self.prefix}standings:{name}", f"{self.prefix}ties:{name}"
 
 
 @lru_cache(maxsize=1024)
@@ -75,37 +73,78 @@ def payload(reply: list[Any]) -> list[Any]:
     return reply[1:]
 
 
-@dataclass
 class Shards:
-    # `forget_tail` sees to what DynamoDB holds of one ranking or, without a name, of the whole layout.
-    redis: RedisClient
-    forget_tail: Callable[[Layout, str | None], None]
+    def __init__(
+        self,
+        redis: RedisClient,
+        receipts: WriteReceipts,
+        tasks: Tasks,
+        tail: Callable[[], Tail],
+        clock: Clock,
+    ) -> None:
+        self.redis = redis
+        self.receipts = receipts
+        self.tasks = tasks
+        self.tail = tail
+        self._checks_requested: TTLCache[str, bool] = clock.cache(_SECONDS_BETWEEN_CHECKS, size=1024)
 
-    def announce(self, layout: Layout, revision: int) -> None:
+    def open(self, name: str, layout: Layout) -> None:
+        """For a board with no scores. If Redis is down or loses this, the receipt gets the board rebuilt."""
+        with suppress(RedisUnavailable):
+            self.set_state(layout, 1, [ShardState.MISSING], ShardState.READY)
+        self.receipts.add(name, layout, _every_shard(layout))
+
+    def set_revision(self, layout: Layout, revision: int) -> None:
         """From now on, scripts refuse callers who read the board before this revision."""
         self.redis.run_all([(_SET_STATE, [shard.state], [revision, ""]) for shard in shards_of(layout)])
 
-    def move(self, layout: Layout, revision: int, old: Iterable[ShardState], new: ShardState) -> bool:
-        """Whether every shard is now in the `new` state."""
+    def set_state(self, layout: Layout, revision: int, old: Iterable[ShardState], new: ShardState) -> bool:
+        """Changes the shards that are in an `old` state. Returns whether all are now in the `new` one."""
         arguments: list[str | int] = [revision, new.value, *(state.value for state in old)]
         replies = self.redis.run_all([(_SET_STATE, [shard.state], arguments) for shard in shards_of(layout)])
         return all(reply.decode() == new for reply in replies)
 
-    def confirm(self, writes: Mapping[Layout, Mapping[int, Sequence[int]]]) -> dict[Layout, set[ShardState]]:
-        """The states of each layout's shards, once those that have lost one of `writes` are marked damaged."""
-        owners: list[Layout] = []
-        calls: list[ScriptCall] = []
-        for layout, by_shard in writes.items():
-            for index, shard in enumerate(shards_of(layout)):
-                # Oldest first, because confirming a write lets Redis forget those long before it.
-                for numbers in list(chunks(sorted(by_shard.get(index, ())), _PER_CALL)) or [()]:
-                    owners.append(layout)
-                    calls.append((_CONFIRM, [shard.state, shard.log], numbers))
-        replies = [reply for some in chunks(calls, _PER_CALL) for reply in self.redis.run_all(some)]
-        states: dict[Layout, set[ShardState]] = {layout: set() for layout in writes}
-        for layout, reply in zip(owners, replies, strict=True):
-            states[layout].add(ShardState(reply.decode()))
-        return states
+    def retire(self, layout: Layout) -> None:
+        self.set_state(layout, 0, set(ShardState) - {ShardState.MISSING}, ShardState.RETIRED)
+
+    def is_complete(self, board: Board) -> bool:
+        complete = self.states(board.live) == {ShardState.READY}
+        if not complete:
+            self.request_check(board)
+        return complete
+
+    def request_check(self, board: Board) -> None:
+        """For a board that was found incomplete, in case only its own keys were lost and the heartbeat was not."""
+        if board.building is None and board.uid not in self._checks_requested:
+            self._checks_requested[board.uid] = True
+            self.tasks.run_later(CheckBoard(board.name))
+
+    def states(self, layout: Layout) -> set[ShardState]:
+        """Marks damaged any shard that has lost a write, and returns the states that the shards are then in."""
+        writes = [write for receipt in self.receipts.pending(layout) for write in receipt.writes]
+        return self._confirm({layout.generation: writes + _every_shard(layout)})[layout.generation]
+
+    def states_of_idle(self, layouts: Sequence[Layout]) -> dict[Layout, set[ShardState]]:
+        """Like `states`, but leaves the latest receipts to `confirm_receipts`, and so takes few calls."""
+        states = self._confirm({layout.generation: _every_shard(layout) for layout in layouts})
+        return {layout: states[layout.generation] for layout in layouts}
+
+    def confirm_receipts(self, receipts: Iterable[WriteReceipt]) -> set[str]:
+        """Returns the generations that have lost a write. The receipts may then be deleted."""
+        writes: dict[str, Writes] = defaultdict(list)
+        for receipt in receipts:
+            writes[receipt.generation] += receipt.writes
+        intact = {ShardState.READY, ShardState.BUILDING}
+        lost = {generation for generation, states in self._confirm(writes).items() if not states <= intact}
+        for generation, own in writes.items():
+            newest = (
+                {0: LOST}
+                if generation in lost
+                else {shard: number for shard, number in sorted(own) if number}
+            )
+            if newest:
+                self.receipts.raise_confirmed(generation, newest)
+        return lost
 
     def rankings(self, layout: Layout) -> set[Ranking]:
         """Those that have ever had an entry and have not been freed."""
@@ -120,21 +159,49 @@ class Shards:
         for ranking in rankings:
             self._unlink(layout, ranking.name)
             if layout.hot_limit:
-                self.forget_tail(layout, ranking.name)
+                self.tail().delete(layout, ranking.name)
             self.redis.call_all([("ZREM", shard.registry, ranking.name) for shard in shards_of(layout)])
 
     def drop(self, layout: Layout) -> None:
-        self.move(layout, 0, ShardState.existing(), ShardState.RETIRED)
-        for ranking in self.rankings(layout):
-            self._unlink(layout, ranking.name)
+        self.retire(layout)
+        names = [ranking.name for ranking in self.rankings(layout)]
+        for name in names:
+            self._unlink(layout, name)
         if layout.hot_limit:
-            self.forget_tail(layout, None)
-        self.redis.call_all([("UNLINK", *shard.bookkeeping, shard.untended) for shard in shards_of(layout)])
+            self.tail().delete_all(layout, names)
+        self.redis.call_all([("UNLINK", *shard.bookkeeping) for shard in shards_of(layout)])
+        self.receipts.delete_confirmed(layout.generation)
+
+    def _confirm(self, writes: Mapping[str, Writes]) -> dict[str, set[ShardState]]:
+        """Asks Redis, by generation, for these writes and for the newest ones that were confirmed before."""
+        confirmed = self.receipts.confirmed(writes)
+        calls: list[tuple[str, ScriptCall]] = []
+        for generation, own in writes.items():
+            # Oldest first, because confirming a write lets Redis forget those long before it.
+            in_order = sorted([*own, *confirmed[generation].items()])
+            for index, numbers in map_reduce(in_order, itemgetter(0), itemgetter(1)).items():
+                shard = Shard(generation, index)
+                calls += [
+                    (generation, (_CONFIRM, [shard.state, shard.log], n)) for n in sliced(numbers, _PER_CALL)
+                ]
+        states: dict[str, set[ShardState]] = defaultdict(set)
+        for some in sliced(calls, _PER_CALL):
+            for (generation, _), reply in zip(
+                some, self.redis.run_all(call for _, call in some), strict=True
+            ):
+                states[generation].add(ShardState(reply.decode()))
+        return states
 
     def _unlink(self, layout: Layout, name: str) -> None:
-        commands: list[tuple[str, ...]] = []
-        for shard in shards_of(layout):
-            commands.append(("UNLINK", *shard.ranking_keys(name), *shard.tail_keys(name)))
-            commands.append(("HDEL", shard.state, f"updated:{name}"))
-            commands.append(("HDEL", shard.untended, name))
-        self.redis.call_all(commands)
+        shards = shards_of(layout)
+        self.redis.call_all(
+            [
+                *(("UNLINK", *s.ranking_keys(name)) for s in shards),
+                *(("HDEL", s.state, f"updated:{name}") for s in shards),
+            ]
+        )
+
+
+def _every_shard(layout: Layout) -> Writes:
+    """Write 0 is confirmed by any shard that exists."""
+    return [(shard, 0) for shard in range(layout.shards)]

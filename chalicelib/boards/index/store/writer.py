@@ -1,15 +1,17 @@
 """Writes to a board's rankings: one script call for each shard and batch, all in one round trip."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from more_itertools import sliced
 
-from chalicelib.backends.dynamodb import chunks
 from chalicelib.backends.redis import Argument, RedisClient, ScriptCall
-from chalicelib.boards.index.models import Applied, PlayerState, Replaced, Writes
+from chalicelib.boards.index.models import Applied, PlayerState, RankingsByPlayer, Tail, Writes
+from chalicelib.boards.index.store.receipts import WriteReceipts
 from chalicelib.boards.index.store.shards import Shard, payload, shard_script, shards_of
 from chalicelib.boards.model.board import Board, Layout
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking, is_sealed
@@ -26,7 +28,7 @@ _APPLY = shard_script("bookkeeping", "standings", "apply")
 _WATCH = shard_script("bookkeeping", "watch")
 _REPLACE = shard_script("bookkeeping", "standings", "replace")
 
-_EVERY_RECEIPT = b"\xff" * 8
+_EVERY_SEQUENCE = b"\xff" * 8
 _pack = msgspec.msgpack.Encoder().encode
 _unpack_first_seen = msgspec.msgpack.Decoder(IdempotencyRecord).decode
 
@@ -36,6 +38,8 @@ class RankingWriter:
     """Every method raises `StaleBoard` or `IncompleteBoard` if a shard says so, and is safe to run again."""
 
     redis: RedisClient
+    receipts: WriteReceipts
+    tail: Callable[[], Tail]
     clock: Clock
 
     def reserve(self, board: Board, submissions: Sequence[Submission]) -> list[IdempotencyRecord | None]:
@@ -56,7 +60,7 @@ class RankingWriter:
                 submission = submissions[position]
                 if submission.may_repeat:
                     kept = keeping and submission.verdict is not Verdict.REFUSED
-                    keep = _pack(submission.first_seen()) if kept else b""
+                    keep = _pack(submission.idempotency_record()) if kept else b""
                     arguments += (idempotency_key(submission.player_id, submission.submission_id), keep)
                     asked.append(position)
             calls.append((_RESERVE, shards_of(board.live)[index].bookkeeping, arguments))
@@ -68,7 +72,8 @@ class RankingWriter:
 
     def rank_alltime(self, board: Board, submissions: Sequence[Submission]) -> None:
         """The handler's stage, so that the reply can give a rank."""
-        self._apply(board, board.live, submissions, (), "handler")
+        with self._resident(board, board.live, ((s.player_id, _ONLY_ALLTIME) for s in submissions)):
+            self._apply(board, board.live, submissions, (), "handler")
 
     def fan_out(
         self,
@@ -78,12 +83,24 @@ class RankingWriter:
         known_to_ledger: Collection[int],
     ) -> Applied:
         """`known_to_ledger` holds the positions of submissions whose id the ledger had already."""
-        return self._apply(board, layout, submissions, known_to_ledger, "fan-out")
+        if layout.hot_limit:
+            self.tail().throttle()
+        with self._resident(board, layout, _in_open_rankings(board, submissions)):
+            applied, writes = self._apply(board, layout, submissions, known_to_ledger, "fan-out")
+        self.receipts.add(board.name, layout, writes)
+        return applied
 
-    def watch(self, board: Board, layout: Layout, holding_off: Iterable[str] = ()) -> dict[int, int]:
-        """Call before reading the ledger, and hand the result to `replace`."""
+    def watch(
+        self, board: Board, layout: Layout, locking: Iterable[str] = (), *, bulk: bool = False
+    ) -> dict[int, int]:
+        """Call before reading the ledger, and pass the result to `replace`.
+
+        The fan-out waits a moment for the players in `locking`.
+        """
+        if bulk and layout.hot_limit:
+            self.tail().throttle()
         digests = defaultdict(list)
-        for player_id in holding_off:
+        for player_id in locking:
             digests[layout.shard_of(player_id)].append(player_digest(player_id))
         replies = self.redis.run_all(
             [
@@ -95,7 +112,8 @@ class RankingWriter:
 
     def replace(
         self, board: Board, layout: Layout, watch: dict[int, int], states: Sequence[PlayerState]
-    ) -> Replaced:
+    ) -> list[str]:
+        """Skips, and returns, the players who were written to since `watch`."""
         calls: list[ScriptCall] = []
         parts = _in_parts(layout, states)
         for index, positions in parts:
@@ -103,9 +121,18 @@ class RankingWriter:
             players = [value for p in positions for value in _player_arguments(states[p], numbers)]
             keys, arguments = self._on_rankings(board, shards_of(layout)[index], numbers)
             calls.append((_REPLACE, keys, [*arguments, watch[index], *players]))
-        replies = [payload(reply) for reply in self.redis.run_all(calls)]
-        return Replaced(
-            _writes(parts, replies), [player.decode() for _, again in replies for player in again]
+        # An erased player's items in a tail should not wait for a full batch.
+        removing = layout == board.live and any(None in state.standings.values() for state in states)
+        with self._resident(board, layout, ((s.player_id, s.standings) for s in states), urgent=removing):
+            replies = [payload(reply) for reply in self.redis.run_all(calls)]
+        self.receipts.add(board.name, layout, _writes(parts, replies))
+        return [player.decode() for _, again in replies for player in again]
+
+    def _resident(
+        self, board: Board, layout: Layout, players: RankingsByPlayer, *, urgent: bool = False
+    ) -> AbstractContextManager[None]:
+        return (
+            self.tail().resident(board, layout, players, urgent=urgent) if layout.hot_limit else nullcontext()
         )
 
     def _apply(
@@ -115,18 +142,18 @@ class RankingWriter:
         submissions: Sequence[Submission],
         known: Collection[int],
         stage: str,
-    ) -> Applied:
+    ) -> tuple[Applied, Writes]:
         parts = _in_parts(layout, submissions)
         calls = (
             self._apply_call(board, shards_of(layout)[index], submissions, positions, known, stage)
             for index, positions in parts
         )
         replies = [payload(reply) for reply in self.redis.run_all(calls)]
-        applied = Applied(_writes(parts, replies), [], [])
+        applied = Applied([], [])
         for (_, positions), (_, to_recompute, locked) in zip(parts, replies, strict=True):
             applied.to_recompute.extend(positions[offset] for offset in to_recompute)
             applied.locked.extend(positions[offset] for offset in locked)
-        return applied
+        return applied, _writes(parts, replies)
 
     def _apply_call(
         self,
@@ -158,8 +185,8 @@ class RankingWriter:
                 group,
                 b"\x01" if position in known else b"\x00",
                 idempotency_key(submission.player_id, submission.submission_id),
-                submission.receipt.to_bytes(8),
-                _pack(submission.first_seen()) if submission.fingerprint else b"",
+                submission.sequence.to_bytes(8),
+                _pack(submission.idempotency_record()) if submission.fingerprint else b"",
             )
             body += (b"".join(header), submission.player_id, submission.standing(ordering))
         keys, arguments = self._on_rankings(board, shard, numbers)
@@ -186,13 +213,19 @@ class RankingWriter:
 _ONLY_ALLTIME = (GLOBAL_ALLTIME,)
 
 
+def _in_open_rankings(board: Board, submissions: Sequence[Submission]) -> RankingsByPlayer:
+    still_open = {r for r in {r for s in submissions for r in s.rankings} if not is_sealed(board, r)}
+    for submission in submissions:
+        yield submission.player_id, still_open.intersection(submission.rankings)
+
+
 def _player_arguments(state: PlayerState, numbers: dict[Ranking, int]) -> list[Argument]:
     player_id, player = state.player_id, state.player
     last_erased = ((player.erased_at + 1 << PLACE_BITS) - 1).to_bytes(8) if player.erased_at else b""
     arguments: list[Argument] = [
         player_id,
         player_digest(player_id),
-        _EVERY_RECEIPT if player.banned else last_erased,
+        _EVERY_SEQUENCE if player.banned else last_erased,
     ]
     arguments.append(len(state.standings))
     for ranking, standing in state.standings.items():
@@ -223,7 +256,7 @@ def _in_parts(
     return [
         (index, some)
         for index, positions in _by_shard(layout, items).items()
-        for some in chunks(positions, SUBMISSIONS_PER_SCRIPT)
+        for some in sliced(positions, SUBMISSIONS_PER_SCRIPT)
     ]
 
 

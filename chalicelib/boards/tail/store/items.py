@@ -10,13 +10,15 @@ together with the item. Players are spread over a shard's stripes by hash, so no
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 import msgspec
+from more_itertools import sliced
 
-from chalicelib.backends.aws import READ_SECONDS, AwsClients
-from chalicelib.backends.dynamodb import Key, Table, chunks
+from chalicelib.backends.aws import READ_SECONDS
+from chalicelib.backends.dynamodb import Key, Table
 from chalicelib.boards.model.board import Layout
 from chalicelib.boards.tail.models import Part
 from chalicelib.clock import SECOND, Clock
@@ -28,19 +30,18 @@ from chalicelib.text import SEPARATOR
 STRIPES = 4
 
 _WRITES_PER_CALL = 25
-_DELETES_PER_STEP = 1000
 
 
+@dataclass
 class TailItems:
-    def __init__(self, aws: AwsClients, table_name: str, clock: Clock) -> None:
-        self._table = _OrderedTable(aws, table_name)
-        self._clock = clock
+    table: Table
+    clock: Clock
 
     def get(self, players: Mapping[Part, Sequence[str]]) -> dict[Part, dict[str, bytes]]:
         """For each part, the standings of those who have an item. All parts share their calls."""
         parts = {_key(part, player_id): part for part, own in players.items() for player_id in own}
         standings: dict[Part, dict[str, bytes]] = {part: {} for part in players}
-        for key, item in self._table.get_many(parts).items():
+        for key, item in self.table.get_many(parts).items():
             standings[parts[key]][item["sk"]] = item["standing"]
         return standings
 
@@ -50,14 +51,14 @@ class TailItems:
             return []
         condition = "sort_key >= :point" if forward else "sort_key < :point"
         return [
-            list(islice(self._table.in_order(pk, condition, {"point": point}, forward, limit), limit))
+            list(islice(self._in_order(pk, condition, {"point": point}, forward, limit), limit))
             for pk in _stripes(part)
         ]
 
     def between(self, part: Part, start: bytes, end: bytes) -> list[bytes]:
         """The sort keys from `start` up to, and not including, `end`, in order."""
         condition, bounds = "sort_key BETWEEN :low AND :high", {"low": start, "high": end}
-        stripes = [self._table.in_order(pk, condition, bounds, True, None) for pk in _stripes(part)]
+        stripes = [self._in_order(pk, condition, bounds, True, None) for pk in _stripes(part)]
         return [key for key in heapq.merge(*stripes) if key != end]
 
     def write(self, part: Part, standings: Mapping[str, bytes], write_by: int) -> None:
@@ -69,53 +70,42 @@ class TailItems:
             if standing
         ]
         deletes = [_key(part, player_id) for player_id, standing in standings.items() if not standing]
-        calls: list[tuple[Any, Any]] = [(self._table.put_many, x) for x in chunks(puts, _WRITES_PER_CALL)]
-        calls += [(self._table.delete_many, x) for x in chunks(deletes, _WRITES_PER_CALL)]
+        calls: list[tuple[Any, Any]] = [(self.table.put_many, x) for x in sliced(puts, _WRITES_PER_CALL)]
+        calls += [(self.table.delete_many, x) for x in sliced(deletes, _WRITES_PER_CALL)]
         for write, some in calls:
-            began = self._clock.wall()
+            began = self.clock.wall()
             if began > write_by:
                 raise Unavailable("A keeper's lease is running out")
             write(some)
-            if self._clock.wall() - began >= READ_SECONDS * SECOND:
+            if self.clock.wall() - began >= READ_SECONDS * SECOND:
                 raise Unavailable("A write may have timed out, and could still land after its retry")
 
     def register(self, part: Part) -> None:
         """Before the first write, so that the items can be found after Redis has lost the layout."""
         pk, sk = _register_key(part)
-        self._table.put({"pk": pk, "sk": sk, "doc": msgspec.json.encode(part).decode()})
+        self.table.put({"pk": pk, "sk": sk, "doc": msgspec.json.encode(part).decode()})
 
     def registered(self, layout: Layout, ranking: str | None) -> list[Part]:
-        items = self._table.query(layout.generation, "" if ranking is None else ranking + SEPARATOR)
+        items = self.table.query(layout.generation, "" if ranking is None else ranking + SEPARATOR)
         return [msgspec.json.decode(item["doc"], type=Part) for item in items]
 
     def unregister(self, part: Part) -> None:
-        self._table.delete_many([_register_key(part)])
+        self.table.delete_many([_register_key(part)])
 
     def purge(self, part: Part) -> Iterator[None]:
-        """Pauses after each page, so that the caller can mind the time."""
+        """Yields after each page."""
         for pk in _stripes(part):
-            items = self._table.query(pk, page_size=_DELETES_PER_STEP)
-            while keys := [(pk, item["sk"]) for item in islice(items, _DELETES_PER_STEP)]:
-                self._table.delete_many(keys)
-                yield
+            yield from self.table.delete_pages(pk)
 
-
-class _OrderedTable(Table):
-    def in_order(
+    def _in_order(
         self, pk: str, condition: str, bounds: Mapping[str, bytes], forward: bool, page_size: int | None
     ) -> Iterator[bytes]:
         # DynamoDB refuses an empty bound. "0" sorts before every key in hex.
-        values = {"pk": pk} | {name: bound.hex() or "0" for name, bound in bounds.items()}
-        request: dict[str, Any] = {
-            "IndexName": "in_order",
-            "KeyConditionExpression": f"pk = :pk AND {condition}",
-            "ExpressionAttributeValues": {f":{name}": {"S": value} for name, value in values.items()},
-            "ConsistentRead": True,
-            "ScanIndexForward": forward,
-        }
-        if page_size is not None:
-            request["Limit"] = page_size
-        return (bytes.fromhex(item["sort_key"]) for item in self._pages(request))
+        values = {name: bound.hex() or "0" for name, bound in bounds.items()}
+        items = self.table.query_local_index(
+            "in_order", pk, condition, values, backwards=not forward, page_size=page_size
+        )
+        return (bytes.fromhex(item["sort_key"]) for item in items)
 
 
 def _stripe(part: Part, stripe: int) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from chalicelib.backends.redis import Argument, RedisClient, Script
-from chalicelib.boards.index.store.shards import ShardStatus, shards_of
+from chalicelib.backends.redis import Argument, Command, RedisClient, Script
+from chalicelib.boards.index.store.shards import ANY_REVISION, ShardStatus, shards_of
 from chalicelib.boards.model.board import Board, Layout
 from chalicelib.boards.tail.models import LEASE, PLAYERS_PER_CLAIM, EvictionBatch, Lease, Part, Resident
-from chalicelib.boards.tail.store.scripts import ANY_REVISION, as_arguments, call_on, tail_script
+from chalicelib.boards.tail.store.scripts import as_arguments, backlog_key, call_on, tail_keys, tail_script
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import Unavailable
 
@@ -24,13 +24,22 @@ class Leases:
     redis: RedisClient
     clock: Clock
 
-    def untended(self, board: Board, layout: Layout) -> list[Part]:
-        replies = self.redis.call_all([("HKEYS", shard.untended) for shard in shards_of(layout)])
+    def with_backlog(self, board: Board, layout: Layout) -> list[Part]:
+        replies = self.redis.call_all([("HKEYS", backlog_key(shard)) for shard in shards_of(layout)])
         return [
             Part.of(board, layout, shard, name.decode())
             for shard, names in enumerate(replies)
             for name in names
         ]
+
+    def unlink(self, layout: Layout, rankings: Sequence[str], *, whole_layout: bool = False) -> None:
+        commands: list[Command] = []
+        for shard in shards_of(layout):
+            commands += [("UNLINK", *tail_keys(shard, ranking)) for ranking in rankings]
+            commands.append(
+                ("UNLINK", backlog_key(shard)) if whole_layout else ("HDEL", backlog_key(shard), *rankings)
+            )
+        self.redis.call_all(commands)
 
     def claim(self, lease: Lease) -> EvictionBatch | None:
         """`None` if another keeper has the lease, or the shard is no longer in use."""

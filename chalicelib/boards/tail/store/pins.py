@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from chalicelib.backends.redis import Argument, RedisClient, Script
-from chalicelib.boards.index.store.shards import payload, shards_of
+from chalicelib.boards.index.store.shards import ANY_REVISION, payload, shards_of
 from chalicelib.boards.tail.models import PLAYERS_PER_CLAIM, Part
 from chalicelib.boards.tail.store.items import TailItems
-from chalicelib.boards.tail.store.scripts import ANY_REVISION, as_arguments, call_on, tail_script
+from chalicelib.boards.tail.store.scripts import as_arguments, call_on, tail_keys, tail_script
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import RedisUnavailable
 
@@ -23,7 +23,7 @@ _WRITTEN = tail_script("written")
 class Backlog(NamedTuple):
     part: Part
     players: int
-    needs_keeper: bool
+    needs_eviction: bool
 
 
 class Pins:
@@ -66,7 +66,7 @@ class Pins:
         """Apart from `written`, which a cluster may resend, and which would then miss its pin."""
         self._redis.call_all(
             [
-                ("HDEL", shards_of(part.layout)[part.shard].tail_keys(part.ranking).pins, self._token)
+                ("HDEL", tail_keys(shards_of(part.layout)[part.shard], part.ranking).pins, self._token)
                 for part in self._players
             ]
         )

@@ -19,7 +19,7 @@ from chalicelib.boards.tail.estimates import ShardCount
 from chalicelib.boards.tail.histogram import Histogram
 from chalicelib.boards.tail.models import Part
 from chalicelib.boards.tail.store.items import STRIPES, TailItems
-from chalicelib.boards.tail.store.scripts import call_on, tail_script
+from chalicelib.boards.tail.store.scripts import call_on, tail_keys, tail_script
 from chalicelib.errors import Unavailable
 
 S = TypeVar("S")
@@ -70,7 +70,7 @@ class Tiers:
     def boundaries(self) -> list[bytes]:
         """Those of one shard, which is a fair sample of all."""
         part = self._parts[0]
-        packed = self._redis.call("GET", shards_of(part.layout)[0].tail_keys(part.ranking).histogram)
+        packed = self._redis.call("GET", tail_keys(shards_of(part.layout)[0], part.ranking).histogram)
         return Histogram.unpack(packed or b"", 0).starts
 
     def residents(self, player_ids: Iterable[str]) -> dict[str, bytes]:

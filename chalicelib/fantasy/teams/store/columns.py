@@ -10,7 +10,9 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from chalicelib.backends.dynamodb import Item, Key, Table, chunks
+from more_itertools import sliced
+
+from chalicelib.backends.dynamodb import Item, Key, Table
 from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script
 from chalicelib.errors import RedisUnavailable
 from chalicelib.fantasy.teams.columns import Column, ColumnLost
@@ -41,7 +43,7 @@ class ColumnStore:
             for size in [_page_size(column)]
             for _, number in _pages(column)
         ]
-        for some in chunks(pages, _PAGES_PER_TRIP):
+        for some in sliced(pages, _PAGES_PER_TRIP):
             self.table.put_many(_item(page, content) for page, content in some if page[0].durable)
             self._copy(dict(some))
 
@@ -51,7 +53,7 @@ class ColumnStore:
         end = (column.length if stop is None else min(stop, column.length)) * column.width
         numbers = range(first // size, (end - 1) // size + 1) if first < end else ()
         cuts = [((column, n), max(first - n * size, 0), min(end - n * size, size)) for n in numbers]
-        return b"".join([part for some in chunks(cuts, _PAGES_PER_TRIP) for part in self._cut(some)])
+        return b"".join([part for some in sliced(cuts, _PAGES_PER_TRIP) for part in self._cut(some)])
 
     def row(self, columns: Sequence[Column], index: int) -> list[bytes]:
         """One cell of each column, in one round trip."""
@@ -77,19 +79,19 @@ class ColumnStore:
         pages = [page for column in columns for page in _pages(column)]
         kept = [
             there
-            for some in chunks(pages, _RENEWALS_PER_TRIP)
+            for some in sliced(pages, _RENEWALS_PER_TRIP)
             for there in self.redis.call_all([("EXPIRE", _key(page), seconds) for page in some])
         ]
         return {column for (column, _), there in zip(pages, kept, strict=True) if not there}
 
     def restore(self, columns: Iterable[Column]) -> None:
         """Copies durable columns to Redis afresh."""
-        for some in chunks([page for column in columns for page in _pages(column)], _PAGES_PER_TRIP):
+        for some in sliced([page for column in columns for page in _pages(column)], _PAGES_PER_TRIP):
             self._copy(self._read(some))
 
     def differs_from_copy(self, column: Column) -> bool:
         """Whether Redis holds a page of a durable column that is not DynamoDB's. An absent page is no fault."""
-        for some in chunks(_pages(column), _PAGES_PER_TRIP):
+        for some in sliced(_pages(column), _PAGES_PER_TRIP):
             truth, copies = self._read(some), self.redis.get_all([_key(page) for page in some])
             if any(copy not in (None, truth[page]) for page, copy in zip(some, copies, strict=True)):
                 return True
@@ -109,7 +111,7 @@ class ColumnStore:
     def _filled(self, cuts: Sequence[_Cut], found: list[bytes]) -> list[bytes]:
         """`found`, with what Redis lacked taken from DynamoDB and copied."""
         absent = list({page for (page, _, _), part in zip(cuts, found, strict=True) if not part})
-        for some in chunks(absent, _PAGES_PER_TRIP):
+        for some in sliced(absent, _PAGES_PER_TRIP):
             read = self._read(some)
             self._copy(read)
             found = [

@@ -1,0 +1,139 @@
+"""Scheduling tasks, and sending each a message when it is due. Asking again for a waiting task adds no work."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+from msgspec.structs import replace
+
+from chalicelib.backends.queues import Queue, Queues
+from chalicelib.backends.tasks.models import RunTask, SendDue, Steps, Task, TaskRecord
+from chalicelib.backends.tasks.store import TaskStore
+from chalicelib.clock import MINUTE, SECOND, Clock
+from chalicelib.errors import Unavailable
+
+# A message that has not started its task by then may have been lost.
+RESEND_AFTER = MINUTE
+# Requests beyond these are served by the last one.
+_MOST_REQUESTS = 8
+_INLINE_TIME = 5 * SECOND
+
+
+@dataclass
+class Tasks:
+    store: TaskStore
+    queues: Queues
+    clock: Clock
+
+    def run_soon(self, *tasks: Task) -> None:
+        """A task that is running now runs once more, so that it sees whatever the caller has just changed."""
+        self._schedule(tasks, [self.clock.now()], send=True)
+
+    def ensure(self, *tasks: Task) -> None:
+        """Like `run_soon`, but leaves alone a task that is already waiting or running."""
+        self._schedule(tasks, [self.clock.now()], send=True, only_if_new=True)
+
+    def run_at(self, task: Task, *instants: int) -> None:
+        """Runs the task after each instant, and at once if one has passed."""
+        self._schedule([task], instants, send=True)
+
+    def run_later(self, task: Task, *seconds: int) -> None:
+        """Runs the task at the first schedule after each delay. With no delay, at the next schedule."""
+        now = self.clock.now()
+        self._schedule([task], [now + delay * SECOND for delay in seconds or [0]], send=False)
+
+    def run_inline(self, task: Task, steps: Steps) -> bool:
+        """Runs a task's steps in a request for a few seconds, then queues the rest. Returns whether it finished."""
+        deadline = self.clock.wall() + _INLINE_TIME
+        if all(self.clock.wall() < deadline for _ in steps):
+            return True
+        self.run_soon(task)
+        return False
+
+    def due(self) -> tuple[list[TaskRecord], bool]:
+        """The earliest tasks that are due, running or failing, and whether there are more."""
+        pages = [self.store.due(partition, self.clock.now()) for partition in self.store.partitions]
+        return [record for records, _ in pages for record in records], any(more for _, more in pages)
+
+    def is_running(self, record: TaskRecord) -> bool:
+        return record.lease_until > self.clock.wall()
+
+    def send_due(self) -> list[TaskRecord]:
+        """The minute's step. Returns the tasks that it found, which are a page of each partition."""
+        found = []
+        for partition in self.store.partitions:
+            records, after = self.store.due(partition, self.clock.now())
+            self._send_due(records)
+            found += records
+            if after:
+                self.ensure(SendDue(partition))
+        return found
+
+    def send_rest(self, task: SendDue) -> Steps:
+        records, after = self.store.due(task.partition, self.clock.now(), task.after)
+        self._send_due(records)
+        while after:
+            yield replace(task, after=after)
+            records, after = self.store.due(task.partition, self.clock.now(), after)
+            self._send_due(records)
+
+    def with_message(self, record: TaskRecord, message_id: str) -> TaskRecord:
+        """The record as it must be stored before `send`."""
+        return replace(record, message_id=message_id, wait_until=self.clock.now() + RESEND_AFTER)
+
+    def send(self, records: Iterable[TaskRecord | None], message_id: str, delay_seconds: int = 0) -> None:
+        """Sends those of the records that were stored `with_message` of this id."""
+        by_queue: dict[Queue, list[RunTask]] = defaultdict(list)
+        for record in records:
+            if record and record.message_id == message_id:
+                by_queue[record.queue].append(RunTask(record.key, message_id))
+        for queue, messages in by_queue.items():
+            self.queues.send(queue, messages, delay_seconds)
+
+    def _schedule(
+        self, tasks: Sequence[Task], instants: Sequence[int], *, send: bool, only_if_new: bool = False
+    ) -> None:
+        now, message_id = self.clock.now(), secrets.token_hex(8)
+
+        def requested(task: Task, record: TaskRecord | None) -> TaskRecord:
+            if record and only_if_new:
+                return record
+            record = record or TaskRecord(task.key, task.queue, msgspec.json.encode(task).decode())
+            record = replace(record, requests=_merged(record.requests, instants, now))
+            is_idle = record.message_id is None and record.wait_until <= now
+            return (
+                self.with_message(record, message_id) if send and is_idle and min(instants) <= now else record
+            )
+
+        stored = [self.store.change(task.key, partial(requested, task)) for task in tasks]
+        with suppress(Unavailable):  # The tasks are stored, so a schedule will send them.
+            self.send(stored, message_id)
+
+    def _send_due(self, records: list[TaskRecord]) -> None:
+        now, message_id = self.clock.now(), secrets.token_hex(8)
+        ready = [record for record in records if record.wait_until <= now and not self.is_running(record)]
+        # While a queue has a backlog, a message that was sent earlier is probably still in it.
+        queued = {record.key: record.queue for record in ready if record.message_id and not record.holder}
+        backlogged = {queue for queue in set(queued.values()) if self.queues.depth(queue).waiting}
+
+        def sent(seen: TaskRecord, current: TaskRecord | None) -> TaskRecord | None:
+            return self.with_message(seen, message_id) if current == seen else current
+
+        stored = [
+            self.store.change(record.key, partial(sent, record), record)
+            for record in ready
+            if queued.get(record.key) not in backlogged
+        ]
+        self.send(stored, message_id)
+
+
+def _merged(waiting: Sequence[int], asked: Sequence[int], now: int) -> tuple[int, ...]:
+    """One run serves all the times that have passed, so only one of them is kept."""
+    passed = next((instant for instant in (*waiting, *asked) if instant <= now), None)
+    future = sorted({instant for instant in (*waiting, *asked) if instant > now})
+    times = future if passed is None else [passed, *future]
+    return (*times[:-1][: _MOST_REQUESTS - 1], times[-1])

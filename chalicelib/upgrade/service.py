@@ -1,0 +1,56 @@
+"""Starts the upgrade at the first schedule, and carries it out. It is safe to interrupt and to run again."""
+
+import operator
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import reduce
+
+import msgspec
+from msgspec.structs import replace
+
+from chalicelib.backends.tasks.models import AFTER_ANY_FUNCTION, Steps, Task
+from chalicelib.backends.tasks.service import Tasks
+from chalicelib.boards.archive.tasks import CloseBoard
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.ingest.models import ScoreBatch
+from chalicelib.boards.ingest.tasks import RequeueScores
+from chalicelib.boards.model.board import StaleBoard
+from chalicelib.fantasy.contests.tasks import AdvanceContest, CheckMatch
+from chalicelib.upgrade.store import Format1Work
+from chalicelib.upgrade.tasks import Upgrade
+
+
+@dataclass
+class Upgrader:
+    waiting: Format1Work
+    catalog: Catalog
+    tasks: Tasks
+
+    def start_if_needed(self) -> None:
+        started, old_schedule_ran = self.waiting.status()
+        if old_schedule_ran:  # Its functions may still be running, so a second pass follows.
+            self.tasks.run_later(Upgrade(overlapped=True), 0, AFTER_ANY_FUNCTION)
+        elif not started:
+            self.tasks.run_later(Upgrade(overlapped=False))
+        if old_schedule_ran or not started:
+            self.waiting.mark_started()
+
+    def upgrade(self, task: Upgrade, task_types: Iterable[type[Task]]) -> Steps:
+        """Rebuilds and the players' copy need nothing here: the first heartbeat has every board checked."""
+        decode = msgspec.json.Decoder(reduce(operator.or_, task_types, ScoreBatch)).decode
+        for body, due in self.waiting.messages():
+            message = decode(body)
+            self.tasks.run_at(RequeueScores(message) if isinstance(message, ScoreBatch) else message, due)
+            yield task
+        for group, task_type in (("matches", CheckMatch), ("contests", AdvanceContest)):
+            for name in self.waiting.watched(group):
+                self.tasks.run_soon(task_type(name))
+                yield task
+        for board in self.catalog.all(task.after):
+            if task.overlapped and board.lists_partitions:
+                with suppress(StaleBoard):
+                    self.catalog.change(board, lambda _: {"lists_partitions": False})
+            if board.has_scores or board.seasons:
+                self.tasks.run_soon(CloseBoard(board.name, board.uid))
+            yield replace(task, after=board.name)

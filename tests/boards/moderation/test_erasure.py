@@ -1,0 +1,57 @@
+"""An erasure that is too much for one request."""
+
+from chalicelib.backends.queues import Queue
+from tests.fantasy.game import Game, stat, team
+from tests.support.faults import before_each
+from tests.support.leaderboard import Leaderboard
+
+USER = "/api/v1/players/user"
+
+
+def progress(service):
+    erasure = service.get(f"{USER}/erasure").ok
+    return erasure["inProgress"], erasure["contestsLeft"], erasure["friendListsLeft"]
+
+
+def friends_of(service, player):
+    return service.get(f"/api/v1/players/{player}/friends").ok["friends"]
+
+
+def test_a_user_in_many_final_contests_is_erased_by_a_task_that_shows_its_progress(service):
+    game, board = Game(service), Leaderboard(service)
+    board.submit("user", 5)
+    game.match()
+    game.play(stat("A", 2))
+    contests = [f"c{number}" for number in range(5)]
+    for contest in contests:
+        game.contest([team("mine", "A", userId="user")], contest=contest)
+        assert game.act("finalize", contest).ok
+    service.drain()
+    assert service.get(f"{USER}/erasure").ok["erasedAt"] is None
+    before_each(game.fantasy.workflow, "start", lambda: service.clock.wait(31))
+
+    assert service.delete(USER).status == 202
+    assert (progress(service), board.top()) == ((True, 4, 0), [])
+    service.deliver(Queue.TASKS, service.take(Queue.TASKS))
+    assert progress(service) == (True, 2, 0)
+    service.drain()
+
+    assert progress(service) == (False, 0, 0)
+    assert [game.page(contest).ok["entries"][0]["teamId"][:7] for contest in contests] == ["erased-"] * 5
+
+
+def test_a_player_just_added_to_a_long_friend_list_is_erased_from_it(service):
+    others = [f"p{number}" for number in range(101)]
+    service.put("/api/v1/players/fan/friends", {"friends": ["user", *others]})
+    assert service.delete(USER).status == 200
+    service.drain()
+    assert friends_of(service, "fan") == others
+
+
+def test_a_player_who_is_added_again_after_their_erasure_stays_a_friend(service):
+    service.put("/api/v1/players/fan/friends", {"friends": ["user"]})
+    service.delete(USER)
+    assert friends_of(service, "fan") == []
+    service.put("/api/v1/players/fan/friends", {"friends": ["user"]})
+    service.move_clock("2026-03-20T13:00:00Z")
+    assert friends_of(service, "fan") == ["user"]

@@ -1,0 +1,213 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import msgspec
+import pytest
+from chalice.app import SQSEventConfig
+
+import app
+from chalicelib.backends.queues import Queue
+from chalicelib.settings import Settings
+from infra.aws.alarms import all_alarms
+from infra.aws.cfn import differs, ref
+from infra.aws.emulator import Emulator
+from infra.aws.packaging import SOURCE, run_chalice
+from infra.aws.resources import TABLES
+from infra.aws.runtime import Runtime
+from infra.aws.template import build_template, function_properties
+from tests.support.deployment import policies_by_function
+
+DOCS = Path(__file__).parents[3] / "docs"
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    """Without the zip, for which a worker would wait idle while another builds it."""
+    scratch = tmp_path_factory.mktemp("template")
+    return build_template(run_chalice(SOURCE, scratch / "project", scratch / "tree"), Runtime())
+
+
+def of_type(template, kind):
+    return [found for found in template["Resources"].values() if found["Type"] == f"AWS::{kind}"]
+
+
+def test_cfn_lint_finds_nothing(template, tmp_path):
+    path = tmp_path / "template.json"
+    path.write_text(json.dumps(template))
+    command = [Path(sys.executable).parent / "cfn-lint", "--format", "json", "--", path]
+    findings = json.loads(subprocess.run(command, capture_output=True, text=True).stdout)
+    # W2531 is the calendar reaching a runtime's end of support. Once AWS refuses that runtime, it is an error.
+    assert [found["Message"] for found in findings if found["Rule"]["Id"] != "W2531"] == []
+
+
+def test_no_policy_has_a_wildcard_action_and_only_joining_the_vpc_has_a_wildcard_resource(template):
+    roles = [role["Properties"] for role in of_type(template, "IAM::Role")]
+    policies = policies_by_function(template)
+    assert len(roles) == len(policies) > len(Queue)
+    assert not any("ManagedPolicyArns" in role for role in roles)
+    for statement in (statement for statements in policies.values() for statement in statements):
+        assert all(re.fullmatch(r"[a-z0-9-]+:[A-Za-z]+", action) for action in statement["Action"])
+        if "*" in statement["Resource"]:
+            assert all(action.startswith("ec2:") for action in statement["Action"])
+
+
+def test_every_queue_function_reports_its_failures_in_time(template):
+    queues = [source.queue for source in app.app.event_sources if isinstance(source, SQSEventConfig)]
+    assert Queue.SCORES in queues
+    for queue in queues:
+        function = template["Resources"][f"{queue.title()}Function"]["Properties"]
+        source = function["Events"]["Queue"]["Properties"]
+        properties = template["Resources"][source["Queue"]["Fn::GetAtt"][0]]["Properties"]
+        assert properties["QueueName"] == {"Fn::Sub": f"${{AWS::StackName}}-{queue}"}
+        assert source["FunctionResponseTypes"] == ["ReportBatchItemFailures"]
+        assert source["MaximumBatchingWindowInSeconds"] == 0
+        assert properties["VisibilityTimeout"] >= 6 * function["Timeout"]
+        assert properties["RedrivePolicy"]["maxReceiveCount"] > 1
+
+
+def test_tables_outlive_the_stack_and_can_be_restored(template):
+    tables = of_type(template, "DynamoDB::Table")
+    assert [(table["DeletionPolicy"], table["UpdateReplacePolicy"]) for table in tables] == [
+        ("Retain",) * 2
+    ] * len(TABLES)
+    assert all(
+        t["Properties"]["PointInTimeRecoverySpecification"]["PointInTimeRecoveryEnabled"] for t in tables
+    )
+
+
+def test_valkey_is_encrypted_guarded_replicated_and_never_evicts(template):
+    redis = template["Resources"]["Redis"]["Properties"]
+    assert all(redis[name] for name in ("TransitEncryptionEnabled", "AuthToken", "MultiAZEnabled"))
+    engine = template["Resources"][redis["CacheParameterGroupName"]["Ref"]]["Properties"]
+    assert engine["Properties"]["maxmemory-policy"] == "noeviction"
+
+
+def test_functions_are_given_every_required_setting_and_no_unknown_one(template):
+    names = Settings.__struct_fields__
+    required = {field.name for field in msgspec.structs.fields(Settings) if field.required}
+    for function in function_properties(template):
+        variables = function["Environment"]["Variables"]
+        given = {name.removeprefix("RANKLINE_").lower() for name in variables if name.startswith("RANKLINE_")}
+        assert required <= given <= set(names)
+
+
+def test_no_endpoint_hides_the_management_api(template):
+    services = [
+        found["Properties"]["ServiceName"]["Fn::Sub"] for found in of_type(template, "EC2::VPCEndpoint")
+    ]
+    assert sorted(name.rpartition(".")[2] for name in services) == [
+        "dynamodb",
+        "secretsmanager",
+        "sns",
+        "sqs",
+    ]
+
+
+def test_api_gateway_answers_its_own_errors_in_our_format(template):
+    definition = template["Resources"]["RestAPI"]["Properties"]["DefinitionBody"]
+    responses = definition["x-amazon-apigateway-gateway-responses"]
+    assert responses["MISSING_AUTHENTICATION_TOKEN"]["statusCode"] == "404"
+    for name in ("THROTTLED", "DEFAULT_5XX"):
+        assert "gatewayresponse.header.Retry-After" in responses[name]["responseParameters"]
+    for response in responses.values():
+        assert json.loads(response["responseTemplates"]["application/json"])["error"].keys() == {
+            "code",
+            "message",
+        }
+        assert response["responseParameters"]["gatewayresponse.header.Access-Control-Allow-Origin"] == "'*'"
+
+
+def test_the_routes_fit_api_gateway():
+    """It allows 300 resources, one name for a variable among siblings, and a variable only as a whole segment."""
+    resources = {
+        tuple(path.split("/")[:end]) for path in app.app.routes for end in range(2, path.count("/") + 2)
+    }
+    parents = [resource[:-1] for resource in resources if resource[-1].startswith("{")]
+    assert len(resources) < 300
+    assert sorted(parents) == sorted(set(parents))
+    assert all(re.fullmatch(r"[\w.:-]*|\{\w+\+?\}", resource[-1]) for resource in resources)
+
+
+def test_one_permission_serves_every_route(template):
+    """A function's resource policy holds 20 KB, which a statement for each route would pass."""
+    allowed = [
+        found["Properties"]["FunctionName"]["Ref"] for found in of_type(template, "Lambda::Permission")
+    ]
+    assert allowed.count("APIHandler") == 1
+    assert "Events" not in template["Resources"]["APIHandler"]["Properties"]
+
+
+def test_no_alarm_computes_over_more_than_the_ten_metrics_that_cloudwatch_allows(template):
+    queries = [alarm["Properties"].get("Metrics", ()) for alarm in of_type(template, "CloudWatch::Alarm")]
+    assert 1 < max(sum("MetricStat" in query for query in own) for own in queries) <= 10
+
+
+def test_no_zone_is_selected_from_a_list_that_may_be_empty(template):
+    for subnet in of_type(template, "EC2::Subnet"):
+        _, zones = subnet["Properties"]["AvailabilityZone"]["Fn::Select"]
+        assert zones["Fn::If"][0] == "ChoosesZones"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "accepted"),
+    [
+        ("CorsOrigins", "https://a.example,https://b.example", True),
+        ("CorsOrigins", "", False),
+        ("JwksUrl", "", True),
+        ("JwksUrl", "https://id.example/pool:1/.well-known/jwks.json", True),
+        ("JwksUrl", "https://id.example:8443/jwks.json", False),
+        ("JwksUrl", "http://id.example/jwks.json", False),
+    ],
+)
+def test_a_parameter_that_would_not_do_what_it_says_is_refused(template, name, value, accepted):
+    rules = template["Parameters"][name]
+    matches = re.fullmatch(rules.get("AllowedPattern", ".*"), value) is not None
+    assert (matches and len(value) >= rules.get("MinLength", 0)) is accepted
+
+
+def test_a_vpc_and_its_subnets_are_given_together(template):
+    needs = [
+        (rule["RuleCondition"], assertion["Assert"])
+        for rule in template["Rules"].values()
+        for assertion in rule["Assertions"]
+    ]
+    vpc, subnets = differs(ref("VpcId"), ""), differs(ref("SubnetIds"), "")
+    assert (vpc, subnets) in needs
+    assert (subnets, vpc) in needs
+
+
+def test_the_template_fits_cloudformation(template):
+    assert len(json.dumps(template, separators=(",", ":"))) < 700_000  # 1 MB, once SAM has expanded it.
+
+
+def test_the_emulator_leaves_out_only_the_network_elasticache_and_two_alarms(template):
+    adapted = Emulator("http://127.0.0.1:1", "redis://127.0.0.1:2").adapt(template)
+    others = [
+        name
+        for name, found in template["Resources"].items()
+        if name not in adapted["Resources"] and found["Type"].split("::")[1] not in ("EC2", "ElastiCache")
+    ]
+    assert others == ["FailedMessagesAlarm", "CrashesAlarm"]
+
+
+def test_every_alarm_has_a_runbook_entry_and_every_entry_an_alarm():
+    entries = re.findall(r"^### (.+)$", (DOCS / "runbook.md").read_text(), re.MULTILINE)
+    assert set(entries) == {alarm.topic for alarm in all_alarms([])}
+
+
+def test_every_parameter_is_documented(template):
+    manual = (DOCS / "deploying.md").read_text()
+    assert [name for name in template["Parameters"] if f"`{name}`" not in manual] == []
+
+
+def test_the_cost_table_adds_up():
+    rows = re.findall(
+        r"\| \**\$([\d,]+)\** \| \**\$([\d,]+)\** \| \**\$([\d,]+)\** \|$",
+        (DOCS / "cost.md").read_text(),
+        re.MULTILINE,
+    )
+    *items, total = [[int(cell.replace(",", "")) for cell in row] for row in rows]
+    assert [sum(column) for column in zip(*items, strict=True)] == total

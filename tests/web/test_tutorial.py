@@ -1,0 +1,95 @@
+"""Follows docs/tutorial.md from top to bottom, on a real `rankline up` and in Chromium.
+
+On the page                   The test
+an `sh` block                 runs it
+a `text` block                compares it with that output, where `…` matches anything within a line
+the `html` block              saves it and opens it
+a table under a bold title    expects the same rows in the web page's table with that caption
+"Reload the page"             reloads it
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support.local_stack import RunningStack
+
+TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
+DEFAULT_URL = "http://127.0.0.1:8000"
+STEP = re.compile(
+    r"^```sh\n(?P<commands>.*?)^```\n(?:\n```text\n(?P<output>.*?)^```\n)?"
+    r"|^```html\n(?P<html>.*?)^```\n"
+    r"|^\*\*(?P<caption>[^\n]+)\*\*\n\n(?P<table>(?:\|[^\n]+\n)+)"
+    r"|(?P<reload>Reload the page)",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+class Terminal:
+    """A shell in what looks like a checkout. Variables and functions last from one `run` to the next."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        (folder / ".venv").symlink_to(sys.prefix)
+        (folder / "state.sh").touch()
+
+    def run(self, commands):
+        script = f"set -aeo pipefail\n. ./state.sh\n{commands}\n(export -p; declare -f) > state.sh"
+        done = subprocess.run(
+            ["bash", "-c", script],
+            cwd=self._folder,
+            env={"PATH": os.environ["PATH"]},
+            capture_output=True,
+            text=True,
+            timeout=180,
+        )
+        assert done.returncode == 0, f"{commands}\n{done.stdout}{done.stderr}"
+        return done.stdout
+
+
+def assert_printed(shown, printed):
+    pattern = ".*".join(map(re.escape, shown.split("…")))
+    assert re.fullmatch(pattern, printed), f"The tutorial shows:\n{shown}\nThe commands printed:\n{printed}"
+
+
+def assert_table(page, caption, markdown):
+    header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in markdown.splitlines())
+    table = page.get_by_role("table", name=caption)
+    expect(table.locator("th")).to_have_text(header)
+    expect(table.locator("td")).to_have_text([cell for row in rows for cell in row])
+
+
+def test_no_block_of_the_tutorial_is_skipped():
+    assert "```" not in STEP.sub("", TUTORIAL.read_text())
+
+
+def test_the_tutorial_does_what_it_shows(browser, tmp_path):
+    start, *steps = STEP.finditer(TUTORIAL.read_text())
+    assert start["commands"] == "make up\n"  # Which installs, and then runs `rankline up`.
+    assert {step["caption"] for step in steps} >= {"This week", "Latest winners"}
+
+    with RunningStack(tmp_path, "--workers", "1") as stack, browser.new_page() as page:
+        script_errors = []
+        page.on("pageerror", lambda error: script_errors.append(error.stack))
+        terminal = Terminal(tmp_path)
+        terminal.run(re.search(r"export RANKLINE_URL=.+", stack.output)[0])
+
+        for step in steps:
+            if step["commands"]:
+                assert_printed(step["output"] or "", terminal.run(step["commands"]))
+            elif step["html"]:
+                saved = tmp_path / "leaderboard.html"
+                saved.write_text(step["html"].replace(DEFAULT_URL, stack.url))
+                page.goto(saved.as_uri())
+            elif step["table"]:
+                assert_table(page, step["caption"], step["table"])
+            else:
+                page.reload()
+
+        assert script_errors == []
+        page.set_viewport_size({"width": 360, "height": 640})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -6,31 +6,62 @@ from pathlib import Path
 import pytest
 
 PROJECT = Path(__file__).parents[1]
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+DOCS = PROJECT / "docs"
+INDEXES = [PROJECT / "README.md", DOCS / "README.md"]
+PAGES = sorted(set(DOCS.rglob("*.md")) - set(INDEXES))
+
+
+def name_of(page):
+    return str(page.relative_to(PROJECT))
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.+)$", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.+)$", prose(page), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links(page):
+    found = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+def exists(target, anchor):
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
+@pytest.mark.parametrize("page", INDEXES + PAGES, ids=name_of)
 def test_every_link_leads_somewhere(page):
-    broken = []
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-        target = page.parent / path if path else page
-        if not target.exists() or (anchor and anchor not in anchors(target)):
-            broken.append(f"{path}#{anchor}")
+    assert [link for link in links(page) if not exists(*link)] == []
+
+
+@pytest.mark.parametrize("index", INDEXES, ids=name_of)
+def test_the_index_lists_every_page(index):
+    assert {page.resolve() for page in PAGES} - {target for target, _ in links(index)} == set()
+
+
+def test_the_code_points_at_pages_that_exist():
+    sources = [
+        path
+        for folder in ("chalicelib", "infra", "tests")
+        for path in (PROJECT / folder).rglob("*")
+        if path.suffix in {".py", ".lua", ".js", ".yaml"}
+    ]
+    broken = [
+        f"{name_of(source)}: {path}#{anchor}"
+        for source in sources
+        for path, anchor in re.findall(r"\b(docs/[\w/-]+\.md)#?([\w-]*)", source.read_text())
+        if not exists(PROJECT / path, anchor)
+    ]
 
     assert broken == []
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
-
-
 def test_every_guarantee_names_a_test_that_exists():
-    named = set(re.findall(r"`(test_\w+)`", (PROJECT / "docs" / "guarantees.md").read_text()))
+    named = set(re.findall(r"`(test_\w+)`", (DOCS / "reference" / "guarantees.md").read_text()))
     sources = "".join(path.read_text() for path in (PROJECT / "tests").rglob("test_*.py"))
 
     assert named

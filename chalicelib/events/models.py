@@ -1,4 +1,4 @@
-"""Outbound events: what each one says. docs/events.md is the schema."""
+"""Outbound events: what each one says. docs/reference/events.md is the schema."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from hashlib import blake2b

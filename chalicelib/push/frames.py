@@ -13,7 +13,7 @@ _encode = msgspec.json.Encoder(decimal_format="number").encode
 
 
 class Push(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True, tag_field="type"):
-    """A subclass names its `tag`. docs/live.md describes each."""
+    """A subclass names its `tag`. docs/reference/live.md describes each."""
 
 
 class Pong(Push, tag="pong"):

@@ -1,4 +1,4 @@
-"""The alarms. Each has an entry in docs/runbook.md under its topic."""
+"""The alarms. Each has an entry in docs/guides/runbook.md under its topic."""
 
 from dataclasses import dataclass
 
@@ -109,7 +109,7 @@ def _queue_alarms(queue: Queue) -> list[Alarm]:
 def _alarm(alarm: Alarm) -> Json:
     properties = {
         "AlarmName": named(alarm.name),
-        "AlarmDescription": f"{alarm.meaning}. See docs/runbook.md#{alarm.topic}",
+        "AlarmDescription": f"{alarm.meaning}. See docs/guides/runbook.md#{alarm.topic}",
         **(_computed(alarm.expression, alarm.metrics) if alarm.expression else _single(*alarm.metrics)),
         "ComparisonOperator": "LessThanThreshold" if alarm.heartbeat else "GreaterThanThreshold",
         "Threshold": alarm.threshold,

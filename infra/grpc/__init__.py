@@ -1,1 +1,1 @@
-"""`ScoringService` over gRPC. docs/grpc.md says how the `scoring_pb2*` files are made from `scoring.proto`."""
+"""`ScoringService` over gRPC. docs/reference/grpc.md says how to generate `scoring_pb2*` from `scoring.proto`."""

@@ -1,4 +1,4 @@
-# LocalStack and Valkey for `rankline up --aws localstack`. See docs/localstack.md.
+# LocalStack and Valkey for `rankline up --aws localstack`. See docs/guides/local-stack.md.
 name: rankline
 
 services:

@@ -1,4 +1,4 @@
-"""A client that does what docs/live.md says, on a real socket or on none."""
+"""A client that does what docs/reference/live.md says, on a real socket or on none."""
 
 import json
 from decimal import Decimal

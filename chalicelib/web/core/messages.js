@@ -1,4 +1,4 @@
-// Turns one subscription's frames into whole, current messages. See "Staying in step" in docs/live.md.
+// Turns one subscription's frames into whole, current messages. See "Staying in step" in docs/reference/live.md.
 
 export class MessageJoiner {
   #parts = new Map();

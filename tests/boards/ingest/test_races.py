@@ -1,4 +1,4 @@
-"""The races of docs/architecture.md that concern a score's way, each staged at its worst moment."""
+"""The races of docs/internals/architecture.md that concern a score's way, each staged at its worst moment."""
 
 import pytest
 

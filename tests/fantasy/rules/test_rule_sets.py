@@ -184,7 +184,7 @@ def test_a_contest_keeps_the_version_that_it_locked_with(game):
 
 
 def test_the_manuals_new_sport_scores_as_it_says(game):
-    manual = (Path(__file__).parents[3] / "docs" / "rule-sets.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs" / "reference" / "rule-sets.md").read_text()
     blocks = re.findall(r"```json\n(.*?)```", manual, re.DOTALL)
     rule_set, event, scored = (json.loads(block, parse_float=Decimal) for block in blocks[:3])
     assert game.service.put(f"{V3}/rulesets/basketball", rule_set).ok

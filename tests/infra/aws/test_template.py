@@ -194,19 +194,19 @@ def test_the_emulator_leaves_out_only_the_network_elasticache_and_two_alarms(tem
 
 
 def test_every_alarm_has_a_runbook_entry_and_every_entry_an_alarm():
-    entries = re.findall(r"^### (.+)$", (DOCS / "runbook.md").read_text(), re.MULTILINE)
+    entries = re.findall(r"^### (.+)$", (DOCS / "guides" / "runbook.md").read_text(), re.MULTILINE)
     assert set(entries) == {alarm.topic for alarm in all_alarms([])}
 
 
 def test_every_parameter_is_documented(template):
-    manual = (DOCS / "deploying.md").read_text()
+    manual = (DOCS / "guides" / "deploying.md").read_text()
     assert [name for name in template["Parameters"] if f"`{name}`" not in manual] == []
 
 
 def test_the_cost_table_adds_up():
     rows = re.findall(
         r"\| \**\$([\d,]+)\** \| \**\$([\d,]+)\** \| \**\$([\d,]+)\** \|$",
-        (DOCS / "cost.md").read_text(),
+        (DOCS / "reference" / "cost.md").read_text(),
         re.MULTILINE,
     )
     *items, total = [[int(cell.replace(",", "")) for cell in row] for row in rows]

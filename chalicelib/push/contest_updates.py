@@ -10,9 +10,8 @@ from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.auth.models import Caller
 from chalicelib.clock import to_datetime
 from chalicelib.errors import Gone, Unavailable
-from chalicelib.fantasy.contests.leaderboard import Page, Standings, TeamScore
+from chalicelib.fantasy.contests.leaderboard import Page, PlayerBreakdown, Standings, TeamScore
 from chalicelib.fantasy.contests.models import State
-from chalicelib.fantasy.rules.models import MULTIPLIER_DECIMALS
 from chalicelib.push.frames import Push
 from chalicelib.push.models import ContestSubject, Subscription
 from chalicelib.push.sent import Memory, News, Sent, digest
@@ -44,16 +43,6 @@ class OwnTeam(_Part):
     score_text: str | None = None
 
 
-class AthleteShare(_Part):
-    player_id: str
-    base_score: _Number
-    multiplier: _Number
-    adjusted_score: _Number
-    is_captain: bool
-    is_vice_captain: bool
-    on_bench: bool = False
-
-
 class ScoreUpdate(Push, tag="SCORE_UPDATE"):
     subscription: str
     version: int
@@ -66,7 +55,7 @@ class ScoreUpdate(Push, tag="SCORE_UPDATE"):
     recent_events: list[TickerEvent]
     entries: list[TeamEntry]
     team: OwnTeam | None = None
-    player_scores: list[AthleteShare] | None = None
+    player_scores: list[PlayerBreakdown] | None = None
     neighbours: list[TeamEntry] | None = None
 
 
@@ -96,7 +85,7 @@ class ContestNews:
             team, page, neighbours = self._owners_view(subscription.viewer.caller, subject, subject.team_id)
         content = _content(page)
         if team is not None and team.standing is None:  # Before the lock, no version follows the team.
-            content = digest(page.state, _own_team(team), _shares(team))
+            content = digest(page.state, _own_team(team), team.breakdown())
             if last is not None and last.content == content:
                 return News([], last)
         events = self._recent_events(subject.contest_id)
@@ -113,7 +102,7 @@ class ContestNews:
             entries=_entries(page),
         )
         if team is not None:
-            push.team, push.player_scores, push.neighbours = _own_team(team), _shares(team), neighbours
+            push.team, push.player_scores, push.neighbours = _own_team(team), team.breakdown(), neighbours
         return News([push], Sent(content))
 
     def _owners_view(
@@ -150,21 +139,3 @@ def _own_team(team: TeamScore) -> OwnTeam:
     if standing := team.standing:
         own.rank, own.previous_rank, own.prize = standing.rank, standing.previous_rank, standing.prize
     return own
-
-
-def _shares(team: TeamScore) -> list[AthleteShare]:
-    lineup, rules, shares = team.lineup, team.rules, []
-    for athlete_id in (*lineup.starters, *lineup.bench):
-        points, multiplier = team.tally.points.get(athlete_id, 0), team.multipliers.get(athlete_id, 0)
-        shares.append(
-            AthleteShare(
-                athlete_id,
-                unscale(points, rules.decimals),
-                unscale(multiplier, MULTIPLIER_DECIMALS),
-                unscale(points * multiplier, rules.total_decimals),
-                is_captain=athlete_id == lineup.captain,
-                is_vice_captain=athlete_id == lineup.vice,
-                on_bench=athlete_id in lineup.bench,
-            )
-        )
-    return shares

@@ -2,8 +2,11 @@
 
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+import msgspec
+
+from chalicelib.amounts import unscale
 from chalicelib.auth.models import Caller
 from chalicelib.errors import Conflict, NotFound, quoted
 from chalicelib.fantasy.contests.models import Contest, State
@@ -11,6 +14,7 @@ from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.versions import View, Views
 from chalicelib.fantasy.matches.scores import MatchScores
 from chalicelib.fantasy.rules.engine import Rules
+from chalicelib.fantasy.rules.models import MULTIPLIER_DECIMALS
 from chalicelib.fantasy.standings import team_scores
 from chalicelib.fantasy.standings.models import Snapshot
 from chalicelib.fantasy.standings.rankings import Rankings
@@ -19,6 +23,8 @@ from chalicelib.fantasy.teams.columns import ColumnLost
 from chalicelib.fantasy.teams.matrix import LockedTeam, Sheet, Sheets
 from chalicelib.fantasy.teams.models import Lineup
 from chalicelib.fantasy.teams.store.teams import TeamStore
+
+_Number = Annotated[Any, msgspec.Meta(extra_json_schema={"type": "number"})]  # What `unscale` returns.
 
 
 class Entry(NamedTuple):
@@ -45,6 +51,18 @@ class Standing(NamedTuple):
     prize: int | None
 
 
+class PlayerBreakdown(msgspec.Struct, rename="camel", omit_defaults=True):
+    """`multiplier` is 0 for a player who does not count: on the bench, or substituted."""
+
+    player_id: str
+    base_score: _Number
+    multiplier: _Number
+    adjusted_score: _Number
+    is_captain: bool
+    is_vice_captain: bool
+    on_bench: bool = False
+
+
 class TeamScore(NamedTuple):
     team_id: str
     user_id: str
@@ -57,6 +75,24 @@ class TeamScore(NamedTuple):
     @property
     def score(self) -> int:
         return sum(self.tally.points.get(athlete, 0) * times for athlete, times in self.multipliers.items())
+
+    def breakdown(self) -> list[PlayerBreakdown]:
+        """Each athlete's part of the score, starters first, as both replies and pushes show it."""
+        lineup, rules, players = self.lineup, self.rules, []
+        for athlete_id in (*lineup.starters, *lineup.bench):
+            points, multiplier = self.tally.points.get(athlete_id, 0), self.multipliers.get(athlete_id, 0)
+            players.append(
+                PlayerBreakdown(
+                    athlete_id,
+                    unscale(points, rules.decimals),
+                    unscale(multiplier, MULTIPLIER_DECIMALS),
+                    unscale(points * multiplier, rules.total_decimals),
+                    is_captain=athlete_id == lineup.captain,
+                    is_vice_captain=athlete_id == lineup.vice,
+                    on_bench=athlete_id in lineup.bench,
+                )
+            )
+        return players
 
 
 class Ownership(NamedTuple):

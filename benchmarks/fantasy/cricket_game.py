@@ -9,12 +9,12 @@ import numpy as np
 
 from chalicelib.api import wire
 from chalicelib.api.fantasy.events import EventBody, event_from
-from chalicelib.fantasy.contests.models import Act, Action, Contest, State, Terms
-from chalicelib.fantasy.matches.changes import Fed, ScoreMatch
+from chalicelib.fantasy.contests.models import Action, ActionRecord, Contest, State, Terms
+from chalicelib.fantasy.matches.changes import EventBatch, ScoreMatch
 from chalicelib.fantasy.matches.models import Athlete
 from chalicelib.fantasy.rules.models import RulesRef
 from chalicelib.fantasy.teams import packing
-from chalicelib.fantasy.teams.matrix import Sheet
+from chalicelib.fantasy.teams.matrix import LineupMatrix
 from chalicelib.wiring.services import Services
 
 RULES = RulesRef("cricket-t20-2021", 1)
@@ -65,10 +65,10 @@ class CricketGame:
         """The body that a request with the next so many balls would have queued."""
         sent = [wire.decode(wire.encode(next(self._balls)), EventBody) for _ in range(events)]
         checked = [event_from(event, self._checker) for event in sent]
-        batch = Fed(checked[0].event_id, checked, at=self._services.clock.now())
+        batch = EventBatch(checked[0].event_id, checked, at=self._services.clock.now())
         return wire.encode(ScoreMatch(self.match_id, batch)).decode()
 
-    def sheet(self, teams: int) -> Sheet:
+    def matrix(self, teams: int) -> LineupMatrix:
         """Each team is 11 of the 22 at random, with a captain and a vice."""
         lineups = np.zeros((teams, 14), "<u2")
         for start in range(0, teams, _BLOCK):
@@ -76,20 +76,20 @@ class CricketGame:
             block[:, :11] = self._random.random((len(block), 22), np.float32).argsort(axis=1)[:, :11] + 1
         lineups[:, 11:13] = lineups[:, :2]
         ids = np.fromiter((team_id(number).encode() for number in range(teams)), "S13", teams)
-        rows = packing.Rows(ids, ids, lineups, 11, ATHLETES, [], dict.fromkeys(ATHLETES))
-        return packing.write_sheet(rows, self.fantasy.columns)
+        rows = packing.MatrixRows(ids, ids, lineups, 11, ATHLETES, [], dict.fromkeys(ATHLETES))
+        return packing.write_matrix(rows, self.fantasy.columns)
 
-    def lock(self, sheets: Sequence[Sheet], recorded: int = 1) -> list[str]:
+    def lock(self, matrices: Sequence[LineupMatrix], recorded: int = 1) -> list[str]:
         """Live contests, as locks would leave them. The first `recorded` get the record that readers need."""
-        terms, history = Terms((self.match_id,), RULES.id), (Act(Action.LOCK, 0, "benchmark"),)
+        terms, history = Terms((self.match_id,), RULES.id), (ActionRecord(Action.LOCK, 0, "benchmark"),)
         contests = [
-            Contest(f"{self.match_id}-{number}", terms, 0, State.LIVE, history, RULES, sheet, 1, 1)
-            for number, sheet in enumerate(sheets)
+            Contest(f"{self.match_id}-{number}", terms, 0, State.LIVE, history, RULES, matrix, 1, 1)
+            for number, matrix in enumerate(matrices)
         ]
         for contest in contests[:recorded]:
             self._services.records("contest", Contest).change(contest.contest_id, lambda _, new=contest: new)
         for start in range(0, len(contests), 1000):
-            followers = [contest.follower() for contest in contests[start : start + 1000]]
-            with self.fantasy.logs.extended(self.match_id, lambda _, entry=followers: entry):
+            followers = [contest.link() for contest in contests[start : start + 1000]]
+            with self.fantasy.logs.appending(self.match_id, lambda _, entry=followers: entry):
                 pass
         return [contest.contest_id for contest in contests[:recorded]]

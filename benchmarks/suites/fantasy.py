@@ -5,9 +5,9 @@ from collections.abc import Callable
 from statistics import median
 
 from benchmarks.fantasy.cricket_game import ATHLETES, CricketGame, team_id
-from benchmarks.fantasy.ground import Run, emulated_service, score
+from benchmarks.fantasy.harness import Run, emulated_service, score
 from benchmarks.report import Latency, Report, latency, seconds
-from chalicelib.fantasy.teams.matrix import Sheets
+from chalicelib.fantasy.teams.matrix import MatrixReader
 from tests.support.service import Service
 
 MILLION = 1_000_000
@@ -33,7 +33,7 @@ def until_readable(run: Run) -> Latency:
 
 def _ten_thousand_teams(report: Report, service: Service) -> None:
     game = CricketGame(service.services, "medium")
-    game.lock([game.sheet(10_000)])
+    game.lock([game.matrix(10_000)])
     run = play(game, 300)
     took = until_readable(run)
     met = took.p50 < 10 and took.p99 < 50
@@ -43,9 +43,9 @@ def _ten_thousand_teams(report: Report, service: Service) -> None:
 
 
 def _many_contests(report: Report, service: Service) -> None:
-    """Scoring never reads a small contest's lineups, so a hundred sheets stand in for them all."""
+    """Scoring never reads a small contest's lineups, so a hundred matrices stand in for them all."""
     game = CricketGame(service.services, "many")
-    contests = game.lock([game.sheet(100) for _ in range(100)] * 100, recorded=100)
+    contests = game.lock([game.matrix(100) for _ in range(100)] * 100, recorded=100)
     run = play(game, 7)
     took = until_readable(run)
     report.add("A ball to standings, 10,000 contests of 100 teams", took, "within 1 s", took.p99 < 1000)
@@ -79,14 +79,14 @@ def _batches(report: Report, service: Service) -> None:
 
 def _a_million_teams(report: Report, service: Service) -> None:
     game = CricketGame(service.services, "large")
-    sheet = game.sheet(MILLION)
-    (contest,) = game.lock([sheet])
+    matrix = game.matrix(MILLION)
+    (contest,) = game.lock([matrix])
     run = play(game, 20)
     took = until_readable(run)
     report.add("A ball to standings, 1M teams", took, "within 250 ms", took.p99 < 250)
     report.add("The same in a cold function, imports included", f"{run.cold.readable:.2f} s")
 
-    affected = Sheets(game.fantasy.columns).count_holders(sheet, frozenset(ATHLETES[:1]))
+    affected = MatrixReader(game.fantasy.columns).count_holders(matrix, frozenset(ATHLETES[:1]))
     baseline = seconds(lambda: _one_zadd_each(service, affected))
     times = baseline * 1000 / took.p50
     work = f"Baseline: a pipelined ZADD for each of the {affected:,} teams that hold the batter"

@@ -20,7 +20,7 @@ def run(report: Report) -> None:
     with tempfile.TemporaryDirectory() as directory, RunningStack(directory) as stack:
         os.environ.update(stack.environment)
         game = CricketGame(Services(load_settings(), Clock()), "match")
-        (contest,) = game.lock([game.sheet(TEAMS)])
+        (contest,) = game.lock([game.matrix(TEAMS)])
         feed = balls("posted")
         stack.http.post(
             "/api/v3/matches/match/events", json={"events": list(islice(feed, 60))}

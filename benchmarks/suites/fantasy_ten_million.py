@@ -1,7 +1,7 @@
 """One contest of ten million teams. Setting it up takes about a minute and 3 GB."""
 
 from benchmarks.fantasy.cricket_game import CricketGame
-from benchmarks.fantasy.ground import emulated_service
+from benchmarks.fantasy.harness import emulated_service
 from benchmarks.report import Report
 from benchmarks.suites.fantasy import play, until_readable
 
@@ -12,7 +12,7 @@ BALLS = 8
 def run(report: Report) -> None:
     with emulated_service() as service:
         game = CricketGame(service.services, "huge")
-        (contest,) = game.lock([game.sheet(TEAMS)])
+        (contest,) = game.lock([game.matrix(TEAMS)])
         run = play(game, BALLS)
         assert service.get(f"/api/v3/leaderboard/{contest}", offset=TEAMS - 1).ok["total"] == TEAMS
         took = until_readable(run)

@@ -13,7 +13,7 @@ from chalicelib.boards.model.submission import Submission, Verdict
 from chalicelib.boards.rewards.models import Reward
 from chalicelib.clock import to_datetime
 from chalicelib.fantasy.rules.models import STAT_DECIMALS
-from chalicelib.fantasy.standings.notices import ContestFinalized, Notice, ScoreCorrected
+from chalicelib.fantasy.standings.notifications import ContestFinalized, FantasyNotification, ScoreCorrected
 
 EVENT_FORMAT = 1
 # For an event's lists. SNS takes 256 KiB; the rest is for the other fields and for escapes.
@@ -60,7 +60,7 @@ def of_closing(notice: PeriodClosed | RewardsGranted) -> list[OutboundEvent]:
     return [OutboundEvent(notice.event_id, "period.closed", msgspec.Raw(_encode(fields | totals)))]
 
 
-def of_fantasy_notice(notice: Notice) -> list[OutboundEvent]:
+def of_fantasy_notice(notice: FantasyNotification) -> list[OutboundEvent]:
     if isinstance(notice, ScoreCorrected):
         return _score_corrected(notice)
     if isinstance(notice, ContestFinalized):

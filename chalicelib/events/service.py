@@ -12,7 +12,7 @@ from chalicelib.errors import Unavailable
 from chalicelib.events import models as events
 from chalicelib.events.models import OutboundEvent
 from chalicelib.events.tasks import PublishEvent
-from chalicelib.fantasy.standings.notices import Notice
+from chalicelib.fantasy.standings.notifications import FantasyNotification
 
 # After a failure SNS is left alone for this long, so that each batch of scores does not wait out its timeouts.
 _REST = 30 * SECOND
@@ -31,7 +31,7 @@ class EventPublisher:
     def on_closing(self, notice: PeriodClosed | RewardsGranted) -> None:
         self.publish(events.of_closing(notice))
 
-    def on_fantasy_notice(self, notice: Notice) -> None:
+    def on_fantasy_notice(self, notice: FantasyNotification) -> None:
         self.publish(events.of_fantasy_notice(notice))
 
     def publish(self, raised: Sequence[OutboundEvent]) -> None:

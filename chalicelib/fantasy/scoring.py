@@ -10,23 +10,23 @@ from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import Clock
 from chalicelib.errors import RedisUnavailable
 from chalicelib.fantasy.contests.tasks import CheckMatch
-from chalicelib.fantasy.matches.changes import ScoreMatch, Stage
+from chalicelib.fantasy.matches.changes import LinkStage, ScoreMatch
 from chalicelib.fantasy.matches.feed import Feed
 from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.scores import MatchScores
-from chalicelib.fantasy.standings.notices import FantasyListener, ScoreCorrected
-from chalicelib.fantasy.standings.service import Publisher
+from chalicelib.fantasy.standings.notifications import FantasyListener, ScoreCorrected
+from chalicelib.fantasy.standings.service import SnapshotPublisher
 
 # `CheckMatch` goes on for an hour after the last event, so asking for it this often is enough.
 _RENEW_CHECK_SECONDS = 600
 
 
 @dataclass
-class Scoring:
+class MatchScorer:
     feed: Feed
     logs: MatchLogs
     scores: MatchScores
-    publisher: Publisher
+    publisher: SnapshotPublisher
     tasks: Tasks
     clock: Clock
     listener: FantasyListener
@@ -39,9 +39,9 @@ class Scoring:
         match_id = messages[0].match_id
         telemetry.note(match_id=match_id)
         batches = [message.batch for message in messages if message.batch]
-        card, followers = self.feed.store(match_id, batches)
+        card, links = self.feed.store(match_id, batches)
         self.scores.share(card)
-        live = [follower for follower in followers if follower.stage is Stage.LIVE]
+        live = [link for link in links if link.stage is LinkStage.LIVE]
         try:
             self.publisher.publish(self.publisher.due(live, card), card)
         except RedisUnavailable:
@@ -53,6 +53,6 @@ class Scoring:
         self.feed.acknowledge(match_id, batches)
         for message in messages:
             if message.correction_id is not None:
-                with self.logs.current(match_id) as book:
-                    corrected = book.corrections[message.correction_id]
+                with self.logs.current(match_id) as state:
+                    corrected = state.corrections[message.correction_id]
                 self.listener(ScoreCorrected(match_id, corrected))

@@ -10,7 +10,7 @@ from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.auth.models import Caller
 from chalicelib.clock import to_datetime
 from chalicelib.errors import Gone, Unavailable
-from chalicelib.fantasy.contests.leaderboard import Page, PlayerBreakdown, Standings, TeamScore
+from chalicelib.fantasy.contests.leaderboard import ContestPage, PlayerBreakdown, StandingsReader, TeamScore
 from chalicelib.fantasy.contests.models import State
 from chalicelib.push.frames import Push
 from chalicelib.push.models import ContestSubject, Subscription
@@ -66,7 +66,9 @@ class ContestSnapshot(ScoreUpdate, tag="snapshot"):
 class ContestNews:
     """Lives for one round, in which each page is read once."""
 
-    def __init__(self, standings: Standings, ticker: Ticker, memory: Memory, version: int, now: int) -> None:
+    def __init__(
+        self, standings: StandingsReader, ticker: Ticker, memory: Memory, version: int, now: int
+    ) -> None:
         self._standings = standings
         self._memory = memory
         self._version = version
@@ -107,7 +109,7 @@ class ContestNews:
 
     def _owners_view(
         self, caller: Caller, subject: ContestSubject, team_id: str
-    ) -> tuple[TeamScore, Page, list[TeamEntry]]:
+    ) -> tuple[TeamScore, ContestPage, list[TeamEntry]]:
         """The team, the top and the neighbours, all of one version although the match goes on meanwhile."""
         team = self._standings.team(caller, subject.contest_id, team_id)
         if team.standing is None:
@@ -120,11 +122,11 @@ class ContestNews:
             raise Unavailable("The standings have just been replaced; try again") from error
 
 
-def _content(page: Page) -> bytes:
+def _content(page: ContestPage) -> bytes:
     return digest(page.state, page.version, page.entries)
 
 
-def _entries(page: Page) -> list[TeamEntry]:
+def _entries(page: ContestPage) -> list[TeamEntry]:
     return [
         TeamEntry(
             rank, team_id, number := unscale(score, page.decimals), prize, text_if_beyond_double(number)

@@ -9,7 +9,7 @@ from chalicelib.boards.archive.notices import PeriodClosed, RewardsGranted
 from chalicelib.boards.index.models import RankingChange
 from chalicelib.boards.model.board import Board
 from chalicelib.errors import Unavailable
-from chalicelib.fantasy.standings.notices import Notice, StandingsPublished
+from chalicelib.fantasy.standings.notifications import FantasyNotification, StandingsPublished
 from chalicelib.push.models import Lane, PushRound, board_source, contest_source
 from chalicelib.push.store.partitions import Lanes
 
@@ -30,7 +30,7 @@ class PushTrigger:
     def on_amendment(self, board: Board) -> None:
         self._wake_or_leave([board_source(board.name)])
 
-    def on_fantasy_notice(self, notice: Notice) -> None:
+    def on_fantasy_notice(self, notice: FantasyNotification) -> None:
         if isinstance(notice, StandingsPublished):
             self._wake_or_leave([contest_source(contest_id) for contest_id in notice.versions])
 

@@ -7,7 +7,7 @@ from functools import cache
 from chalicelib.auth.models import Caller
 from chalicelib.boards.index.service import RankingReader
 from chalicelib.clock import Clock
-from chalicelib.fantasy.contests.leaderboard import Standings
+from chalicelib.fantasy.contests.leaderboard import StandingsReader
 from chalicelib.push.contest_updates import ContestNews
 from chalicelib.push.models import RankingSubject, Subject, Subscription
 from chalicelib.push.ranking_updates import FriendsOf, RankingNews
@@ -21,7 +21,7 @@ class UpdateBuilder:
     viewers: Viewers
     reading: RankingReader
     friends_of: FriendsOf
-    standings: Standings
+    standings: StandingsReader
     ticker: Ticker
     clock: Clock
 

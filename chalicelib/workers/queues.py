@@ -37,7 +37,7 @@ def fan_out(event: Any) -> BatchReport:
 
 def score_feed(event: Any) -> BatchReport:
     return _consume(
-        event, Queue.FEED, [ScoreMatch], current_services().fantasy.scoring.score, lambda m: m.match_id
+        event, Queue.FEED, [ScoreMatch], current_services().fantasy.scorer.score, lambda m: m.match_id
     )
 
 

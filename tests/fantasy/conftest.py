@@ -18,7 +18,7 @@ def game(service, set_constant):
 @pytest.fixture
 def in_columns(set_constant):
     """Treats a few teams as a million would be: ordered by NumPy, in many pages, searched in several steps."""
-    set_constant(snapshots, "RANKED_ON_READ", 0)
+    set_constant(snapshots, "MOST_TEAMS_RANKED_ON_READ", 0)
     set_constant(columns, "PAGE_BYTES", 256)
     set_constant(rankings, "_WINDOW", 3)
     set_constant(rankings, "_PROBES", 3)

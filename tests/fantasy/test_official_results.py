@@ -13,10 +13,10 @@ from chalicelib.amounts import unscale
 from chalicelib.api import wire
 from chalicelib.api.fantasy.events import EventBody, event_from
 from chalicelib.fantasy.contests.lineups import checked_lineup
-from chalicelib.fantasy.matches.changes import Fed, Finished, Listed
+from chalicelib.fantasy.matches.changes import EventBatch, MatchFinish, RosterChange
 from chalicelib.fantasy.matches.events import EventChecker
 from chalicelib.fantasy.matches.models import Athlete, Match
-from chalicelib.fantasy.matches.scorebook import Scorebook
+from chalicelib.fantasy.matches.state import MatchState
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.models import STAT_UNIT, RuleSet, RulesRef
 from chalicelib.fantasy.rules.service import built_in
@@ -58,9 +58,9 @@ def roster(rows):
 def folded(rules, players, events):
     """The service's own checks and fold, without the stores."""
     match = Match("m", 1, rules.ref, tuple(Athlete(p["playerId"], role=p.get("role")) for p in players))
-    checker, book = EventChecker(match, rules), Scorebook()
+    checker, book = EventChecker(match, rules), MatchState()
     checked = [event_from(wire.decode(wire.encode(event), EventBody), checker) for event in events]
-    book.enter([Listed(match, at=0), Fed("all", checked, at=0), Finished(at=0)])
+    book.enter([RosterChange(match, at=0), EventBatch("all", checked, at=0), MatchFinish(at=0)])
     return book.scorecard()
 
 

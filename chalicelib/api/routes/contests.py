@@ -160,7 +160,7 @@ def _result(call: Call, contest: Contest) -> ContestResult:
         name=terms.name,
         season_board=terms.season_board,
         rule_set_version=contest.rules.version if contest.rules else None,
-        teams=contest.sheet.teams if contest.sheet else None,
+        teams=contest.matrix.teams if contest.matrix else None,
         prizes_paid=settlement.prizes_paid if settlement else None,
         season_refused=settlement.season_refused if settlement else 0,
         history=history if call.caller.role is KeyRole.ADMIN else None,

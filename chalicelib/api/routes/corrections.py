@@ -10,7 +10,7 @@ from chalicelib.api.fantasy.paging import PageQuery
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput
-from chalicelib.fantasy.matches.changes import Corrected, Correction
+from chalicelib.fantasy.matches.changes import Correction, CorrectionRecord
 from chalicelib.fantasy.matches.events import EventChecker
 from chalicelib.fantasy.rules.models import STAT_DECIMALS
 from chalicelib.text import checked_id, checked_text
@@ -90,7 +90,7 @@ def correction_from(body: CorrectionBody, checker: EventChecker) -> Correction:
     raise InvalidInput("A correction needs either event, or playerId with adjustment", field=field)
 
 
-def correction_result(match_id: str, corrected: Corrected) -> CorrectionResult:
+def correction_result(match_id: str, corrected: CorrectionRecord) -> CorrectionResult:
     correction, decimals = corrected.correction, corrected.decimals
     return CorrectionResult(
         correction.correction_id,

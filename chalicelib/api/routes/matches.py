@@ -18,8 +18,8 @@ from chalicelib.api.fantasy.events import (
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.clock import to_datetime
 from chalicelib.fantasy.matches.models import Athlete
-from chalicelib.fantasy.matches.scorebook import RECENT_PLAYS
 from chalicelib.fantasy.matches.scorecards import Play, Scorecard
+from chalicelib.fantasy.matches.state import RECENT_PLAYS
 from chalicelib.text import MAX_ID_BYTES, checked_code, checked_id, checked_text
 
 resource = Resource("Matches")

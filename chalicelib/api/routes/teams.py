@@ -53,7 +53,7 @@ class OwnershipResult(wire.Result):
 def enter_teams(call: Call, contest_id: str, body: RawTeams) -> wire.BatchResult:
     """Enter or edit up to 1,000 teams, until the lock. A player's token enters that player's own."""
     teams, refusals = wire.decode_batch(body.teams, TeamBody, "teams", _team)
-    refusals |= call.services.fantasy.entries.enter(call.caller, contest_id, teams)
+    refusals |= call.services.fantasy.registrar.enter(call.caller, contest_id, teams)
     return wire.batch_result(len(body.teams), refusals)
 
 

@@ -11,39 +11,39 @@ from chalicelib.auth.models import Caller
 from chalicelib.errors import Conflict, NotFound, quoted
 from chalicelib.fantasy.contests.models import Contest, State
 from chalicelib.fantasy.contests.service import Contests
-from chalicelib.fantasy.contests.versions import View, Views
+from chalicelib.fantasy.contests.versions import ContestView, SnapshotSelector
 from chalicelib.fantasy.matches.scores import MatchScores
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.models import MULTIPLIER_DECIMALS
 from chalicelib.fantasy.standings import team_scores
 from chalicelib.fantasy.standings.models import Snapshot
-from chalicelib.fantasy.standings.rankings import Rankings
+from chalicelib.fantasy.standings.rankings import SnapshotReader
 from chalicelib.fantasy.standings.tallies import Tally, tally_of
 from chalicelib.fantasy.teams.columns import ColumnLost
-from chalicelib.fantasy.teams.matrix import LockedTeam, Sheet, Sheets
+from chalicelib.fantasy.teams.matrix import LineupMatrix, LockedTeam, MatrixReader
 from chalicelib.fantasy.teams.models import Lineup
 from chalicelib.fantasy.teams.store.teams import TeamStore
 
 _Number = Annotated[Any, msgspec.Meta(extra_json_schema={"type": "number"})]  # What `unscale` returns.
 
 
-class Entry(NamedTuple):
+class ContestEntry(NamedTuple):
     rank: int
     team_id: str
     score: int
     prize: int | None
 
 
-class Page(NamedTuple):
+class ContestPage(NamedTuple):
     state: State
     version: int
     total: int
     offset: int
     decimals: int
-    entries: list[Entry]
+    entries: list[ContestEntry]
 
 
-class Standing(NamedTuple):
+class TeamStanding(NamedTuple):
     version: int
     rank: int
     previous_rank: int | None
@@ -70,7 +70,7 @@ class TeamScore(NamedTuple):
     rules: Rules
     tally: Tally
     multipliers: dict[str, int]  # In hundredths, for the athletes who count.
-    standing: Standing | None  # From the lock on.
+    standing: TeamStanding | None  # From the lock on.
 
     @property
     def score(self) -> int:
@@ -102,20 +102,20 @@ class Ownership(NamedTuple):
     vices: int
 
 
-class Standings:
+class StandingsReader:
     def __init__(
         self,
         contests: Contests,
-        views: Views,
-        rankings: Rankings,
-        sheets: Sheets,
+        views: SnapshotSelector,
+        rankings: SnapshotReader,
+        matrices: MatrixReader,
         teams: TeamStore,
         scores: MatchScores,
     ) -> None:
         self._contests = contests
         self._views = views
         self._rankings = rankings
-        self._sheets = sheets
+        self._matrices = matrices
         self._teams = teams
         self._scores = scores
         self._entries = lru_cache(maxsize=64)(self._read_entries)
@@ -128,27 +128,29 @@ class Standings:
         *,
         around: str | None = None,
         version: int | None = None,
-    ) -> Page:
+    ) -> ContestPage:
         """Public. With `around`, that team is in the middle of the page. Before the lock it is empty."""
         contest = self._contests.get(contest_id)
         if contest.rules is None:
-            return Page(contest.state, 0, 0, offset, 0, [])
+            return ContestPage(contest.state, 0, 0, offset, 0, [])
         with self._views.reading(contest, version) as view:
-            contest, rules, sheet, snapshot, _ = view
+            contest, rules, matrix, snapshot, _ = view
             if around is not None:
                 row, _, lineup = self._find(view, around)
-                score = self._rankings.total(lineup, snapshot, sheet, rules)
-                place = self._rankings.of(snapshot, sheet, rules).place_of(row, score)
-                offset = max(0, min(place - limit // 2, sheet.teams - limit))
-            entries = self._entries(snapshot, sheet, rules, offset, offset + limit)
-        return Page(contest.state, snapshot.version, sheet.teams, offset, rules.total_decimals, entries)
+                score = self._rankings.total(lineup, snapshot, matrix, rules)
+                place = self._rankings.of(snapshot, matrix, rules).place_of(row, score)
+                offset = max(0, min(place - limit // 2, matrix.teams - limit))
+            entries = self._entries(snapshot, matrix, rules, offset, offset + limit)
+        return ContestPage(
+            contest.state, snapshot.version, matrix.teams, offset, rules.total_decimals, entries
+        )
 
     def team(self, caller: Caller, contest_id: str, team_id: str) -> TeamScore:
         """For its owner or an API key."""
         caller.require_token()
         return self._team(caller, self._contests.get(contest_id), team_id)
 
-    def rank(self, caller: Caller, contest_id: str, team_id: str) -> tuple[TeamScore, Standing]:
+    def rank(self, caller: Caller, contest_id: str, team_id: str) -> tuple[TeamScore, TeamStanding]:
         team = self.team(caller, contest_id, team_id)
         if team.standing is None:
             raise _not_locked(contest_id)
@@ -163,14 +165,14 @@ class Standings:
 
     def ownership(self, contest_id: str) -> tuple[int, list[Ownership]]:
         """The number of teams, and each athlete's share of them, most picked first. Public from the lock on."""
-        sheet = self._contests.get(contest_id).sheet
-        if sheet is None:
+        matrix = self._contests.get(contest_id).matrix
+        if matrix is None:
             raise _not_locked(contest_id)
-        pool = self._sheets.pool(sheet)
+        pool = self._matrices.pool(matrix)
         shares = [
             Ownership(athlete, *picks) for athlete, picks in zip(pool.athletes, pool.picks, strict=True)
         ]
-        return sheet.teams, sorted(shares, key=lambda share: -share.teams)
+        return matrix.teams, sorted(shares, key=lambda share: -share.teams)
 
     def _team(self, owner: Caller | None, contest: Contest, team_id: str) -> TeamScore:
         if contest.rules is None:
@@ -180,7 +182,9 @@ class Standings:
             if owner is not None:
                 owner.require_key_or_player(user_id)
             tally = self._rankings.tally(view.snapshot.tally)
-            counted = team_scores.multipliers(lineup, view.rules, self._sheets.pool(view.sheet).roles, tally)
+            counted = team_scores.multipliers(
+                lineup, view.rules, self._matrices.pool(view.matrix).roles, tally
+            )
             return TeamScore(
                 team_id, user_id, lineup, view.rules, tally, counted, self._standing(view, row, lineup)
             )
@@ -197,37 +201,37 @@ class Standings:
         counted = team_scores.multipliers(team.lineup, rules, roles, tally)
         return TeamScore(team_id, team.user_id, team.lineup, rules, tally, counted, None)
 
-    def _standing(self, view: View, row: int, lineup: Lineup) -> Standing:
-        _, rules, sheet, snapshot, previous = view
-        ranking = self._rankings.of(snapshot, sheet, rules)
-        score = self._rankings.total(lineup, snapshot, sheet, rules)
+    def _standing(self, view: ContestView, row: int, lineup: Lineup) -> TeamStanding:
+        _, rules, matrix, snapshot, previous = view
+        ranking = self._rankings.of(snapshot, matrix, rules)
+        score = self._rankings.total(lineup, snapshot, matrix, rules)
         previous_rank, prizes = None, []
         if previous is not None:
             with suppress(ColumnLost):
-                earlier = self._rankings.total(lineup, previous, sheet, rules)
-                previous_rank = self._rankings.of(previous, sheet, rules).rank_of(earlier)
+                earlier = self._rankings.total(lineup, previous, matrix, rules)
+                previous_rank = self._rankings.of(previous, matrix, rules).rank_of(earlier)
         if snapshot.prizes:
             place = ranking.place_of(row, score)
             prizes = self._rankings.prizes(snapshot, place, place + 1)
-        return Standing(
-            snapshot.version, ranking.rank_of(score), previous_rank, sheet.teams, sum(prizes) or None
+        return TeamStanding(
+            snapshot.version, ranking.rank_of(score), previous_rank, matrix.teams, sum(prizes) or None
         )
 
-    def _find(self, view: View, team_id: str) -> LockedTeam:
-        team = self._sheets.find(view.sheet, team_id)
+    def _find(self, view: ContestView, team_id: str) -> LockedTeam:
+        team = self._matrices.find(view.matrix, team_id)
         if team is None:
             raise _no_team(view.contest, team_id)
         return team
 
     def _read_entries(
-        self, snapshot: Snapshot, sheet: Sheet, rules: Rules, start: int, stop: int
-    ) -> list[Entry]:
-        placed = self._rankings.of(snapshot, sheet, rules).places(start, stop)
-        team_ids = self._sheets.team_ids(sheet, [team.row for team in placed])
+        self, snapshot: Snapshot, matrix: LineupMatrix, rules: Rules, start: int, stop: int
+    ) -> list[ContestEntry]:
+        placed = self._rankings.of(snapshot, matrix, rules).places(start, stop)
+        team_ids = self._matrices.team_ids(matrix, [team.row for team in placed])
         prizes = self._rankings.prizes(snapshot, start, stop)
         prizes += [0] * (len(placed) - len(prizes))
         return [
-            Entry(team.rank, team_id, team.score, prize or None)
+            ContestEntry(team.rank, team_id, team.score, prize or None)
             for team, team_id, prize in zip(placed, team_ids, prizes, strict=True)
         ]
 

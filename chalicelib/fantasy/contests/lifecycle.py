@@ -8,7 +8,7 @@ from chalicelib import telemetry
 from chalicelib.auth.models import Caller
 from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, quoted
-from chalicelib.fantasy.contests.models import Act, Action, Contest, State
+from chalicelib.fantasy.contests.models import Action, ActionRecord, Contest, State
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.workflow import Workflow
 
@@ -38,10 +38,10 @@ class Lifecycle:
         """Repeating the last action changes nothing, and pushes on any of its work that is left."""
         caller.require_admin()
         telemetry.note(contest_id=contest_id)
-        act = Act(action, self.clock.now(), caller.key_id or "", reason)
+        act = ActionRecord(action, self.clock.now(), caller.key_id or "", reason)
         return self.workflow.start(contest_id, lambda contest: self._after(contest, act))
 
-    def _after(self, contest: Contest, act: Act) -> Contest:
+    def _after(self, contest: Contest, act: ActionRecord) -> Contest:
         if contest.history and contest.history[-1].action is act.action:
             return contest
         if contest.state not in _ALLOWED_FROM[act.action]:

@@ -5,11 +5,11 @@ from enum import StrEnum
 import msgspec
 
 from chalicelib.fantasy.contests.prizes import Prize
-from chalicelib.fantasy.matches.changes import Follower, Stage
+from chalicelib.fantasy.matches.changes import LinkedContest, LinkStage
 from chalicelib.fantasy.rules.models import RulesRef
 from chalicelib.fantasy.standings.models import Snapshot
 from chalicelib.fantasy.teams.columns import Column
-from chalicelib.fantasy.teams.matrix import Sheet
+from chalicelib.fantasy.teams.matrix import LineupMatrix
 
 
 class State(StrEnum):
@@ -29,7 +29,7 @@ class Action(StrEnum):
     VOID = "void"
 
 
-class Act(msgspec.Struct, frozen=True, omit_defaults=True):
+class ActionRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     action: Action
     at: int
     key_id: str
@@ -60,16 +60,16 @@ class Contest(msgspec.Struct, frozen=True, omit_defaults=True):
     terms: Terms
     created_at: int
     state: State = State.OPEN
-    history: tuple[Act, ...] = ()
+    history: tuple[ActionRecord, ...] = ()
     rules: RulesRef | None = None  # Fixed by the lock.
-    sheet: Sheet | None = None
-    # `epoch` rises with each change that the matches' logs must hear of; `announced` is the last they did.
+    matrix: LineupMatrix | None = msgspec.field(default=None, name="sheet")
+    # `epoch` rises with each change that the matches' logs must hear of; `linked_epoch` is the last they did.
     epoch: int = 0
-    announced: int = 0
+    linked_epoch: int = msgspec.field(default=0, name="announced")
     settlement: Settlement | None = None
-    undone: Settlement | None = None  # The last that a reopening set aside.
-    erased_users: tuple[str, ...] = ()  # Until they are out of the sheet.
-    old_sheets: tuple[Sheet, ...] = ()  # Until they are deleted.
+    reverted: Settlement | None = msgspec.field(default=None, name="undone")
+    erased_users: tuple[str, ...] = ()  # Until they are out of the matrix.
+    old_matrices: tuple[LineupMatrix, ...] = msgspec.field(default=(), name="old_sheets")
 
     @property
     def match_ids(self) -> tuple[str, ...]:
@@ -78,16 +78,16 @@ class Contest(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def durable_columns(self) -> list[Column]:
         settled = self.settlement.snapshot.columns if self.settlement else []
-        return [*(self.sheet.columns if self.sheet else []), *settled]
+        return [*(self.matrix.columns if self.matrix else []), *settled]
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> LinkStage:
         if self.state in (State.FINALIZING, State.FINAL):
-            return Stage.SETTLED
-        return Stage.VOID if self.state is State.VOID else Stage.LIVE
+            return LinkStage.SETTLED
+        return LinkStage.VOID if self.state is State.VOID else LinkStage.LIVE
 
-    def follower(self, at: int = 0, wall: int = 0) -> Follower:
-        assert self.rules is not None and self.sheet is not None  # Only a locked contest follows matches.
-        return Follower(
-            self.contest_id, self.epoch, self.stage, self.match_ids, self.rules, self.sheet, wall, at=at
+    def link(self, at: int = 0, wall: int = 0) -> LinkedContest:
+        assert self.rules is not None and self.matrix is not None  # Only a locked contest follows matches.
+        return LinkedContest(
+            self.contest_id, self.epoch, self.stage, self.match_ids, self.rules, self.matrix, wall, at=at
         )

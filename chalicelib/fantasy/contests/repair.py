@@ -9,11 +9,11 @@ from chalicelib.clock import HOUR, MINUTE, SECOND, Clock
 from chalicelib.fantasy.contests.models import State
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.tasks import CheckMatch, RebuildContest
-from chalicelib.fantasy.matches.changes import Stage
+from chalicelib.fantasy.matches.changes import LinkStage
 from chalicelib.fantasy.matches.feed import Feed
 from chalicelib.fantasy.matches.scores import MatchScores
 from chalicelib.fantasy.standings.models import Snapshot
-from chalicelib.fantasy.standings.service import Due, Publisher
+from chalicelib.fantasy.standings.service import SnapshotInputs, SnapshotPublisher
 from chalicelib.fantasy.standings.store import SnapshotStore
 from chalicelib.fantasy.teams.columns import Column
 from chalicelib.fantasy.teams.store.columns import ColumnStore
@@ -27,11 +27,11 @@ _IDLE_AFTER = HOUR
 
 
 @dataclass
-class Repair:
+class ContestRepairer:
     contests: Contests
     feed: Feed
     scores: MatchScores
-    publisher: Publisher
+    publisher: SnapshotPublisher
     columns: ColumnStore
     snapshots: SnapshotStore
     clock: Clock
@@ -44,29 +44,29 @@ class Repair:
     def _check(self, match_id: str) -> bool:
         """Publishes whatever is behind or missing, and renews the rest. Returns whether any contest is live."""
         telemetry.note(match_id=match_id)
-        card, followers = self.feed.absorb(match_id, self.clock.wall() - _OVERDUE)
+        card, links = self.feed.drain_inbox(match_id, self.clock.wall() - _OVERDUE)
         self.scores.share(card)
-        self.contests.refresh_if_recent(followers)
-        dues = self.publisher.due([one for one in followers if one.stage is Stage.LIVE], card)
-        if not dues:
+        self.contests.refresh_if_recent(links)
+        inputs = self.publisher.due([one for one in links if one.stage is LinkStage.LIVE], card)
+        if not inputs:
             return False
 
-        newest = self.snapshots.newest([due.follower.contest_id for due in dues])
+        newest = self.snapshots.newest([due.link.contest_id for due in inputs])
         lost = self.columns.keep({column for recent in newest for column in _in_use(recent)})
         changed_at = cache(self.feed.changed_at)
-        damaged: list[Due] = []
-        sound: list[Due] = []
-        for due, recent in zip(dues, newest, strict=True):
-            behind = recent and recent[0].order and not due.is_met_by(recent[0])
-            if behind and self.clock.now() - max(map(changed_at, due.follower.match_ids)) > _NORMAL_LAG:
-                self.snapshots.withdraw_before(due.follower.contest_id, due.version)
+        damaged: list[SnapshotInputs] = []
+        sound: list[SnapshotInputs] = []
+        for due, recent in zip(inputs, newest, strict=True):
+            behind = recent and recent[0].order and not due.is_source_of(recent[0])
+            if behind and self.clock.now() - max(map(changed_at, due.link.match_ids)) > _NORMAL_LAG:
+                self.snapshots.withdraw_before(due.link.contest_id, due.version)
             is_damaged = recent and lost.intersection([recent[0].order, recent[0].levels])
             (damaged if is_damaged else sound).append(due)
         self.publisher.publish(damaged, card, force=True)
         self.publisher.publish(sound, card, quiet=True)
         # Or a page of standings could cost a hundred reads of DynamoDB, and a correction thousands.
-        sheets = [column for due in dues for column in due.follower.sheet.columns]
-        self.columns.restore(self.columns.keep(sheets))
+        matrices = [column for due in inputs for column in due.link.matrix.columns]
+        self.columns.restore(self.columns.keep(matrices))
         return True
 
     def rebuild(self, task: RebuildContest) -> None:
@@ -77,7 +77,7 @@ class Repair:
             self.scores.replace_copy(match_id)
         self.columns.restore(contest.durable_columns)
         if contest.state is State.LIVE:
-            self.publisher.publish(self.publisher.due([contest.follower()]), force=True)
+            self.publisher.publish(self.publisher.due([contest.link()]), force=True)
 
 
 def _in_use(recent: list[Snapshot]) -> list[Column]:

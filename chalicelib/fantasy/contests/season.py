@@ -17,8 +17,8 @@ from chalicelib.boards.model.sort_key import Operator
 from chalicelib.errors import InvalidInput, NotFound, quoted
 from chalicelib.fantasy.contests.models import Contest, State
 from chalicelib.fantasy.rules.engine import Rules
-from chalicelib.fantasy.standings.rankings import Rankings
-from chalicelib.fantasy.teams.matrix import Sheets
+from chalicelib.fantasy.standings.rankings import SnapshotReader
+from chalicelib.fantasy.teams.matrix import MatrixReader
 from chalicelib.text import SEPARATOR
 
 _TEAMS_PER_BATCH = 1000
@@ -28,8 +28,8 @@ _TEAMS_PER_BATCH = 1000
 class SeasonTables:
     catalog: Catalog
     submitter: ScoreSubmitter
-    sheets: Sheets
-    rankings: Rankings
+    matrices: MatrixReader
+    rankings: SnapshotReader
 
     def check_board(self, name: str, rules: Rules) -> None:
         try:
@@ -43,13 +43,13 @@ class SeasonTables:
 
     def feed(self, contest: Contest, rules: Rules) -> int:
         """Returns how many totals the board refused. Submission ids make a second run count for nothing."""
-        if contest.terms.season_board is None or (contest.state is State.VOID and contest.undone is None):
+        if contest.terms.season_board is None or (contest.state is State.VOID and contest.reverted is None):
             return 0
-        assert contest.sheet is not None
+        assert contest.matrix is not None
         settler, refused = Caller(KeyRole.SERVER, contest.history[-1].key_id), 0
-        for start in range(0, contest.sheet.teams, _TEAMS_PER_BATCH):
+        for start in range(0, contest.matrix.teams, _TEAMS_PER_BATCH):
             claims = self._claims(
-                contest, rules, range(start, min(start + _TEAMS_PER_BATCH, contest.sheet.teams))
+                contest, rules, range(start, min(start + _TEAMS_PER_BATCH, contest.matrix.teams))
             )
             refused += (
                 len(self.submitter.submit_batch(settler, dict(enumerate(claims))).refusals) if claims else 0
@@ -59,23 +59,23 @@ class SeasonTables:
         return refused
 
     def _claims(self, contest: Contest, rules: Rules, rows: range) -> list[ScoreRequest]:
-        board, sheet, settlement = contest.terms.season_board, contest.sheet, contest.settlement
-        assert board is not None and sheet is not None and settlement is not None
+        board, matrix, settlement = contest.terms.season_board, contest.matrix, contest.settlement
+        assert board is not None and matrix is not None and settlement is not None
         claims = []
         for team_id, user_id, lineup in zip(
-            self.sheets.team_ids(sheet, rows),
-            self.sheets.user_ids(sheet, rows),
-            self.sheets.lineups(sheet, rows.start, rows.stop),
+            self.matrices.team_ids(matrix, rows),
+            self.matrices.user_ids(matrix, rows),
+            self.matrices.lineups(matrix, rows.start, rows.stop),
             strict=True,
         ):
             owed = (
                 0
                 if contest.state is State.VOID
-                else self.rankings.total(lineup, settlement.snapshot, sheet, rules)
+                else self.rankings.total(lineup, settlement.snapshot, matrix, rules)
             )
-            if contest.undone:
-                owed -= self.rankings.total(lineup, contest.undone.snapshot, sheet, rules)
-            if user_id and (owed or not contest.undone):
+            if contest.reverted:
+                owed -= self.rankings.total(lineup, contest.reverted.snapshot, matrix, rules)
+            if user_id and (owed or not contest.reverted):
                 team = hashlib.blake2s(f"{contest.contest_id}{SEPARATOR}{team_id}".encode(), digest_size=16)
                 submission_id = f"contest-{team.hexdigest()}-{settlement.number}"
                 claims.append(

@@ -10,7 +10,7 @@ from chalicelib.clock import MINUTE, Clock
 from chalicelib.errors import Conflict, InvalidInput, NotFound, quoted
 from chalicelib.fantasy.contests.models import Contest, State, Terms
 from chalicelib.fantasy.contests.season import SeasonTables
-from chalicelib.fantasy.matches.changes import Follower
+from chalicelib.fantasy.matches.changes import LinkedContest
 from chalicelib.fantasy.matches.models import Athlete
 from chalicelib.fantasy.matches.service import Matches
 from chalicelib.fantasy.rules.engine import Rules
@@ -18,7 +18,7 @@ from chalicelib.fantasy.rules.service import RuleSets
 from chalicelib.fantasy.teams.store.teams import TeamStore
 
 MOST_MATCHES = 100
-# A sheet numbers athletes in 16 bits.
+# A matrix numbers athletes in 16 bits.
 MOST_ATHLETES = 30_000
 
 _RECENT = MINUTE
@@ -63,11 +63,11 @@ class Contests:
     def refresh(self, contest_id: str) -> Contest:
         return _found(self.records.refresh(contest_id), contest_id)
 
-    def refresh_if_recent(self, followers: Iterable[Follower]) -> None:
+    def refresh_if_recent(self, links: Iterable[LinkedContest]) -> None:
         """A Redis that went back in time can hold a copy from before a change, until that copy expires."""
-        for follower in followers:
-            if self.clock.wall() - follower.wall < _RECENT:
-                self.refresh(follower.contest_id)
+        for link in links:
+            if self.clock.wall() - link.wall < _RECENT:
+                self.refresh(link.contest_id)
 
     def change(self, contest_id: str, edit: Callable[[Contest], Contest]) -> Contest:
         return _found(self.records.change(contest_id, lambda old: edit(_found(old, contest_id))), contest_id)

@@ -22,7 +22,7 @@ class UserData:
         return {contest_id: teams for contest_id, teams in held.items() if teams}
 
     def erase(self, user_id: str) -> Iterator[None]:
-        """No message carries a team and every rebuild starts from the sheet, so nothing brings one back.
+        """No message carries a team and every rebuild starts from the matrix, so nothing brings one back.
 
         The index goes last: an erasure that was cut short finds its contests again.
         """

@@ -8,8 +8,8 @@ from chalicelib.fantasy.contests.models import Contest, State
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.matches.scores import MatchScores
 from chalicelib.fantasy.standings.models import Snapshot
-from chalicelib.fantasy.standings.ordering import Orderer
-from chalicelib.fantasy.standings.service import Due, Publisher
+from chalicelib.fantasy.standings.service import SnapshotInputs, SnapshotPublisher
+from chalicelib.fantasy.standings.sorter import TeamSorter
 from chalicelib.fantasy.standings.store import SnapshotStore
 from chalicelib.fantasy.teams.columns import ColumnLost
 from chalicelib.fantasy.teams.store.columns import ColumnStore
@@ -26,8 +26,8 @@ class Verifier:
 
     contests: Contests
     scores: MatchScores
-    publisher: Publisher
-    orderer: Orderer
+    publisher: SnapshotPublisher
+    sorter: TeamSorter
     columns: ColumnStore
     snapshots: SnapshotStore
 
@@ -44,19 +44,19 @@ class Verifier:
             if self.columns.differs_from_copy(column):
                 yield f"The copy of column {column.name} differs"
         if contest.state is State.LIVE:
-            (due,) = self.publisher.due([contest.follower()])
+            (due,) = self.publisher.due([contest.link()])
             recent = self.snapshots.recent(contest.contest_id)
             if not recent:
                 yield "The standings are missing"
-            elif not due.is_met_by(recent[0]):
+            elif not due.is_source_of(recent[0]):
                 yield f"The standings are at version {recent[0].version}, and the logs at {due.version}"
             elif not self._holds_what_is_due(contest, due, recent[0]):
                 yield "The standings are not what the lineups and points give"
 
-    def _holds_what_is_due(self, contest: Contest, due: Due, snapshot: Snapshot) -> bool:
+    def _holds_what_is_due(self, contest: Contest, due: SnapshotInputs, snapshot: Snapshot) -> bool:
         expected: list[bytes | memoryview] = [due.tally.encoded()]
         if snapshot.order:
-            expected += self.orderer.compute(due.follower.sheet, self.contests.rules(contest), due.tally)
+            expected += self.sorter.compute(due.link.matrix, self.contests.rules(contest), due.tally)
         try:
             return [self.columns.span(column) for column in snapshot.columns] == expected
         except ColumnLost:

@@ -17,20 +17,20 @@ from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings.models import PINNED_SECONDS, Snapshot
 from chalicelib.fantasy.standings.store import SnapshotStore
 from chalicelib.fantasy.teams.columns import ColumnLost
-from chalicelib.fantasy.teams.matrix import Sheet
+from chalicelib.fantasy.teams.matrix import LineupMatrix
 
 _SECONDS_BETWEEN_ALARMS = 5
 
 
-class View(NamedTuple):
+class ContestView(NamedTuple):
     contest: Contest
     rules: Rules
-    sheet: Sheet
+    matrix: LineupMatrix
     snapshot: Snapshot
     previous: Snapshot | None
 
 
-class Views:
+class SnapshotSelector:
     def __init__(self, contests: Contests, snapshots: SnapshotStore, tasks: Tasks, clock: Clock) -> None:
         self._contests = contests
         self._snapshots = snapshots
@@ -40,7 +40,7 @@ class Views:
         self._alarms: TTLCache[str, bool] = clock.cache(_SECONDS_BETWEEN_ALARMS, size=1000)
 
     @contextmanager
-    def reading(self, contest: Contest, version: int | None = None) -> Iterator[View]:
+    def reading(self, contest: Contest, version: int | None = None) -> Iterator[ContestView]:
         """For a contest that has been locked. Whatever turns out to be lost is asked for at once."""
         try:
             view = self._current(contest) or self._current(
@@ -53,38 +53,41 @@ class Views:
             self._ask_for_repair(contest)
             raise
 
-    def _current(self, contest: Contest, *, fresh: bool = False) -> View | None:
+    def _current(self, contest: Contest, *, fresh: bool = False) -> ContestView | None:
         """`fresh` says that the record is DynamoDB's own, so that a settlement in it is beyond doubt."""
-        contest_id, sheet = contest.contest_id, contest.sheet
-        if sheet is None or (contest.announced == 0 and contest.state is State.LOCKING):
+        contest_id, matrix = contest.contest_id, contest.matrix
+        if matrix is None or (contest.linked_epoch == 0 and contest.state is State.LOCKING):
             raise Unavailable("The contest's teams are being locked; try again", code="locking")
-        floor = max(self._served.get(contest_id), contest.undone.snapshot.version if contest.undone else 0)
+        floor = max(
+            self._served.get(contest_id),
+            contest.reverted.snapshot.version if contest.reverted else 0,
+        )
         if contest.settlement:
             recent, floor = [contest.settlement.snapshot], 0 if fresh else floor
         else:
-            recent = [one for one in self._snapshots.recent(contest_id) if one.sheet_token == sheet.token]
+            recent = [one for one in self._snapshots.recent(contest_id) if one.matrix_token == matrix.token]
         if not recent or recent[0].version < floor:
             return None
         self._served.raise_to(contest_id, recent[0].version)
-        return View(
-            contest, self._contests.rules(contest), sheet, recent[0], recent[1] if recent[1:] else None
+        return ContestView(
+            contest, self._contests.rules(contest), matrix, recent[0], recent[1] if recent[1:] else None
         )
 
-    def _pinned(self, current: View, version: int) -> View:
+    def _pinned(self, current: ContestView, version: int) -> ContestView:
         if version > current.snapshot.version:
             raise NotFound(f"There is no version {version} yet", field="version")
         snapshot = self._still_kept(current.contest, version)
-        if snapshot is None or snapshot.sheet_token != current.sheet.token:
+        if snapshot is None or snapshot.matrix_token != current.matrix.token:
             raise Gone(f"Version {version} is no longer kept; read the latest", field="version")
         return current._replace(snapshot=snapshot, previous=None)
 
     def _still_kept(self, contest: Contest, version: int) -> Snapshot | None:
-        """Redis knows when one live version replaced another. Settling and reopening are on the record."""
+        """Redis knows when one live version replaced another. ContestSettler and reopening are on the record."""
         cutoff = self._clock.now() - PINNED_SECONDS * SECOND
-        if contest.undone and contest.undone.snapshot.version == version:
+        if contest.reverted and contest.reverted.snapshot.version == version:
             reopened = any(act.action is Action.REOPEN and act.at >= cutoff for act in contest.history)
-            return contest.undone.snapshot if reopened else None
-        for settled in (contest.undone, contest.settlement):
+            return contest.reverted.snapshot if reopened else None
+        for settled in (contest.reverted, contest.settlement):
             if settled and settled.snapshot.version > version and settled.at < cutoff:
                 return None
         return self._snapshots.pinned(contest.contest_id, version)

@@ -11,14 +11,14 @@ from chalicelib.backends.tasks.models import AFTER_REQUEST, Steps
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import SECOND
 from chalicelib.errors import Unavailable
-from chalicelib.fantasy.contests.entries import LONGEST_REQUEST, Entries
-from chalicelib.fantasy.contests.link import MatchLinker
-from chalicelib.fantasy.contests.locking import Locking
+from chalicelib.fantasy.contests.linking import MatchLinker
+from chalicelib.fantasy.contests.locking import ContestLocker
 from chalicelib.fantasy.contests.models import Contest
+from chalicelib.fantasy.contests.registration import LONGEST_REQUEST, TeamRegistrar
 from chalicelib.fantasy.contests.service import Contests
-from chalicelib.fantasy.contests.settling import ResultDelivery, Settling
+from chalicelib.fantasy.contests.settlement import ContestSettler, ResultDelivery
 from chalicelib.fantasy.contests.tasks import AdvanceContest
-from chalicelib.fantasy.matches.changes import Stage
+from chalicelib.fantasy.matches.changes import LinkStage
 
 TEAMS_IN_A_REQUEST = 10_000
 _WAIT_IN_A_REQUEST = 3
@@ -29,10 +29,10 @@ Step = Callable[[Contest], Contest]
 @dataclass
 class Workflow:
     contests: Contests
-    entries: Entries
-    locking: Locking
+    entries: TeamRegistrar
+    locking: ContestLocker
     linker: MatchLinker
-    settling: Settling
+    settling: ContestSettler
     delivery: ResultDelivery
     tasks: Tasks
 
@@ -53,7 +53,7 @@ class Workflow:
     def advance(self, task: AdvanceContest) -> Steps:
         contest = self.contests.consistent(task.contest_id)
         while step := self._next_step(contest):
-            if contest.sheet is None and not self.entries.wait_for_writers(
+            if contest.matrix is None and not self.entries.wait_for_writers(
                 task.contest_id, 2 * LONGEST_REQUEST / SECOND
             ):
                 raise Unavailable("Teams are still being entered")
@@ -64,24 +64,24 @@ class Workflow:
     def _next_step(self, contest: Contest) -> Step | None:
         if contest.rules is None:  # It was never locked.
             return None
-        if contest.sheet is None:
+        if contest.matrix is None:
             return self.locking.pack
         if contest.erased_users:
             return self.locking.redact
-        if contest.announced < contest.epoch:
+        if contest.linked_epoch < contest.epoch:
             return self.linker.link
-        if contest.old_sheets:
-            return self.locking.delete_old_sheets
-        if contest.stage is Stage.LIVE:
+        if contest.old_matrices:
+            return self.locking.delete_old_matrices
+        if contest.stage is LinkStage.LIVE:
             return None
         if contest.settlement is None:
             return self.settling.freeze
         return None if contest.settlement.delivered else self.delivery.deliver
 
     def _is_quick(self, step: Step, contest: Contest) -> bool:
-        if contest.sheet is not None:
-            publishes_nothing = step == self.linker.link and contest.stage is not Stage.LIVE
-            return publishes_nothing or contest.sheet.teams <= TEAMS_IN_A_REQUEST
+        if contest.matrix is not None:
+            publishes_nothing = step == self.linker.link and contest.stage is not LinkStage.LIVE
+            return publishes_nothing or contest.matrix.teams <= TEAMS_IN_A_REQUEST
         if not self.entries.wait_for_writers(contest.contest_id, _WAIT_IN_A_REQUEST):
             return False
         return not self.entries.teams.seem_more_than(contest.contest_id, TEAMS_IN_A_REQUEST)

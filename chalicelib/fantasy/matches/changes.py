@@ -8,29 +8,29 @@ from chalicelib.backends.queues import Message
 from chalicelib.fantasy.matches.events import Event
 from chalicelib.fantasy.matches.models import Match
 from chalicelib.fantasy.rules.models import RulesRef
-from chalicelib.fantasy.teams.matrix import Sheet
+from chalicelib.fantasy.teams.matrix import LineupMatrix
 
 
 class _Change(msgspec.Struct, frozen=True, kw_only=True, tag_field="type"):
     at: int
 
 
-class Listed(_Change, frozen=True, tag="listed"):
+class RosterChange(_Change, frozen=True, tag="listed"):
     match: Match
 
 
-class Fed(_Change, frozen=True, tag="fed"):
+class EventBatch(_Change, frozen=True, tag="fed"):
     """Events of one request. `at` is when they were accepted, which decides between equal revisions."""
 
     batch_id: str
     events: list[Event]
 
 
-class Finished(_Change, frozen=True, tag="finished"):
+class MatchFinish(_Change, frozen=True, tag="finished"):
     pass
 
 
-class Replayed(_Change, frozen=True, tag="replayed"):
+class MatchReplay(_Change, frozen=True, tag="replayed"):
     key_id: str
 
 
@@ -50,7 +50,7 @@ class PointsChange(msgspec.Struct, frozen=True, array_like=True):
     after: int
 
 
-class Corrected(_Change, frozen=True, tag="corrected"):
+class CorrectionRecord(_Change, frozen=True, tag="corrected"):
     """A correction with its audit record. Its points are scaled by `decimals`."""
 
     correction: Correction
@@ -61,30 +61,30 @@ class Corrected(_Change, frozen=True, tag="corrected"):
     affected_teams: int = 0
 
 
-class Stage(StrEnum):
+class LinkStage(StrEnum):
     LIVE = "live"
     SETTLED = "settled"
     VOID = "void"
 
 
-class Follower(_Change, frozen=True, tag="follower"):
+class LinkedContest(_Change, frozen=True, tag="follower"):
     """A locked contest on this match, with all that scoring it needs. The highest `epoch` stands."""
 
     contest_id: str
     epoch: int
-    stage: Stage
+    stage: LinkStage
     match_ids: tuple[str, ...]
     rules: RulesRef
-    sheet: Sheet
+    matrix: LineupMatrix = msgspec.field(name="sheet")
     wall: int = 0  # `at`, in real time.
 
 
-Change = Listed | Fed | Finished | Replayed | Corrected | Follower
+Change = RosterChange | EventBatch | MatchFinish | MatchReplay | CorrectionRecord | LinkedContest
 
 
 class ScoreMatch(Message, frozen=True, tag="fantasy.score"):
     """On the feed queue: store the batch, if there is one, then bring the match's standings up to date."""
 
     match_id: str
-    batch: Fed | None = None
+    batch: EventBatch | None = None
     correction_id: str | None = None

@@ -17,23 +17,23 @@ from chalicelib import telemetry
 from chalicelib.backends.item_sets import ItemSets
 from chalicelib.backends.queues import Queue, Queues
 from chalicelib.clock import Clock
-from chalicelib.fantasy.matches.changes import Change, Fed, Follower, ScoreMatch
+from chalicelib.fantasy.matches.changes import Change, EventBatch, LinkedContest, ScoreMatch
 from chalicelib.fantasy.matches.events import Event
 from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.models import MAX_ITEM_BYTES
-from chalicelib.fantasy.matches.scorebook import Scorebook
 from chalicelib.fantasy.matches.scorecards import Scorecard
+from chalicelib.fantasy.matches.state import MatchState
 
 T = TypeVar("T")
 
 
 class MatchNow(NamedTuple):
     card: Scorecard
-    followers: list[Follower]
+    links: list[LinkedContest]
 
     @classmethod
-    def of(cls, book: Scorebook) -> Self:
-        return cls(book.scorecard(), list(book.followers.values()))
+    def of(cls, state: MatchState) -> Self:
+        return cls(state.scorecard(), list(state.links.values()))
 
 
 @dataclass
@@ -45,29 +45,31 @@ class Feed:
 
     def accept(self, match_id: str, events: Sequence[Event]) -> None:
         at, request_id = self.clock.now(), secrets.token_hex(8)
-        batches = [Fed(f"{request_id}-{n:03d}", part, at=at) for n, part in enumerate(_item_sized(events))]
+        batches = [
+            EventBatch(f"{request_id}-{n:03d}", part, at=at) for n, part in enumerate(_item_sized(events))
+        ]
         for batch in batches:
             self.inbox.put(match_id, batch.batch_id, msgspec.json.encode(batch))
         self.queues.send(Queue.FEED, [ScoreMatch(match_id, batch) for batch in batches])
 
     def changed_at(self, match_id: str) -> int:
-        with self.logs.current(match_id) as book:
-            return book.changed_at
+        with self.logs.current(match_id) as state:
+            return state.changed_at
 
-    def store(self, match_id: str, batches: Sequence[Fed]) -> MatchNow:
+    def store(self, match_id: str, batches: Sequence[EventBatch]) -> MatchNow:
         """Puts in the log those that are not there yet."""
         groups = list(_item_sized(list({batch.batch_id: batch for batch in batches}.values())))
         for group in groups[:-1]:
             self._store_entry(match_id, group)
         return self._store_entry(match_id, groups[-1] if groups else [])
 
-    def acknowledge(self, match_id: str, batches: Iterable[Fed]) -> None:
+    def acknowledge(self, match_id: str, batches: Iterable[EventBatch]) -> None:
         self.inbox.remove(match_id, [batch.batch_id for batch in batches])
 
-    def absorb(self, match_id: str, accepted_before: int | None = None) -> MatchNow:
+    def drain_inbox(self, match_id: str, accepted_before: int | None = None) -> MatchNow:
         """Stores what is still on its way. Its messages follow, and find only the standings left to do."""
         batches = [
-            msgspec.json.decode(mark.content, type=Fed)
+            msgspec.json.decode(mark.content, type=EventBatch)
             for mark in self.inbox.all(match_id)
             if accepted_before is None or mark.at < accepted_before
         ]
@@ -75,15 +77,15 @@ class Feed:
         self.acknowledge(match_id, batches)
         return now
 
-    def _store_entry(self, match_id: str, batches: list[Fed]) -> MatchNow:
-        unseen: list[Fed] = []
+    def _store_entry(self, match_id: str, batches: list[EventBatch]) -> MatchNow:
+        unseen: list[EventBatch] = []
 
-        def keep_unseen(book: Scorebook) -> list[Change]:
-            unseen[:] = [batch for batch in batches if batch.batch_id not in book.batch_ids]
+        def keep_unseen(state: MatchState) -> list[Change]:
+            unseen[:] = [batch for batch in batches if batch.batch_id not in state.batch_ids]
             return list(unseen)
 
-        with self.logs.extended(match_id, keep_unseen, hopeful=True) as book:
-            now = MatchNow.of(book)
+        with self.logs.appending(match_id, keep_unseen, optimistic=True) as state:
+            now = MatchNow.of(state)
         forms = Counter(
             "void" if event.void else "delivery" if event.ball else "stats"
             for batch in unseen

@@ -9,11 +9,11 @@ import msgspec
 from chalicelib.auth.models import Caller
 from chalicelib.errors import NotFound, RedisUnavailable, quoted
 from chalicelib.fantasy.high_water import HighWater
-from chalicelib.fantasy.matches.changes import Change, Corrected, Fed, Listed
+from chalicelib.fantasy.matches.changes import Change, CorrectionRecord, EventBatch, RosterChange
 from chalicelib.fantasy.matches.events import Event
 from chalicelib.fantasy.matches.match_logs import MatchLogs
-from chalicelib.fantasy.matches.scorebook import Scorebook
 from chalicelib.fantasy.matches.scorecards import AthleteScore, Scorecard
+from chalicelib.fantasy.matches.state import MatchState
 from chalicelib.fantasy.matches.store import ScorecardCopies
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.service import RuleSets
@@ -69,10 +69,10 @@ class MatchScores:
         with suppress(RedisUnavailable):
             card = self._copies.get(match_id)
         if card is None or card.version < floor:
-            with self._logs.current(match_id) as book:
-                if book.match is None:
+            with self._logs.current(match_id) as state:
+                if state.match is None:
                     raise NotFound(f"There is no match {quoted(match_id)}")
-                card = book.scorecard()
+                card = state.scorecard()
             self.share(card)
         self._seen.raise_to(match_id, card.version)
         return card
@@ -93,16 +93,16 @@ class MatchScores:
     def history(self, caller: Caller, match_id: str, athlete_id: str, rules: Rules) -> Iterator[PointsStep]:
         """In the order in which things were stored, which is the order in which readers saw them."""
         caller.require_key()
-        book = Scorebook()
+        state = MatchState()
         line: dict[str, int] = {}
         breakdown: dict[str, int] = {}
         for version, entry in enumerate(self._logs.entries(match_id), 1):
             for change in entry:
-                for event in _applied_stepwise(book, change):
-                    before, line = line, book.line(athlete_id)
-                    if isinstance(change, Fed) and line == before and not rules.compares_athletes:
+                for event in _applied_stepwise(state, change):
+                    before, line = line, state.line(athlete_id)
+                    if isinstance(change, EventBatch) and line == before and not rules.compares_athletes:
                         continue
-                    for score in book.scorecard().scores(rules, only=athlete_id):
+                    for score in state.scorecard().scores(rules, only=athlete_id):
                         if score.breakdown != breakdown:
                             breakdown = score.breakdown
                             yield PointsStep(change.at, version, event, _correction_id(change), score)
@@ -110,31 +110,31 @@ class MatchScores:
     def revisions(self, caller: Caller, match_id: str, event_id: str) -> list[Revision]:
         """Everything that was ever stored under one event id."""
         caller.require_key()
-        book, found = Scorebook(), []
+        state, found = MatchState(), []
         for entry in self._logs.entries(match_id):
-            book.enter(entry)
+            state.enter(entry)
             found += [(change, e) for change in entry for e in _events(change) if e.event_id == event_id]
         if not found:
             raise NotFound(f"Match {quoted(match_id)} has no event {quoted(event_id)}")
-        standing = book.standing(event_id)
+        standing = state.standing(event_id)
         return [
             Revision(change.at, event, _correction_id(change), event is standing) for change, event in found
         ]
 
 
-def _applied_stepwise(book: Scorebook, change: Change) -> Iterator[Event | None]:
-    if isinstance(change, Fed):
-        yield from (event for index, event in enumerate(change.events) if book.feed(change, index))
-    elif isinstance(change, Corrected | Listed):
-        book.apply(change)
+def _applied_stepwise(state: MatchState, change: Change) -> Iterator[Event | None]:
+    if isinstance(change, EventBatch):
+        yield from (event for index, event in enumerate(change.events) if state.feed(change, index))
+    elif isinstance(change, CorrectionRecord | RosterChange):
+        state.apply(change)
         yield next(iter(_events(change)), None)
 
 
 def _events(change: Change) -> list[Event]:
-    if isinstance(change, Corrected) and change.correction.event:
+    if isinstance(change, CorrectionRecord) and change.correction.event:
         return [change.correction.event]
-    return change.events if isinstance(change, Fed) else []
+    return change.events if isinstance(change, EventBatch) else []
 
 
 def _correction_id(change: Change) -> str | None:
-    return change.correction.correction_id if isinstance(change, Corrected) else None
+    return change.correction.correction_id if isinstance(change, CorrectionRecord) else None

@@ -9,14 +9,14 @@ from chalicelib.backends.queues import Queue, Queues
 from chalicelib.backends.records import Records
 from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, InvalidInput, NotFound, quoted
-from chalicelib.fantasy.matches.changes import Change, Finished, Listed, Replayed, ScoreMatch
+from chalicelib.fantasy.matches.changes import Change, MatchFinish, MatchReplay, RosterChange, ScoreMatch
 from chalicelib.fantasy.matches.events import EventChecker
 from chalicelib.fantasy.matches.feed import Feed
 from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.models import Athlete, Match, check_roster
-from chalicelib.fantasy.matches.scorebook import Scorebook
 from chalicelib.fantasy.matches.scorecards import Scorecard
 from chalicelib.fantasy.matches.scores import MatchScores
+from chalicelib.fantasy.matches.state import MatchState
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.service import RuleSets
 
@@ -36,21 +36,25 @@ class Matches:
     def put(self, match_id: str, rule_set_id: str, athletes: Sequence[Athlete]) -> Scorecard:
         latest = self.rule_sets.latest(rule_set_id, "ruleSet")
         if self.records.consistent(match_id):
-            self.feed.absorb(match_id)  # An accepted event binds the roster, even one that is still queued.
+            self.feed.drain_inbox(
+                match_id
+            )  # An accepted event binds the roster, even one that is still queued.
 
-        def relist(book: Scorebook) -> list[Change]:
-            rules = self._version_for(book, latest)
+        def relist(state: MatchState) -> list[Change]:
+            rules = self._version_for(state, latest)
             check_roster(athletes, rules)
-            wanted = Match(match_id, book.match.revision if book.match else 0, rules.ref, tuple(athletes))
-            if wanted == book.match:
+            wanted = Match(match_id, state.match.revision if state.match else 0, rules.ref, tuple(athletes))
+            if wanted == state.match:
                 return []
-            _check_nothing_is_lost(book, wanted)
+            _check_nothing_is_lost(state, wanted)
             return [
-                Listed(msgspec.structs.replace(wanted, revision=wanted.revision + 1), at=self.clock.now())
+                RosterChange(
+                    msgspec.structs.replace(wanted, revision=wanted.revision + 1), at=self.clock.now()
+                )
             ]
 
-        with self.logs.extended(match_id, relist) as book:
-            card = book.scorecard()
+        with self.logs.appending(match_id, relist) as state:
+            card = state.scorecard()
         self.records.change(
             match_id, lambda old: old if old and old.revision > card.match.revision else card.match
         )
@@ -67,11 +71,13 @@ class Matches:
         return EventChecker(match, self.rule_sets.get(match.rules))
 
     def finish(self, match_id: str) -> Scorecard:
-        return self._change(match_id, lambda book: [] if book.finished else [Finished(at=self.clock.now())])
+        return self._change(
+            match_id, lambda state: [] if state.finished else [MatchFinish(at=self.clock.now())]
+        )
 
     def replay(self, match_id: str, key_id: str) -> Scorecard:
         self.logs.forget(match_id)
-        return self._change(match_id, lambda _: [Replayed(key_id, at=self.clock.now())])
+        return self._change(match_id, lambda _: [MatchReplay(key_id, at=self.clock.now())])
 
     def announce(self, card: Scorecard, correction_id: str | None = None) -> Scorecard:
         """Shows a change to readers now, and leaves the standings to the scoring function."""
@@ -79,32 +85,32 @@ class Matches:
         self.queues.send(Queue.FEED, [ScoreMatch(card.match.match_id, correction_id=correction_id)])
         return card
 
-    def _change(self, match_id: str, decide: Callable[[Scorebook], list[Change]]) -> Scorecard:
+    def _change(self, match_id: str, decide: Callable[[MatchState], list[Change]]) -> Scorecard:
         self.get(match_id)
-        self.feed.absorb(match_id)  # Or a finish could overtake a player's only event, and bench them.
-        with self.logs.extended(match_id, decide) as book:
-            card = book.scorecard()
+        self.feed.drain_inbox(match_id)  # Or a finish could overtake a player's only event, and bench them.
+        with self.logs.appending(match_id, decide) as state:
+            card = state.scorecard()
         return self.announce(card)
 
-    def _version_for(self, book: Scorebook, latest: Rules) -> Rules:
+    def _version_for(self, state: MatchState, latest: Rules) -> Rules:
         """Stored amounts and locked contests depend on which stats the feed takes, and how finely."""
-        if book.match is None or book.match.rules.id != latest.ref.id or not _is_in_play(book):
+        if state.match is None or state.match.rules.id != latest.ref.id or not _is_in_play(state):
             return latest
-        current = self.rule_sets.get(book.match.rules)
+        current = self.rule_sets.get(state.match.rules)
         keeps_stats = current.stat_decimals.items() <= latest.stat_decimals.items()
         return latest if keeps_stats and current.decimals == latest.decimals else current
 
 
-def _is_in_play(book: Scorebook) -> bool:
-    return bool(book.batch_ids or book.corrections or book.followers)
+def _is_in_play(state: MatchState) -> bool:
+    return bool(state.batch_ids or state.corrections or state.links)
 
 
-def _check_nothing_is_lost(book: Scorebook, wanted: Match) -> None:
-    if book.match is None:
+def _check_nothing_is_lost(state: MatchState, wanted: Match) -> None:
+    if state.match is None:
         return
-    if book.match.rules.id != wanted.rules.id and _is_in_play(book):
+    if state.match.rules.id != wanted.rules.id and _is_in_play(state):
         raise Conflict("A match with events or locked contests keeps its rule set", field="ruleSet")
-    card = book.scorecard()
+    card = state.scorecard()
     dropped = {*card.lines, *card.adjustments} - {athlete.athlete_id for athlete in wanted.athletes}
     if dropped:
         raise Conflict(

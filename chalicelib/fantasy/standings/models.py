@@ -9,14 +9,14 @@ from chalicelib.fantasy.teams.columns import Column
 # How long a version stays readable after the next one.
 PINNED_SECONDS = 60
 # A contest of up to this many teams needs no order written down: readers rank it from the tally.
-RANKED_ON_READ = 250
+MOST_TEAMS_RANKED_ON_READ = 250
 
 
 class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
     """`version` is the sum of the positions in the contest's matches' logs, so it only ever rises."""
 
     version: int
-    sheet_token: str
+    matrix_token: str = msgspec.field(name="sheet_token")
     tally: Column
     order: Column | None = None
     levels: Column | None = None
@@ -27,7 +27,7 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
         return [column for column in (self.tally, self.order, self.levels, self.prizes) if column]
 
 
-class Offer(NamedTuple):
+class PublishRequest(NamedTuple):
     """Standings with equal fingerprints are equal. Without a snapshot, an offer only asks if one is wanted."""
 
     contest_id: str
@@ -36,7 +36,7 @@ class Offer(NamedTuple):
     snapshot: Snapshot | None = None
 
 
-class Receipt(NamedTuple):
+class PublishResult(NamedTuple):
     wanted: bool
     published: bool
     current_version: int

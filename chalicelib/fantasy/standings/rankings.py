@@ -14,7 +14,7 @@ from chalicelib.fantasy.standings import team_scores
 from chalicelib.fantasy.standings.models import Snapshot
 from chalicelib.fantasy.standings.tallies import Tally
 from chalicelib.fantasy.teams.columns import Column
-from chalicelib.fantasy.teams.matrix import Sheet, Sheets
+from chalicelib.fantasy.teams.matrix import LineupMatrix, MatrixReader
 from chalicelib.fantasy.teams.models import Lineup
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
@@ -25,26 +25,26 @@ _WINDOW = 8192
 _PROBES = 64
 
 
-class Placed(NamedTuple):
+class RankedRow(NamedTuple):
     row: int
     rank: int
     score: int
 
 
-class Ranking(Protocol):
-    def places(self, start: int, stop: int) -> list[Placed]: ...
+class TeamRanking(Protocol):
+    def places(self, start: int, stop: int) -> list[RankedRow]: ...
 
     def rank_of(self, score: int) -> int: ...
 
     def place_of(self, row: int, score: int) -> int: ...
 
 
-class RankedOnRead:
+class InMemoryRanking:
     def __init__(self, totals: Sequence[int]) -> None:
         self._sorted = sorted((-score, row) for row, score in enumerate(totals))
 
-    def places(self, start: int, stop: int) -> list[Placed]:
-        return [Placed(row, self.rank_of(-key), -key) for key, row in self._sorted[start:stop]]
+    def places(self, start: int, stop: int) -> list[RankedRow]:
+        return [RankedRow(row, self.rank_of(-key), -key) for key, row in self._sorted[start:stop]]
 
     def rank_of(self, score: int) -> int:
         return bisect_left(self._sorted, (-score, 0)) + 1
@@ -54,7 +54,7 @@ class RankedOnRead:
 
 
 @dataclass
-class RankedInColumns:
+class ColumnRanking:
     """Reads a few cells of the order and of the levels, however many teams there are."""
 
     order: Column
@@ -62,7 +62,7 @@ class RankedInColumns:
     columns: ColumnStore
     whole: Callable[[Column], bytes]
 
-    def places(self, start: int, stop: int) -> list[Placed]:
+    def places(self, start: int, stop: int) -> list[RankedRow]:
         rows = [row for (row,) in _ROW.iter_unpack(self._span(self.order, start, stop))]
         if not rows:
             return []
@@ -70,7 +70,7 @@ class RankedInColumns:
         levels = list(_LEVEL.iter_unpack(self._span(self.levels, first, first + len(rows))))
         ends = [*(ahead for _, ahead in levels[1:]), stop]
         return [
-            Placed(row, ahead + 1, score)
+            RankedRow(row, ahead + 1, score)
             for (score, ahead), end in zip(levels, ends, strict=True)
             if ahead < stop
             for row in rows[max(0, ahead - start) : end - start]
@@ -116,23 +116,23 @@ class RankedInColumns:
         return self.columns.span(column, start, stop)
 
 
-class Rankings:
+class SnapshotReader:
     """Snapshots never change, so what is worked out from one can be kept."""
 
-    def __init__(self, columns: ColumnStore, sheets: Sheets) -> None:
+    def __init__(self, columns: ColumnStore, matrices: MatrixReader) -> None:
         self._columns = columns
-        self._sheets = sheets
+        self._matrices = matrices
         self.tally = lru_cache(maxsize=128)(self._read_tally)
         self._whole = lru_cache(maxsize=64)(columns.span)
         self._small = lru_cache(maxsize=256)(self._rank_small)
 
-    def of(self, snapshot: Snapshot, sheet: Sheet, rules: Rules) -> Ranking:
+    def of(self, snapshot: Snapshot, matrix: LineupMatrix, rules: Rules) -> TeamRanking:
         if snapshot.order and snapshot.levels:
-            return RankedInColumns(snapshot.order, snapshot.levels, self._columns, self._whole)
-        return self._small(snapshot.tally, sheet, rules)
+            return ColumnRanking(snapshot.order, snapshot.levels, self._columns, self._whole)
+        return self._small(snapshot.tally, matrix, rules)
 
-    def total(self, lineup: Lineup, snapshot: Snapshot, sheet: Sheet, rules: Rules) -> int:
-        return team_scores.total(lineup, rules, self._sheets.pool(sheet).roles, self.tally(snapshot.tally))
+    def total(self, lineup: Lineup, snapshot: Snapshot, matrix: LineupMatrix, rules: Rules) -> int:
+        return team_scores.total(lineup, rules, self._matrices.pool(matrix).roles, self.tally(snapshot.tally))
 
     def prizes(self, snapshot: Snapshot, start: int, stop: int) -> list[int]:
         """Shorter than asked for, past the last team that wins any."""
@@ -142,7 +142,7 @@ class Rankings:
     def _read_tally(self, column: Column) -> Tally:
         return msgspec.json.decode(self._columns.span(column), type=Tally)
 
-    def _rank_small(self, tally_column: Column, sheet: Sheet, rules: Rules) -> RankedOnRead:
-        roles, tally = self._sheets.pool(sheet).roles, self.tally(tally_column)
-        lineups = self._sheets.lineups(sheet, 0, sheet.teams)
-        return RankedOnRead([team_scores.total(lineup, rules, roles, tally) for lineup in lineups])
+    def _rank_small(self, tally_column: Column, matrix: LineupMatrix, rules: Rules) -> InMemoryRanking:
+        roles, tally = self._matrices.pool(matrix).roles, self.tally(tally_column)
+        lineups = self._matrices.lineups(matrix, 0, matrix.teams)
+        return InMemoryRanking([team_scores.total(lineup, rules, roles, tally) for lineup in lineups])

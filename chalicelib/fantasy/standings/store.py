@@ -10,7 +10,7 @@ from more_itertools import sliced
 
 from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script, ScriptCall
 from chalicelib.clock import SECOND, Clock
-from chalicelib.fantasy.standings.models import PINNED_SECONDS, Offer, Receipt, Snapshot
+from chalicelib.fantasy.standings.models import PINNED_SECONDS, PublishRequest, PublishResult, Snapshot
 from chalicelib.fantasy.teams.store.columns import LIFE_SECONDS
 
 _PUBLISH = Script(Path(__file__).parent / "lua/publish.lua")
@@ -32,7 +32,7 @@ class SnapshotStore:
     redis: RedisClient
     clock: Clock
 
-    def offer(self, offers: Sequence[Offer], *, force: bool = False) -> list[Receipt]:
+    def offer(self, offers: Sequence[PublishRequest], *, force: bool = False) -> list[PublishResult]:
         """Publishes each snapshot that is news. `force` also replaces one that looks the same."""
         now = self.clock.now()
         shared = [b"%d" % n for n in (now, now - PINNED_SECONDS * SECOND, LIFE_SECONDS, force)]
@@ -55,7 +55,7 @@ class SnapshotStore:
                 paged = offer.snapshot is not None and offer.snapshot.order is not None
                 replaced = [_snapshot(member) for member in before] if paged else []
                 receipts.append(
-                    Receipt(
+                    PublishResult(
                         outcome == PublishStatus.WANTED, outcome == PublishStatus.PUBLISHED, version, replaced
                     )
                 )

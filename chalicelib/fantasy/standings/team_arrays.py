@@ -11,7 +11,7 @@ import numpy as np
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.models import SINGLE
 from chalicelib.fantasy.standings.tallies import Tally
-from chalicelib.fantasy.teams.matrix import ROWS_PER_READ, Pool, Sheet
+from chalicelib.fantasy.teams.matrix import ROWS_PER_READ, AthletePool, LineupMatrix
 from chalicelib.fantasy.teams.packing import Array
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
@@ -19,8 +19,8 @@ from chalicelib.fantasy.teams.store.columns import ColumnStore
 _BLOCK = 32_768
 
 
-class Ordered(NamedTuple):
-    order: Array  # Rows, best first. Tied teams are in order of entry.
+class TeamOrder(NamedTuple):
+    order: Array  # MatrixRows, best first. Tied teams are in order of entry.
     levels: Array  # For each distinct total, best first: the total, and how many teams are ahead of it.
 
 
@@ -31,14 +31,14 @@ class _Selection(NamedTuple):
 
 
 class TeamArrays:
-    def __init__(self, sheet: Sheet, pool: Pool, rules: Rules, columns: ColumnStore) -> None:
-        self._sheet = sheet
+    def __init__(self, matrix: LineupMatrix, pool: AthletePool, rules: Rules, columns: ColumnStore) -> None:
+        self._sheet = matrix
         self._pool = pool
         self._rules = rules
-        width = sheet.lineups.width // 2
-        self._cells = np.empty((width, sheet.teams), np.uint8 if len(pool.athletes) < 256 else np.uint16)
-        for start in range(0, sheet.teams, ROWS_PER_READ):
-            block = np.frombuffer(columns.span(sheet.lineups, start, start + ROWS_PER_READ), "<u2")
+        width = matrix.lineups.width // 2
+        self._cells = np.empty((width, matrix.teams), np.uint8 if len(pool.athletes) < 256 else np.uint16)
+        for start in range(0, matrix.teams, ROWS_PER_READ):
+            block = np.frombuffer(columns.span(matrix.lineups, start, start + ROWS_PER_READ), "<u2")
             self._cells[:, start : start + ROWS_PER_READ] = block.reshape(-1, width).T
         self._selected: tuple[object, _Selection] | None = None
 
@@ -46,7 +46,7 @@ class TeamArrays:
     def teams(self) -> int:
         return self._sheet.teams
 
-    def ordered(self, tally: Tally) -> Ordered:
+    def ordered(self, tally: Tally) -> TeamOrder:
         return _order(*self._totals(tally))
 
     def _totals(self, tally: Tally) -> tuple[Array, int]:
@@ -129,9 +129,9 @@ class TeamArrays:
         return fielded
 
 
-def _order(totals: Array, unit: int) -> Ordered:
+def _order(totals: Array, unit: int) -> TeamOrder:
     if not len(totals):
-        return Ordered(np.empty(0, "<u4"), np.empty((0, 2), "<i8"))
+        return TeamOrder(np.empty(0, "<u4"), np.empty((0, 2), "<i8"))
     best = int(totals.max())
     behind = best - totals
     if behind.max() < 2**32:
@@ -145,4 +145,4 @@ def _order(totals: Array, unit: int) -> Ordered:
         behind = behind[order]
     starts = np.concatenate([[0], np.flatnonzero(behind[1:] != behind[:-1]) + 1])
     levels = np.stack([(best - behind[starts].astype(np.int64)) * unit, starts], axis=1)
-    return Ordered(np.ascontiguousarray(order, "<u4"), levels.astype("<i8"))
+    return TeamOrder(np.ascontiguousarray(order, "<u4"), levels.astype("<i8"))

@@ -19,7 +19,7 @@ _INDEX_CELL = struct.Struct("<II")
 TRAILING_CELLS = 3
 
 
-class Pool(msgspec.Struct, frozen=True):
+class AthletePool(msgspec.Struct, frozen=True):
     """What the numbers in a lineup's row stand for. They count from 1, since 0 is none."""
 
     athletes: list[str]
@@ -29,7 +29,7 @@ class Pool(msgspec.Struct, frozen=True):
     picks: list[tuple[int, int, int]]
 
 
-class Sheet(msgspec.Struct, frozen=True, array_like=True):
+class LineupMatrix(msgspec.Struct, frozen=True, array_like=True):
     token: str
     teams: int
     starters: int
@@ -74,63 +74,63 @@ class LockedTeam(NamedTuple):
     lineup: Lineup
 
 
-class Sheets:
+class MatrixReader:
     """Reads rows without NumPy."""
 
     def __init__(self, columns: ColumnStore) -> None:
         self._columns = columns
         self.pool = lru_cache(maxsize=256)(self._read_pool)
 
-    def find(self, sheet: Sheet, team_id: str) -> LockedTeam | None:
+    def find(self, matrix: LineupMatrix, team_id: str) -> LockedTeam | None:
         wanted = team_id.encode()
-        spot, check = _INDEX_CELL.unpack(id_hash(sheet.token, wanted))
-        home = spot % index_homes(sheet.teams)
-        cells = self._columns.span(sheet.index, home, home + sheet.index_reach + 1)
+        spot, check = _INDEX_CELL.unpack(id_hash(matrix.token, wanted))
+        home = spot % index_homes(matrix.teams)
+        cells = self._columns.span(matrix.index, home, home + matrix.index_reach + 1)
         for row in [row - 1 for hashed, row in _INDEX_CELL.iter_unpack(cells) if row and hashed == check]:
-            found, user, lineup = self._columns.row([sheet.ids, sheet.users, sheet.lineups], row)
+            found, user, lineup = self._columns.row([matrix.ids, matrix.users, matrix.lineups], row)
             if found.rstrip(b"\0") == wanted:
-                return LockedTeam(row, user.rstrip(b"\0").decode(), next(self._unpack(sheet, lineup)))
+                return LockedTeam(row, user.rstrip(b"\0").decode(), next(self._unpack(matrix, lineup)))
         return None
 
-    def team_ids(self, sheet: Sheet, rows: Sequence[int]) -> list[str]:
-        return self._texts(sheet.ids, rows)
+    def team_ids(self, matrix: LineupMatrix, rows: Sequence[int]) -> list[str]:
+        return self._texts(matrix.ids, rows)
 
-    def user_ids(self, sheet: Sheet, rows: Sequence[int]) -> list[str]:
+    def user_ids(self, matrix: LineupMatrix, rows: Sequence[int]) -> list[str]:
         """Empty for a user who was erased after the contest was settled."""
-        return self._texts(sheet.users, rows)
+        return self._texts(matrix.users, rows)
 
-    def lineups(self, sheet: Sheet, start: int, stop: int) -> Iterator[Lineup]:
-        return self._unpack(sheet, self._columns.span(sheet.lineups, start, stop))
+    def lineups(self, matrix: LineupMatrix, start: int, stop: int) -> Iterator[Lineup]:
+        return self._unpack(matrix, self._columns.span(matrix.lineups, start, stop))
 
-    def count_holders(self, sheet: Sheet, athlete_ids: frozenset[str]) -> int:
+    def count_holders(self, matrix: LineupMatrix, athlete_ids: frozenset[str]) -> int:
         """The teams that hold any of these athletes."""
-        pool = self.pool(sheet)
+        pool = self.pool(matrix)
         numbers = {number for number, athlete in enumerate(pool.athletes, 1) if athlete in athlete_ids}
         if len(numbers) <= 1:
             return sum(pool.picks[number - 1][0] for number in numbers)
-        width = sheet.lineups.width // 2
+        width = matrix.lineups.width // 2
         return sum(
             not numbers.isdisjoint(slots)
-            for start in range(0, sheet.teams, ROWS_PER_READ)
+            for start in range(0, matrix.teams, ROWS_PER_READ)
             for slots in struct.iter_unpack(
                 f"<{width - TRAILING_CELLS}H{2 * TRAILING_CELLS}x",
-                self._columns.span(sheet.lineups, start, start + ROWS_PER_READ),
+                self._columns.span(matrix.lineups, start, start + ROWS_PER_READ),
             )
         )
 
-    def _unpack(self, sheet: Sheet, packed: bytes) -> Iterator[Lineup]:
-        pool = self.pool(sheet)
-        for *slots, captain, vice, chip in struct.iter_unpack(f"<{sheet.lineups.width // 2}H", packed):
+    def _unpack(self, matrix: LineupMatrix, packed: bytes) -> Iterator[Lineup]:
+        pool = self.pool(matrix)
+        for *slots, captain, vice, chip in struct.iter_unpack(f"<{matrix.lineups.width // 2}H", packed):
             yield Lineup(
-                tuple([pool.athletes[number - 1] for number in slots[: sheet.starters] if number]),
-                tuple([pool.athletes[number - 1] for number in slots[sheet.starters :] if number]),
+                tuple([pool.athletes[number - 1] for number in slots[: matrix.starters] if number]),
+                tuple([pool.athletes[number - 1] for number in slots[matrix.starters :] if number]),
                 pool.athletes[captain - 1] if captain else None,
                 pool.athletes[vice - 1] if vice else None,
                 pool.chips[chip - 1] if chip else None,
             )
 
-    def _read_pool(self, sheet: Sheet) -> Pool:
-        return msgspec.json.decode(self._columns.span(sheet.pool), type=Pool)
+    def _read_pool(self, matrix: LineupMatrix) -> AthletePool:
+        return msgspec.json.decode(self._columns.span(matrix.pool), type=AthletePool)
 
     def _texts(self, column: Column, rows: Sequence[int]) -> list[str]:
         # No id holds a control character, so padding cannot be mistaken for part of one.
@@ -138,7 +138,7 @@ class Sheets:
 
 
 def id_hash(token: str, team_id: bytes) -> bytes:
-    """Salted with the sheet's token, since users choose the ids and could otherwise crowd the index."""
+    """Salted with the matrix's token, since users choose the ids and could otherwise crowd the index."""
     return hashlib.blake2s(token.encode() + team_id, digest_size=_INDEX_CELL.size).digest()
 
 

@@ -1,4 +1,4 @@
-"""Builds a sheet's columns. This imports NumPy, so it is imported only where a sheet is written."""
+"""Builds a matrix's columns. This imports NumPy, so it is imported only where a matrix is written."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chalicelib.fantasy.teams.columns import new_token
-from chalicelib.fantasy.teams.matrix import ROWS_PER_READ, TRAILING_CELLS, Pool, Sheet, id_hash, index_homes
+from chalicelib.fantasy.teams.matrix import (
+    ROWS_PER_READ,
+    TRAILING_CELLS,
+    AthletePool,
+    LineupMatrix,
+    id_hash,
+    index_homes,
+)
 from chalicelib.fantasy.teams.models import Team
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
@@ -20,8 +27,8 @@ _TEAMS_PER_BLOCK = 50_000
 
 
 @dataclass(frozen=True)
-class Rows:
-    """A sheet in memory. `ids` and `users` are arrays of padded bytes."""
+class MatrixRows:
+    """A matrix in memory. `ids` and `users` are arrays of padded bytes."""
 
     ids: Array
     users: Array
@@ -47,7 +54,7 @@ class Rows:
         return np.isin(self.users, _texts(user_ids))
 
 
-def rows_of(teams: Iterable[Team], roles: Mapping[str, str | None]) -> Rows:
+def rows_of(teams: Iterable[Team], roles: Mapping[str, str | None]) -> MatrixRows:
     """In order of entry. Teams become arrays a block at a time, since millions of objects would not fit."""
     athletes = {athlete: number for number, athlete in enumerate(roles, 1)}
     chips: dict[str, int] = {}
@@ -75,7 +82,7 @@ def rows_of(teams: Iterable[Team], roles: Mapping[str, str | None]) -> Rows:
     entered, ids, users, *parts = zip(*blocks, strict=True)
     order = np.argsort(np.concatenate(entered), kind="stable")
     starters, bench, leaders = map(_stacked, parts)
-    return Rows(
+    return MatrixRows(
         np.concatenate(ids)[order],
         np.concatenate(users)[order],
         np.hstack([starters, bench, leaders])[order],
@@ -86,30 +93,35 @@ def rows_of(teams: Iterable[Team], roles: Mapping[str, str | None]) -> Rows:
     )
 
 
-def read_rows(sheet: Sheet, pool: Pool, columns: ColumnStore) -> Rows:
-    return Rows(
-        np.frombuffer(columns.span(sheet.ids), f"S{sheet.id_width}"),
-        np.frombuffer(columns.span(sheet.users), f"S{sheet.user_width}"),
-        np.frombuffer(columns.span(sheet.lineups), "<u2").reshape(-1, sheet.lineups.width // 2),
-        sheet.starters,
+def read_rows(matrix: LineupMatrix, pool: AthletePool, columns: ColumnStore) -> MatrixRows:
+    return MatrixRows(
+        np.frombuffer(columns.span(matrix.ids), f"S{matrix.id_width}"),
+        np.frombuffer(columns.span(matrix.users), f"S{matrix.user_width}"),
+        np.frombuffer(columns.span(matrix.lineups), "<u2").reshape(-1, matrix.lineups.width // 2),
+        matrix.starters,
         pool.athletes,
         pool.chips,
         pool.roles,
     )
 
 
-def write_sheet(rows: Rows, columns: ColumnStore) -> Sheet:
+def write_matrix(rows: MatrixRows, columns: ColumnStore) -> LineupMatrix:
     teams, slots = len(rows.ids), rows.lineups.shape[1] - TRAILING_CELLS
-    pool = msgspec.json.encode(Pool(rows.athletes, rows.chips, dict(rows.roles), _picks(rows, slots)))
+    pool = msgspec.json.encode(AthletePool(rows.athletes, rows.chips, dict(rows.roles), _picks(rows, slots)))
     token = new_token()
     index, reach = _index(token, rows.ids)
     bench = slots - rows.starters
-    sheet = Sheet(
+    matrix = LineupMatrix(
         token, teams, rows.starters, bench, rows.ids.itemsize, rows.users.itemsize, len(pool), reach
     )
-    arrays = {sheet.ids: rows.ids, sheet.users: rows.users, sheet.lineups: rows.lineups, sheet.index: index}
-    columns.write({sheet.pool: pool, **{column: as_bytes(array) for column, array in arrays.items()}})
-    return sheet
+    arrays = {
+        matrix.ids: rows.ids,
+        matrix.users: rows.users,
+        matrix.lineups: rows.lineups,
+        matrix.index: index,
+    }
+    columns.write({matrix.pool: pool, **{column: as_bytes(array) for column, array in arrays.items()}})
+    return matrix
 
 
 def as_bytes(array: Array) -> memoryview:
@@ -132,7 +144,7 @@ def _index(token: str, ids: Array) -> tuple[Array, int]:
     return cells, reach
 
 
-def _picks(rows: Rows, slots: int) -> list[tuple[int, int, int]]:
+def _picks(rows: MatrixRows, slots: int) -> list[tuple[int, int, int]]:
     counts = np.zeros((3, len(rows.athletes) + 1), np.int64)
     for start in range(0, len(rows.ids), ROWS_PER_READ):
         block = rows.lineups[start : start + ROWS_PER_READ]

@@ -2,7 +2,7 @@ from decimal import Decimal
 from itertools import count
 
 from chalicelib.backends.item_sets import ItemSets
-from chalicelib.fantasy.contests import entries, workflow
+from chalicelib.fantasy.contests import registration, workflow
 from chalicelib.fantasy.contests.models import Action
 from chalicelib.fantasy.teams.store.teams import TeamStore
 from tests.fantasy.game import V3, stat, team
@@ -98,7 +98,7 @@ def test_a_team_is_editable_and_hidden_until_the_lock(game):
 
 
 def test_a_player_enters_only_so_many_teams(game, set_constant):
-    set_constant(entries, "MOST_TEAMS_PER_PLAYER", 2)
+    set_constant(registration, "MOST_TEAMS_PER_PLAYER", 2)
     game.match()
     game.contest(lock=False)
     reply = game.enter(*(team(name, "A", userId="u") for name in "xyzx"), token=game.service.token("u")).ok

@@ -129,8 +129,8 @@ def test_checking_a_quiet_match_withdraws_nothing_while_another_is_being_scored(
     game.service.clock.wait(600)
     version = game.page().ok["version"]
     game.post(stat("B", 7))
-    game.fantasy.feed.absorb("m")  # In the log, and not yet in the standings.
+    game.fantasy.feed.drain_inbox("m")  # In the log, and not yet in the standings.
     with pytest.raises(RetryLater):  # It asks for the next check.
-        game.fantasy.repair.check_match(CheckMatch("quiet"))
+        game.fantasy.repairer.check_match(CheckMatch("quiet"))
     assert game.page(version=version).ok["version"] == version
     assert (game.table()[0], game.rank("A").ok["previousRank"]) == (LEADER, 1)

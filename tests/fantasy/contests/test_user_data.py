@@ -46,7 +46,7 @@ def test_an_erased_user_is_nowhere_even_after_queued_work_and_a_rebuild(game, re
     assert b"forgotten" not in stored_text(game, redis_server)
     redis_server.client.flushall()
     game.service.restart()
-    game.fantasy.repair.rebuild(RebuildContest("live"))
+    game.fantasy.repairer.rebuild(RebuildContest("live"))
     assert game.act("lock", "open").ok
     assert game.table("open") == game.table("live") == [(1, "kept", 1)]
     assert game.table("final")[1] == (2, "kept", 1)

@@ -1,4 +1,4 @@
-from chalicelib.fantasy.standings.notices import ContestFinalized, ScoreCorrected, StandingsPublished
+from chalicelib.fantasy.standings.notifications import ContestFinalized, ScoreCorrected, StandingsPublished
 from tests.fantasy.game import V3, stat
 
 

@@ -55,7 +55,7 @@ def test_a_burst_makes_one_snapshot_and_a_slow_function_cannot_undo_it(game, eit
     game.solo_contest()
     fantasy = game.fantasy
     game.play(stat("C", 1))
-    slow = fantasy.publisher.due([fantasy.contests.get("c").follower()])
+    slow = fantasy.publisher.due([fantasy.contests.get("c").link()])
     for _ in range(4):
         game.post(stat("A", 1))
     assert game.service.deliver(Queue.FEED, game.service.take(Queue.FEED)) == []

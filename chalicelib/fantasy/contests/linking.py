@@ -11,41 +11,41 @@ from chalicelib.errors import RedisUnavailable
 from chalicelib.fantasy.contests.models import Contest, State
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.tasks import CheckMatch
-from chalicelib.fantasy.matches.changes import Change, Stage
+from chalicelib.fantasy.matches.changes import Change, LinkStage
 from chalicelib.fantasy.matches.match_logs import MatchLogs
-from chalicelib.fantasy.matches.scorebook import Scorebook
-from chalicelib.fantasy.standings.service import Publisher
+from chalicelib.fantasy.matches.state import MatchState
+from chalicelib.fantasy.standings.service import SnapshotPublisher
 
 
 @dataclass
 class MatchLinker:
     contests: Contests
     logs: MatchLogs
-    publisher: Publisher
+    publisher: SnapshotPublisher
     tasks: Tasks
     clock: Clock
 
     def link(self, contest: Contest) -> Contest:
-        follower = contest.follower(self.clock.now(), self.clock.wall())
+        link = contest.link(self.clock.now(), self.clock.wall())
 
-        def follow(book: Scorebook) -> list[Change]:
-            return [] if book.knows(follower) else [follower]
+        def follow(state: MatchState) -> list[Change]:
+            return [] if state.knows(link) else [link]
 
         for match_id in contest.match_ids:
-            with self.logs.extended(match_id, follow):
+            with self.logs.appending(match_id, follow):
                 pass
             self.tasks.run_later(CheckMatch(match_id))
-        if contest.stage is Stage.LIVE:
+        if contest.stage is LinkStage.LIVE:
             with suppress(RedisUnavailable):  # `CheckMatch` publishes it once Redis is back.
-                self.publisher.publish(self.publisher.due([follower]))
+                self.publisher.publish(self.publisher.due([link]))
 
         def commit(current: Contest) -> Contest:
             if current.epoch != contest.epoch:
                 return current
             if current.state is State.REOPENING:
-                current = replace(current, settlement=None, undone=current.settlement)
-            state = State.LIVE if current.stage is Stage.LIVE else current.state
-            return replace(current, state=state, announced=current.epoch)
+                current = replace(current, settlement=None, reverted=current.settlement)
+            state = State.LIVE if current.stage is LinkStage.LIVE else current.state
+            return replace(current, state=state, linked_epoch=current.epoch)
 
         return self.contests.change(contest.contest_id, commit)
 

@@ -1,7 +1,7 @@
 """Entering and editing teams while a contest is open.
 
 A request leaves a mark, checks that the contest is open, writes, and takes its mark away. A lock closes
-the contest and then waits for those marks to go. So each team is either refused or in the locked sheet.
+the contest and then waits for those marks to go. So each team is either refused or in the locked matrix.
 """
 
 import secrets
@@ -31,7 +31,7 @@ _POLL_SECONDS = 0.1
 
 
 @dataclass
-class Entries:
+class TeamRegistrar:
     contests: Contests
     teams: TeamStore
     writers: ItemSets

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from chalicelib.fantasy.matches.changes import Corrected
+from chalicelib.fantasy.matches.changes import CorrectionRecord
 from chalicelib.fantasy.matches.scorecards import Play
 
 
@@ -21,7 +21,7 @@ class ScoreCorrected:
     """Comes after the standings that include the correction."""
 
     match_id: str
-    corrected: Corrected
+    corrected: CorrectionRecord
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,6 @@ class ContestFinalized:
     prizes_paid: int
 
 
-Notice = StandingsPublished | ScoreCorrected | ContestFinalized
+FantasyNotification = StandingsPublished | ScoreCorrected | ContestFinalized
 # One that raises fails the message or request, which is then tried again.
-FantasyListener = Callable[[Notice], None]
+FantasyListener = Callable[[FantasyNotification], None]

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from chalicelib.errors import NotFound
 from chalicelib.fantasy.matches import changes
-from chalicelib.fantasy.matches.changes import Change, Corrected, Correction, Fed, Follower
+from chalicelib.fantasy.matches.changes import Change, Correction, CorrectionRecord, EventBatch, LinkedContest
 from chalicelib.fantasy.matches.cricket import Credit, Overs
 from chalicelib.fantasy.matches.events import Event
 from chalicelib.fantasy.matches.models import Match
@@ -25,15 +25,15 @@ _Precedence = tuple[int, int, str, int]
 _OVER_ANY_REVISION: _Precedence = (-(2**63), 0, "", 0)
 
 
-class Scorebook:
+class MatchState:
     def __init__(self) -> None:
         self.position = 0
         self.changed_at = 0
         self.match: Match | None = None
         self.finished = False
         self.batch_ids: set[str] = set()
-        self.corrections: dict[str, Corrected] = {}
-        self.followers: dict[str, Follower] = {}
+        self.corrections: dict[str, CorrectionRecord] = {}
+        self.links: dict[str, LinkedContest] = {}
         self._standing: dict[str, tuple[_Precedence, Event]] = {}
         self._lines: defaultdict[str, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
         self._overs = Overs()
@@ -48,23 +48,23 @@ class Scorebook:
 
     def apply(self, change: Change) -> None:
         match change:
-            case Fed():
+            case EventBatch():
                 self.batch_ids.add(change.batch_id)
                 for index in range(len(change.events)):
                     self.feed(change, index)
-            case Corrected():
+            case CorrectionRecord():
                 self._correct(change)
-            case changes.Listed():
+            case changes.RosterChange():
                 if self.match is None or change.match.revision > self.match.revision:
                     self.match = change.match
-            case changes.Finished():
+            case changes.MatchFinish():
                 self.finished = True
-            case Follower():
+            case LinkedContest():
                 if not self.knows(change):
-                    self.followers[change.contest_id] = change
+                    self.links[change.contest_id] = change
         self.changed_at = max(self.changed_at, change.at)
 
-    def feed(self, batch: Fed, index: int) -> bool:
+    def feed(self, batch: EventBatch, index: int) -> bool:
         """Takes in one event of a batch, and says whether it now stands."""
         event = batch.events[index]
         precedence = (-event.revision, batch.at, batch.batch_id, index)
@@ -78,9 +78,9 @@ class Scorebook:
         self._recent.append((batch.at, event))
         return True
 
-    def knows(self, follower: Follower) -> bool:
-        known = self.followers.get(follower.contest_id)
-        return known is not None and known.epoch >= follower.epoch
+    def knows(self, link: LinkedContest) -> bool:
+        known = self.links.get(link.contest_id)
+        return known is not None and known.epoch >= link.epoch
 
     def standing(self, event_id: str) -> Event | None:
         return self._standing[event_id][1] if event_id in self._standing else None
@@ -100,9 +100,9 @@ class Scorebook:
             [_play(at, what) for at, what in reversed(self._recent)],
         )
 
-    def scorecard_after(self, corrected: Corrected) -> Scorecard:
-        """What a correction would lead to. This book is left as it is."""
-        trial = Scorebook()
+    def scorecard_after(self, corrected: CorrectionRecord) -> Scorecard:
+        """What a correction would lead to. This state is left as it is."""
+        trial = MatchState()
         trial.match, trial.finished, trial._overs = self.match, self.finished, self._overs.copy()
         trial._adjustments.update(self._adjustments)
         for athlete, line in self._lines.items():
@@ -112,7 +112,7 @@ class Scorebook:
         trial.apply(corrected)
         return trial.scorecard()
 
-    def _correct(self, corrected: Corrected) -> None:
+    def _correct(self, corrected: CorrectionRecord) -> None:
         correction = corrected.correction
         self.corrections[correction.correction_id] = corrected
         if correction.athlete_id is not None:

@@ -13,12 +13,12 @@ from chalicelib.fantasy.contests.season import SeasonTables
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.matches.feed import Feed
 from chalicelib.fantasy.standings.models import Snapshot
-from chalicelib.fantasy.standings.notices import ContestFinalized, FantasyListener
-from chalicelib.fantasy.standings.ordering import Orderer
-from chalicelib.fantasy.standings.rankings import RankedInColumns, Ranking
+from chalicelib.fantasy.standings.notifications import ContestFinalized, FantasyListener
+from chalicelib.fantasy.standings.rankings import ColumnRanking, TeamRanking
+from chalicelib.fantasy.standings.sorter import TeamSorter
 from chalicelib.fantasy.standings.tallies import tally_of
 from chalicelib.fantasy.teams.columns import Column, new_token
-from chalicelib.fantasy.teams.matrix import Sheet, Sheets
+from chalicelib.fantasy.teams.matrix import LineupMatrix, MatrixReader
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 from chalicelib.players.store import PlayerStore
 
@@ -26,36 +26,34 @@ _TEAMS_PER_READ = 500
 
 
 @dataclass
-class Settling:
+class ContestSettler:
     contests: Contests
     feed: Feed
-    orderer: Orderer
-    sheets: Sheets
+    sorter: TeamSorter
+    matrices: MatrixReader
     columns: ColumnStore
     players: PlayerStore
     clock: Clock
 
     def freeze(self, contest: Contest) -> Contest:
         """From DynamoDB alone, with every event that was accepted before now."""
-        assert contest.sheet is not None
+        assert contest.matrix is not None
         rules = self.contests.rules(contest)
-        cards = [self.feed.absorb(match_id).card for match_id in contest.match_ids]
+        cards = [self.feed.drain_inbox(match_id).card for match_id in contest.match_ids]
         tally = tally_of(cards, rules, play_is_over=True)
-        order, levels = self.orderer.write(contest.sheet, rules, tally, durable=True)
+        order, levels = self.sorter.write(contest.matrix, rules, tally, durable=True)
         prizes = () if contest.state is State.VOID else contest.terms.prizes
-        teams = self._claimants(
-            contest.sheet, RankedInColumns(order, levels, self.columns, self.columns.span)
-        )
+        teams = self._claimants(contest.matrix, ColumnRanking(order, levels, self.columns, self.columns.span))
         amounts = list(payouts(prizes, teams))
         snapshot = Snapshot(
             sum(card.version for card in cards),
-            contest.sheet.token,
+            contest.matrix.token,
             self._stored(tally.encoded(), 1),
             order,
             levels,
             self._stored(struct.pack(f"<{len(amounts)}q", *amounts), 8),
         )
-        number = contest.undone.number + 1 if contest.undone else 1
+        number = contest.reverted.number + 1 if contest.reverted else 1
         settlement = Settlement(number, snapshot, sum(amounts), at=self.clock.now())
 
         def commit(current: Contest) -> Contest:
@@ -67,11 +65,11 @@ class Settling:
             self.columns.delete(snapshot.columns)
         return committed
 
-    def _claimants(self, sheet: Sheet, ranking: Ranking) -> Iterator[tuple[int, bool]]:
+    def _claimants(self, matrix: LineupMatrix, ranking: TeamRanking) -> Iterator[tuple[int, bool]]:
         """Each team's rank and whether it may win, best first, read only as far as it is asked for."""
-        for start in range(0, sheet.teams, _TEAMS_PER_READ):
+        for start in range(0, matrix.teams, _TEAMS_PER_READ):
             placed = ranking.places(start, start + _TEAMS_PER_READ)
-            users = self.sheets.user_ids(sheet, [team.row for team in placed])
+            users = self.matrices.user_ids(matrix, [team.row for team in placed])
             players = self.players.consistent(set(users) - {""})
             barred = {"", *(user for user, player in players.items() if player.banned)}
             yield from ((team.rank, user not in barred) for team, user in zip(placed, users, strict=True))
@@ -88,17 +86,17 @@ class ResultDelivery:
 
     contests: Contests
     seasons: SeasonTables
-    tell: FantasyListener
+    notify: FantasyListener
 
     def deliver(self, contest: Contest) -> Contest:
         settlement = contest.settlement
-        assert contest.sheet is not None and settlement is not None
+        assert contest.matrix is not None and settlement is not None
         refused = self.seasons.feed(contest, self.contests.rules(contest))
         version = settlement.snapshot.version
         if contest.state is not State.VOID:
             paid = settlement.prizes_paid
-            self.tell(
-                ContestFinalized(contest.contest_id, version, settlement.number, contest.sheet.teams, paid)
+            self.notify(
+                ContestFinalized(contest.contest_id, version, settlement.number, contest.matrix.teams, paid)
             )
 
         def commit(current: Contest) -> Contest:

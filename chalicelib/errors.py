@@ -1,4 +1,4 @@
-"""Every way in which Rankline says no. `api/failures.py` maps them to statuses."""
+"""Every way in which Rankline says no. `api/wire.py` maps them to statuses."""
 
 
 class Refusal(Exception):

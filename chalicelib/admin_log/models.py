@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class AdminAction:
-    # Sorts by time.
+    # Starts with the time, so ids sort in time order.
     action_id: str
     at: int
     key_id: str
     action: str
     targets: Mapping[str, str]
     body: str
-    # "done", or the code of the refusal. It stays "started" if the function died.
-    outcome: str = "started"
+    # "done", "failed" or the code of the refusal. It stays "started" if the function died.
+    outcome: str

@@ -1,1 +1,1 @@
-"""HTTP: one module per resource, with its request and reply types."""
+"""The entry points for HTTP (`routes/`) and WebSockets (`sockets.py`)."""

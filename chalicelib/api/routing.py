@@ -1,11 +1,8 @@
-"""Turns a typed function into a Chalice view.
+"""Serves a typed function as an HTTP route. `routes/__init__.py` shows how to add one.
 
-    @resource.route("PUT", "/api/v1/players/{player_id}", Access.TOKEN)
-    def put_profile(call: Call, player_id: str, body: ProfileBody) -> ProfileResult: ...
-
-The signature is the one description of a route: `body` and `query` are decoded to their annotations, other
-parameters are ids from the path, and OpenAPI is generated from the same. Errors are mapped here, because
-Chalice turns a view's exception into a 500 before any middleware sees it.
+Every request takes the same steps: identify the caller, check their access, decode the arguments, call the view, and
+encode its result. Errors are caught here, because Chalice turns a view's exception into a 500 before any middleware
+sees it.
 """
 
 from collections.abc import Callable, Mapping
@@ -14,12 +11,10 @@ from enum import Enum
 from typing import Any, Generic, TypeVar, get_type_hints
 from urllib.parse import unquote
 
-from chalice.app import Blueprint, Chalice, Request, Response
+from chalice.app import Chalice, Request, Response
 
 from chalicelib import telemetry
 from chalicelib.api import wire
-from chalicelib.api.cors import PREFLIGHT_HEADERS, cors_headers
-from chalicelib.api.failures import describe_failure
 from chalicelib.auth.models import Caller
 from chalicelib.backends.aws import request_deadline
 from chalicelib.errors import InvalidInput, TooLarge
@@ -28,12 +23,18 @@ from chalicelib.wiring.services import Services, current_services
 
 MAX_BODY_BYTES = 4 * 1024 * 1024
 
+_PREFLIGHT_HEADERS = {
+    "Access-Control-Allow-Methods": "GET, POST, PUT, PATCH, DELETE",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, If-None-Match",
+    "Access-Control-Max-Age": "7200",
+}
+
 T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Any])
 
 
 class Access(Enum):
-    """The least that a caller needs. A view adds what depends on the data, such as a private board."""
+    """The minimum access for a route. Checks that depend on data, such as a private board, come later."""
 
     PUBLIC = "anyone"
     TOKEN = "an API key or a player's token"
@@ -43,6 +44,8 @@ class Access(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """The first argument of every view."""
+
     services: Services
     caller: Caller
     request: Request
@@ -70,11 +73,12 @@ class Route:
     only_reads: bool
 
 
+@dataclass
 class Resource:
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.routes: list[Route] = []
-        self.blueprint = Blueprint(__name__)
+    """The routes of one module. `name` is their tag in the OpenAPI document."""
+
+    name: str
+    routes: list[Route] = field(default_factory=list)
 
     def route(
         self,
@@ -87,38 +91,57 @@ class Resource:
         media_type: str = "application/json",
         only_reads: bool = False,
     ) -> Callable[[View], View]:
-        """The first of `statuses` is sent unless the view returns a `Reply`.
+        """Adds a route. The first of `statuses` is sent, unless the view returns a `Reply`.
 
-        `documented_body` stands in OpenAPI for a batch, whose items are decoded one at a time.
-        An admin route other than a GET goes in the admin log, unless it `only_reads`.
+        `documented_body` is the type that OpenAPI shows for a body that the view decodes itself: a batch or a PATCH.
+        Calls to an admin route other than a GET go in the admin log, unless `only_reads` is set.
         """
 
         def register(view: View) -> View:
             hints = get_type_hints(view, include_extras=True)
-            route = Route(
-                method, path, access, view, hints, statuses, documented_body, media_type, only_reads
+            self.routes.append(
+                Route(method, path, access, view, hints, statuses, documented_body, media_type, only_reads)
             )
-            self.routes.append(route)
-
-            def serve(**path_parameters: str) -> Response:
-                return _serve(route, self.blueprint.current_request, path_parameters)
-
-            # Any content type is read as JSON: curl's default should not be a 415.
-            self.blueprint.route(path, methods=[method], name=view.__name__, content_types=[])(serve)
             return view
 
         return register
 
 
 def mount(app: Chalice, resources: list[Resource]) -> None:
+    def handler_for(route: Route) -> Callable[..., Response]:
+        def serve(**path_parameters: str) -> Response:
+            assert app.current_request is not None
+            return _serve(route, app.current_request, path_parameters)
+
+        return serve
+
     def preflight(**_: str) -> Response:
         assert app.current_request is not None
-        return Response("", {**_shared_headers(app.current_request), **PREFLIGHT_HEADERS}, 204)
+        return Response("", {**_shared_headers(app.current_request), **_PREFLIGHT_HEADERS}, 204)
 
     for resource in resources:
-        app.register_blueprint(resource.blueprint)
+        for route in resource.routes:
+            # Any content type is read as JSON, so that curl's default is not a 415.
+            register = app.route(
+                route.path, methods=[route.method], name=route.view.__name__, content_types=[]
+            )
+            register(handler_for(route))
     for path in list(app.routes):
         app.route(path, methods=["OPTIONS"], content_types=[])(preflight)
+
+
+def cors_headers(allowed: str, origin: str | None) -> dict[str, str]:
+    """`allowed` is `*`, or origins separated by commas. API Gateway's own CORS support can name only one.
+
+    Allowing every origin is safe, because tokens travel in a header and never in a cookie.
+    """
+    exposed = {"Access-Control-Expose-Headers": "Retry-After, X-Request-Id, ETag, Date"}
+    if allowed == "*":
+        return {"Access-Control-Allow-Origin": "*", "Vary": "Authorization", **exposed}
+    varies = {"Vary": "Authorization, Origin"}
+    if origin and origin in (name.strip() for name in allowed.split(",")):
+        return {"Access-Control-Allow-Origin": origin, **varies, **exposed}
+    return varies
 
 
 def wire_name(parameter: str) -> str:
@@ -134,8 +157,8 @@ def _serve(route: Route, request: Request, path_parameters: dict[str, str]) -> R
                 result = _call_view(route, request, path_parameters)
                 reply = result if isinstance(result, Reply) else Reply(result, route.statuses[0])
                 body = _as_text(reply.body)
-        except Exception as error:  # noqa: BLE001 - the outermost edge: logged, and answered in our format
-            reply = Reply(*describe_failure(error))
+        except Exception as error:  # noqa: BLE001 - every error must get a reply in the API's format
+            reply = Reply(*wire.describe_failure(error))
             body = _as_text(reply.body)
             headers["Content-Type"] = "application/json"
     return Response(body, {**headers, **reply.headers}, reply.status)
@@ -160,11 +183,8 @@ def _call_view(route: Route, request: Request, path_parameters: dict[str, str]) 
     call = Call(services, caller, request)
     if route.access is not Access.ADMIN or route.method == "GET" or route.only_reads:
         return route.view(call, **arguments)
-    action, targets = (
-        wire_name(route.view.__name__),
-        {wire_name(name): arguments[name] for name in path_parameters},
-    )
-    with services.admin_actions.logged(caller, action, targets, _body_bytes(request)):
+    targets = {wire_name(name): arguments[name] for name in path_parameters}
+    with services.admin_log.record(caller, wire_name(route.view.__name__), targets, _body_bytes(request)):
         return route.view(call, **arguments)
 
 
@@ -177,7 +197,7 @@ def _path_id(name: str, encoded: str) -> str:
 
 
 def _body_bytes(request: Request) -> bytes:
-    """Raw, because Chalice's `json_body` would turn exact numbers into floats."""
+    """Reads the raw body, because Chalice's `json_body` would turn exact numbers into floats."""
     try:
         raw = request.raw_body
     except UnicodeError:

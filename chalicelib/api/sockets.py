@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from chalicelib import telemetry
 from chalicelib.api import wire
-from chalicelib.api.failures import describe_failure
-from chalicelib.api.selecting import RankingQuery, Scope
+from chalicelib.api.queries import RankingQuery, Scope
+from chalicelib.api.wire import describe_failure
 from chalicelib.backends.aws import request_deadline
 from chalicelib.boards.index.service import Selection
 from chalicelib.boards.model.periods import Period

@@ -1,10 +1,13 @@
-"""The signing keys of an identity provider such as Cognito or Auth0."""
+"""The signing keys of an identity provider such as Cognito or Auth0.
 
-from __future__ import annotations
+PyJWT's client fetches and parses them. Its cache is off, because that one stops serving known keys when the
+provider is down, and then tries to fetch them for every request.
+"""
 
-import json
 import math
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+from urllib.parse import urljoin
 
 from chalicelib.clock import Clock
 from chalicelib.errors import Unavailable
@@ -14,40 +17,40 @@ if TYPE_CHECKING:
 
 TIMEOUT_SECONDS = 2
 REFRESH_SECONDS = 600
-# An unknown key id may mean a rotation, but a stream of made-up ids must not become a stream of fetches.
-SHORTEST_GAP_SECONDS = 10
+# An unknown key id may mean a rotation. This limits the fetches that made-up ids can cause.
+MIN_REFRESH_SECONDS = 10
+MAX_REDIRECTS = 10
 
-_MAX_BYTES = 256 * 1024
 
-
+@dataclass
 class IdentityProvider:
-    def __init__(self, jwks_url: str, issuer: str, audience: str, clock: Clock) -> None:
-        self.issuer = issuer
-        self.audience = audience
-        self._url = jwks_url
-        self._clock = clock
-        self._keys: dict[str | None, PyJWK] = {}
-        self._tried_at = -math.inf
+    jwks_url: str
+    issuer: str
+    audience: str
+    clock: Clock
+    _keys: dict[str | None, "PyJWK"] = field(default_factory=dict, init=False)
+    _tried_at: float = field(default=-math.inf, init=False)
 
-    def signing_key(self, key_id: str) -> PyJWK | None:
-        age = self._clock.cache_seconds() - self._tried_at
-        if age >= (REFRESH_SECONDS if key_id in self._keys else SHORTEST_GAP_SECONDS):
-            self._tried_at = self._clock.cache_seconds()
-            self._keys = self._fetch() or self._keys
+    def signing_key(self, key_id: str) -> "PyJWK | None":
+        age = self.clock.cache_seconds() - self._tried_at
+        if age >= (REFRESH_SECONDS if key_id in self._keys else MIN_REFRESH_SECONDS):
+            self._tried_at = self.clock.cache_seconds()
+            self._keys = _fetch_keys(self.jwks_url) or self._keys
         if not self._keys:
-            raise Unavailable("The identity provider is not answering", retry_after=SHORTEST_GAP_SECONDS)
+            raise Unavailable("The identity provider is not answering", retry_after=MIN_REFRESH_SECONDS)
         return self._keys.get(key_id)
 
-    def _fetch(self) -> dict[str | None, PyJWK]:
-        from http.client import HTTPException
-        from urllib.request import urlopen
 
-        import jwt
+def _fetch_keys(url: str, redirects: int = 0) -> dict[str | None, "PyJWK"]:
+    """The keys by id, or none if the fetch fails."""
+    import jwt
 
-        try:
-            with urlopen(self._url, timeout=TIMEOUT_SECONDS) as reply:
-                keys = jwt.PyJWKSet(json.loads(reply.read(_MAX_BYTES))["keys"]).keys
-        except (OSError, HTTPException, ValueError, KeyError, TypeError, jwt.PyJWTError):
-            return {}
-        # A symmetric key that is published would let anyone sign.
-        return {key.key_id: key for key in keys if key.key_type != "oct"}
+    try:
+        keys = jwt.PyJWKClient(url, cache_jwk_set=False, timeout=TIMEOUT_SECONDS).get_signing_keys()
+    except (jwt.PyJWTError, OSError, ValueError, KeyError, TypeError) as error:
+        # The client reports a redirect as a failure, whose cause holds the reply's headers.
+        location = getattr(error.__cause__, "headers", {}).get("Location")
+        can_follow = location and redirects < MAX_REDIRECTS
+        return _fetch_keys(urljoin(url, location), redirects + 1) if can_follow else {}
+    # A published symmetric key would let anyone sign tokens.
+    return {key.key_id: key for key in keys if key.key_type != "oct"}

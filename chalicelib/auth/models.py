@@ -1,4 +1,4 @@
-"""Who made a request, and what that allows."""
+"""Callers, what each may do, and the stored form of an API key."""
 
 import msgspec
 

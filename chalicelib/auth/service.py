@@ -1,4 +1,4 @@
-"""API keys, and from a bearer token to a caller. A key is `rk_<id>_<secret>`, and only its hash is stored."""
+"""API keys, and identifying the caller from a bearer token."""
 
 import hashlib
 import hmac
@@ -13,12 +13,14 @@ from chalicelib.backends.records import Records
 from chalicelib.clock import Clock
 from chalicelib.errors import NotFound, Unauthenticated, quoted
 
+MAX_TOKEN_LENGTH = 8192
+
 _KEY = re.compile(r"rk_([0-9a-f]{16})_[\w-]{43}", re.ASCII)
 
 
 @dataclass
 class ApiKeys:
-    """The deployment's own admin key is a setting, not a record, so that it can't be lost by a revocation."""
+    """A key is `rk_<id>_<secret>`, and only its hash is stored. The root key is a setting, so it can't be revoked."""
 
     records: Records[ApiKey]
     root_key: Callable[[], str]
@@ -30,9 +32,6 @@ class ApiKeys:
         record = ApiKey(key_id, role, name, _hash(key), self.clock.now())
         self.records.change(key_id, lambda _: record)
         return key, record
-
-    def all(self) -> list[ApiKey]:
-        return list(self.records.all())
 
     def revoke(self, key_id: str) -> None:
         if self.records.consistent(key_id) is None:
@@ -55,16 +54,13 @@ def _hash(key: str) -> str:
     return hashlib.sha256(key.encode(errors="replace")).hexdigest()
 
 
-MAX_TOKEN_LENGTH = 8192
-
-
 @dataclass
 class Authenticator:
     keys: ApiKeys
     tokens: PlayerTokens
 
     def from_header(self, authorization: str | None) -> Caller:
-        """No header is the public. A bad one is refused even where the public is welcome."""
+        """Without a header the caller is the public. An invalid header is refused, even on a public route."""
         if authorization is None:
             return PUBLIC
         scheme, _, token = authorization.strip().partition(" ")

@@ -1,6 +1,6 @@
 """Players' JWTs: minted here, or issued by an identity provider that publishes a JWKS.
 
-PyJWT is imported late, because public reads never need it and it weighs on a cold start.
+PyJWT is imported late, because it slows a cold start and public reads never need it.
 """
 
 from collections.abc import Callable
@@ -25,7 +25,7 @@ class PlayerTokens:
     clock: Clock
 
     def mint(self, player_id: str, lifetime_seconds: int) -> tuple[str, int]:
-        """The token, and the instant at which it expires."""
+        """Returns the token and the instant at which it expires."""
         import jwt
 
         expires = self.clock.wall() // SECOND + lifetime_seconds
@@ -43,7 +43,7 @@ class PlayerTokens:
             raise Unauthenticated("The token is not valid") from None
 
     def _claims(self, token: str) -> dict[str, Any]:
-        """The header only picks the verifier. The algorithm always comes from the key, never the token."""
+        """The token's header only chooses the key. The algorithm comes from that key, never from the token."""
         import jwt
 
         checks: Any = {"require": ["exp", "sub", "iss"], "verify_aud": False, "verify_iat": False}

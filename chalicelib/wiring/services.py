@@ -5,8 +5,7 @@ from functools import cached_property
 
 from cachetools import TTLCache
 
-from chalicelib.admin_log.service import AdminActions
-from chalicelib.admin_log.store import AdminLog
+from chalicelib.admin_log.service import AdminLog
 from chalicelib.auth.jwks import IdentityProvider
 from chalicelib.auth.models import ApiKey
 from chalicelib.auth.service import ApiKeys, Authenticator
@@ -52,8 +51,8 @@ class Services(Backends):
         return Authenticator(self.api_keys, self.player_tokens)
 
     @cached_property
-    def admin_actions(self) -> AdminActions:
-        return AdminActions(AdminLog(self.data_table), self.clock)
+    def admin_log(self) -> AdminLog:
+        return AdminLog(self.data_table, self.clock)
 
     @cached_property
     def players(self) -> Players:
@@ -80,7 +79,7 @@ class Services(Backends):
         boards = self.boards
         erasers: list[Eraser] = [
             boards.rewards.store.erase,
-            self.admin_actions.log.forget_player,
+            self.admin_log.forget_player,
             self.friends.erase,
             self.fantasy.user_data.erase,
         ]

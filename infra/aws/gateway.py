@@ -3,7 +3,7 @@
 import json
 from copy import deepcopy
 
-from chalicelib.api.cors import cors_headers
+from chalicelib.api.routing import cors_headers
 from infra.aws.cfn import STACK_NAME, Json, named, number_parameter, output, ref, sub
 
 # The same as `api_gateway_stage` in .chalice/config.json.

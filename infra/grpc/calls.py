@@ -67,7 +67,7 @@ def submit_correction(call: Call, request: pb.SubmitCorrectionRequest) -> pb.Cor
     if fields.pop("eventJson", None):
         fields["event"] = _event(request.event_json)
     body = wire.encode(fields)
-    with call.services.admin_actions.logged(call.caller, "correctScore", {}, body):
+    with call.services.admin_log.record(call.caller, "correctScore", {}, body):
         result = corrections.correct_score(call, wire.decode(body, corrections.CorrectionBody))
     return _reply(result, pb.CorrectionResult())
 
@@ -75,7 +75,7 @@ def submit_correction(call: Call, request: pb.SubmitCorrectionRequest) -> pb.Cor
 def replay_scores(call: Call, request: pb.ReplayScoresRequest) -> pb.ReplayResult:
     call.caller.require_admin()
     match_id = checked_id(request.match_id, "matchId")
-    with call.services.admin_actions.logged(call.caller, "replayMatch", {"matchId": match_id}):
+    with call.services.admin_log.record(call.caller, "replayMatch", {"matchId": match_id}):
         return _reply(matches.replay_match(call, match_id), pb.ReplayResult())
 
 

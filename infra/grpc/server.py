@@ -10,8 +10,8 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from chalicelib.api.failures import describe_failure
 from chalicelib.api.routing import Call
+from chalicelib.api.wire import describe_failure
 from chalicelib.errors import Unavailable
 from infra.grpc import calls, scoring_pb2, scoring_pb2_grpc
 from infra.grpc.streams import LeaderboardStreams

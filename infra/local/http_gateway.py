@@ -13,8 +13,8 @@ from urllib.parse import unquote_plus
 from chalice.app import Chalice
 
 from chalicelib.api import wire
-from chalicelib.api.cors import cors_headers
-from chalicelib.api.failures import describe_failure
+from chalicelib.api.routing import cors_headers
+from chalicelib.api.wire import describe_failure
 from chalicelib.errors import NotFound, TooLarge, quoted
 from chalicelib.wiring.services import Services
 from infra.local.asgi import ClientGone, Receive, Response, Scope, Send, read_body, respond

@@ -6,6 +6,7 @@ import jsonschema_rs
 import pytest
 
 from chalicelib import telemetry
+from tests.compatibility import fixture
 from tests.support.faults import before_each, raising
 from tests.support.hostile import HOSTILE_BODIES
 from tests.support.leaderboard import API, Leaderboard
@@ -64,6 +65,13 @@ def test_replies_match_the_openapi_document(service):
         "number",
         "string",
     ]
+
+
+def test_the_released_schemas_keep_their_names(service):
+    released = fixture.read("surface/openapi.json")["components"]["schemas"]
+    current = service.get("/openapi.json").ok["components"]["schemas"]
+
+    assert released.keys() - current.keys() == set()
 
 
 @pytest.mark.parametrize("name", HOSTILE_BODIES)

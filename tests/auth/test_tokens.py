@@ -1,4 +1,5 @@
 import json
+import socket
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -7,6 +8,7 @@ import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from chalicelib.auth.jwks import TIMEOUT_SECONDS
 from chalicelib.settings import load_settings
 
 ISSUER, AUDIENCE = "https://issuer.example", "the-game"
@@ -18,6 +20,7 @@ class Provider(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _ServeKeys)
         self.keys, self.fetches, self.working = {}, 0, True
+        self.redirects = {}
 
     def token(self, key_id="one", **claims):
         key = self.keys.setdefault(key_id, ec.generate_private_key(ec.SECP256R1()))
@@ -28,6 +31,11 @@ class Provider(HTTPServer):
 class _ServeKeys(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.fetches += 1
+        if location := self.server.redirects.get(self.path):
+            self.send_response(302)
+            self.send_header("Location", location)
+            self.end_headers()
+            return
         to_jwk = jwt.algorithms.ECAlgorithm.to_jwk
         keys = [
             to_jwk(key.public_key(), as_dict=True) | {"kid": name} for name, key in self.server.keys.items()
@@ -106,6 +114,25 @@ def test_known_keys_outlast_an_outage_of_the_provider(service, provider):
     fetches = provider.fetches
     assert status_with(service, provider.token()) == 200
     assert provider.fetches > fetches
+
+
+def test_a_redirect_is_followed_but_a_loop_of_them_is_an_outage(service, provider):
+    provider.redirects["/jwks.json"] = "/jwks.json"
+    assert status_with(service, provider.token()) == 503
+
+    provider.redirects["/jwks.json"] = "/moved.json"
+    service.clock.wait(11)
+    assert status_with(service, provider.token()) == 200
+
+
+def test_a_provider_that_stays_silent_is_given_up_on_and_not_asked_for_every_request(service, provider):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}/jwks.json"
+        service.restart(jwks_url=url, jwt_issuer=ISSUER, jwt_audience=AUDIENCE)
+        started = time.monotonic()
+
+        assert [status_with(service, provider.token()) for _ in range(5)] == [503] * 5
+        assert time.monotonic() - started < 4 * TIMEOUT_SECONDS
 
 
 def test_there_is_no_default_secret():

@@ -1,4 +1,14 @@
-"""One module per resource. Each defines `resource`, and is mounted by being here."""
+"""The HTTP routes, one module for each subject. Every module here defines `resource`, and is mounted automatically.
+
+To add a route, write a typed function in the module of its subject:
+
+    @resource.route("PUT", "/api/v1/players/{player_id}", Access.TOKEN)
+    def put_profile(call: Call, player_id: str, body: ProfileBody) -> ProfileResult: ...
+
+`body` (a `wire.Body`) and `query` (a `wire.Query`) are decoded to their annotations, and other parameters are ids from
+the path. Return a `wire.Result`, or raise one of `errors.py`. The OpenAPI document is generated from the signature and
+the docstring. Then add a row to tests/auth/test_every_route.py, which says who may call the route.
+"""
 
 import importlib
 import pkgutil

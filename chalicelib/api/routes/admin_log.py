@@ -3,10 +3,9 @@
 from datetime import datetime
 
 from chalicelib.api import wire
+from chalicelib.api.queries import Limit, checked_cursor, page_of
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.api.selecting import Limit
 from chalicelib.clock import to_datetime
-from chalicelib.text import checked_id
 
 resource = Resource("Moderation")
 
@@ -35,10 +34,10 @@ class AdminLogPage(wire.Result):
 @resource.route("GET", "/api/v1/admin-log", Access.ADMIN)
 def get_admin_log(call: Call, query: AdminLogQuery) -> AdminLogPage:
     """Read what admin keys have done, newest first."""
-    before = None if query.cursor is None else checked_id(query.cursor, "cursor")
-    found = call.services.admin_actions.latest(query.limit + 1, before)
+    logged = call.services.admin_log.newest_first(checked_cursor(query.cursor), query.limit + 1)
+    page, cursor = page_of(((action.action_id, action) for action in logged), query.limit)
     actions = [
         AdminActionResult(to_datetime(a.at), a.key_id, a.action, dict(a.targets), a.body, a.outcome)
-        for a in found[: query.limit]
+        for a in page
     ]
-    return AdminLogPage(actions, found[query.limit - 1].action_id if len(found) > query.limit else None)
+    return AdminLogPage(actions, cursor)

@@ -1,17 +1,13 @@
 """Boards and their settings."""
 
-from collections.abc import Callable
-from itertools import islice
-
 import msgspec
 
 from chalicelib.api import wire
+from chalicelib.api.queries import MAX_PAGE, Limit, checked_cursor, page_of
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.api.selecting import MAX_PAGE, Limit
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.settings import BoardSettings
 from chalicelib.errors import InvalidInput, NotFound, quoted
-from chalicelib.text import checked_id
 
 resource = Resource("Boards")
 
@@ -44,24 +40,23 @@ class DeletedBoard(wire.Result):
 @resource.route("GET", "/api/v1/boards", Access.PUBLIC)
 def list_boards(call: Call, query: BoardsQuery) -> BoardList:
     """List the boards by name. Private ones need a token."""
-    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    after = checked_cursor(query.cursor)
     has_token = call.caller.has_key or call.caller.player_id is not None
     visible = (b for b in call.services.boards.catalog.all(after) if has_token or not b.settings.private)
-    boards = list(islice(visible, query.limit + 1))
-    following = boards[query.limit - 1].name if len(boards) > query.limit else None
-    return BoardList([_shown(call, board) for board in boards[: query.limit]], following)
+    page, cursor = page_of(((board.name, board) for board in visible), query.limit)
+    return BoardList([_settings_result(call, board) for board in page], cursor)
 
 
 @resource.route("GET", "/api/v1/boards/{board}", Access.PUBLIC)
 def get_board(call: Call, board: str) -> NamedSettings:
     """Read a board's settings. Only API keys see its anti-cheat limits."""
-    return _shown(call, _readable(call, board))
+    return _settings_result(call, _readable_board(call, board))
 
 
 @resource.route("GET", "/api/v1/boards/{board}/regions", Access.PUBLIC)
 def list_regions(call: Call, board: str) -> RegionList:
     """List the regions that the board allows or has scores in."""
-    found = _readable(call, board)
+    found = _readable_board(call, board)
     return RegionList(
         sorted({*found.regions_in_use, *(region.code for region in found.settings.regions or ())})
     )
@@ -73,7 +68,9 @@ def put_board(call: Call, board: str, body: NamedSettings) -> NamedSettings:
 
     Once the board has scores, a change that would reorder them is a 409.
     """
-    return _put(call, board, lambda _: _unnamed(body, board))
+    return _settings_result(
+        call, call.services.boards.lifecycle.put(board, lambda _: _settings_from(body, board))
+    )
 
 
 @resource.route("PATCH", "/api/v1/boards/{board}", Access.ADMIN, documented_body=NamedSettings)
@@ -83,10 +80,10 @@ def patch_board(call: Call, board: str, body: dict[str, msgspec.Raw]) -> NamedSe
     def patched(settings: BoardSettings | None) -> BoardSettings:
         if settings is None:
             raise NotFound(f"There is no board {quoted(board)}", field="board", code="unknown_board")
-        return _unnamed(wire.patched(settings, body, NamedSettings), board)
+        return _settings_from(wire.patched(settings, body, NamedSettings), board)
 
-    call.services.boards.catalog.cached(board)  # The default board comes into being when first asked for.
-    return _put(call, board, patched)
+    call.services.boards.catalog.cached(board)  # Creates the default board on its first use.
+    return _settings_result(call, call.services.boards.lifecycle.put(board, patched))
 
 
 @resource.route("DELETE", "/api/v1/boards/{board}", Access.ADMIN)
@@ -96,22 +93,18 @@ def delete_board(call: Call, board: str) -> DeletedBoard:
     return DeletedBoard(board, deleted=True)
 
 
-def _put(call: Call, name: str, edit: Callable[[BoardSettings | None], BoardSettings]) -> NamedSettings:
-    return _shown(call, call.services.boards.lifecycle.put(name, edit))
-
-
-def _readable(call: Call, name: str) -> Board:
+def _readable_board(call: Call, name: str) -> Board:
     board = call.services.boards.catalog.cached(name)
     board.require_reader(call.caller)
     return board
 
 
-def _shown(call: Call, board: Board) -> NamedSettings:
+def _settings_result(call: Call, board: Board) -> NamedSettings:
     shown = NamedSettings(board=board.name, **msgspec.structs.asdict(board.settings))
     return shown if call.caller.has_key else msgspec.structs.replace(shown, anti_cheat=None)
 
 
-def _unnamed(body: NamedSettings, name: str) -> BoardSettings:
+def _settings_from(body: NamedSettings, name: str) -> BoardSettings:
     settings = msgspec.structs.asdict(body)
     if settings.pop("board") not in (None, name):
         raise InvalidInput("board must be the name in the path: a board can't be renamed", field="board")

@@ -1,7 +1,7 @@
 """The console's files, from `chalicelib/web`.
 
-A page is checked with the service on every visit. It names its scripts and styles under a digest of them all, so
-browsers keep those for good. Every address is relative, which holds under a stage and a custom domain alike.
+Browsers revalidate a page on every visit. The URLs of its scripts and styles include a digest of them all, so those
+can be cached for ever. Every URL is relative, so it works under both an API Gateway stage and a custom domain.
 """
 
 import base64
@@ -19,7 +19,7 @@ resource = Resource("Console")
 _WEB = Path(__file__).parents[2] / "web"
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _INLINE_SCRIPT = re.compile(r"<script>(.*?)</script>", re.DOTALL)
-_FOR_GOOD = "public, max-age=31536000, immutable"
+_CACHE_FOR_EVER = "public, max-age=31536000, immutable"
 
 
 @resource.route("GET", "/", Access.PUBLIC, media_type="text/html")
@@ -40,13 +40,13 @@ def get_embedded_board(call: Call) -> Reply[str]:
 @resource.route("GET", "/console/{version}/{folder}/{name}", Access.PUBLIC, media_type="text/*")
 def get_console_file(call: Call, version: str, folder: str, name: str) -> Reply[str]:
     """A script, style sheet or image of the console."""
-    # Looked up among the known files: nothing of the request ever becomes a path on disk.
+    # A lookup among the known files, so that no part of the request becomes a path on disk.
     text = _files().get((folder, name))
     if text is None:
         raise NotFound(f"The console has no file {quoted(f'{folder}/{name}')}")
-    # Around a deployment, a page may ask for another release's file. It gets this one's, but must not keep it.
-    caching = _FOR_GOOD if version == _version() else "no-cache"
-    return _tagged(
+    # During a deployment, a page may ask for another release's file. It gets this release's, and must not cache it.
+    caching = _CACHE_FOR_EVER if version == _version() else "no-cache"
+    return _reply_with_etag(
         call, text, _MEDIA_TYPES[Path(name).suffix], caching, "default-src 'none'; frame-ancestors 'none'"
     )
 
@@ -66,13 +66,13 @@ def _page(call: Call, name: str, framed_by: str) -> Reply[str]:
         "base-uri": ["'none'"],
         "form-action": ["'none'"],
         "frame-ancestors": [framed_by],
-        "require-trusted-types-for": ["'script'"],  # The browser itself refuses `innerHTML` and its like.
+        "require-trusted-types-for": ["'script'"],  # Makes the browser refuse `innerHTML` and similar.
     }
     directives = "; ".join(f"{directive} {' '.join(sources)}" for directive, sources in policy.items())
-    return _tagged(call, html, "text/html", "no-cache", directives)
+    return _reply_with_etag(call, html, "text/html", "no-cache", directives)
 
 
-def _tagged(call: Call, text: str, media_type: str, caching: str, policy: str) -> Reply[str]:
+def _reply_with_etag(call: Call, text: str, media_type: str, caching: str, policy: str) -> Reply[str]:
     tag = f'"{_digest(text + policy).hex()[:20]}"'
     headers = {
         "Content-Type": f"{media_type}; charset=utf-8",

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from chalicelib.api import wire
+from chalicelib.api.queries import Limit, Offset, RankingQuery
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.api.selecting import Limit, Offset, RankingQuery
 from chalicelib.boards.index.entries import Entry
 from chalicelib.errors import InvalidInput, TooLarge
 from chalicelib.friends.service import MAX_FRIENDS

@@ -6,9 +6,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from chalicelib.api import wire
-from chalicelib.api.paging import page_of
+from chalicelib.api.queries import MAX_OFFSET, MAX_PAGE, Limit, Offset, RankingQuery, checked_cursor, page_of
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.api.selecting import MAX_PAGE, Limit, Offset, RankingQuery
 from chalicelib.boards.archive.end_season import end_season_now
 from chalicelib.boards.archive.models import Amendment
 from chalicelib.boards.index.entries import Entry
@@ -18,11 +17,8 @@ from chalicelib.boards.model.periods import Period
 from chalicelib.boards.model.rankings import current_season, ranking_to_read, resets_at
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput, quoted
-from chalicelib.text import checked_id
 
 resource = Resource("History")
-
-_BEYOND_ANY_RANKING = 10**12
 
 
 class HistoryQuery(RankingQuery, frozen=True, kw_only=True):
@@ -104,8 +100,8 @@ class AmendmentList(wire.Result):
 
 @resource.route("GET", "/api/v1/leaderboard/history", Access.PUBLIC)
 def get_history(call: Call, query: HistoryQuery) -> HistoryPage:
-    """Read a page of a past period. `total` is the true count, also where the archive keeps fewer."""
-    offset = min(query.offset, _BEYOND_ANY_RANKING)
+    """Read a page of a past period. `total` is the true count, even if the archive keeps fewer entries."""
+    offset = min(query.offset, MAX_OFFSET)
     page = call.services.boards.reader.top(call.caller, query.selection(), query.limit, offset)
     archive = call.services.boards.history.archive(page.board, page.ranking)
     ends_at = archive.ends_at if archive else resets_at(page.board, page.ranking)
@@ -113,8 +109,8 @@ def get_history(call: Call, query: HistoryQuery) -> HistoryPage:
     return HistoryPage(
         page.ranking.period,
         page.ranking.key,
-        _moment(ends_at),
-        _moment(closed_at),
+        wire.optional_datetime(ends_at),
+        wire.optional_datetime(closed_at),
         page.total,
         kept,
         page.entries,
@@ -124,11 +120,18 @@ def get_history(call: Call, query: HistoryQuery) -> HistoryPage:
 @resource.route("GET", "/api/v1/leaderboard/periods", Access.PUBLIC)
 def list_periods(call: Call, query: PeriodsQuery) -> PeriodList:
     """List the closed periods that had entries, latest first."""
-    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    after = checked_cursor(query.cursor)
     archives = call.services.boards.history.periods(call.caller, query.selection(), after)
     page, cursor = page_of(((archive.ranking.key, archive) for archive in archives), query.limit)
     periods = [
-        PastPeriod(a.ranking.period, a.ranking.key, _moment(a.ends_at), _moment(a.closed_at), a.total, a.kept)
+        PastPeriod(
+            a.ranking.period,
+            a.ranking.key,
+            wire.optional_datetime(a.ends_at),
+            wire.optional_datetime(a.closed_at),
+            a.total,
+            a.kept,
+        )
         for a in page
     ]
     return PeriodList(periods, cursor)
@@ -139,35 +142,36 @@ def get_season(call: Call, board: str) -> SeasonResult:
     """Read the current season's number, start and end."""
     found = call.services.boards.catalog.cached(board)
     found.require_reader(call.caller)
-    return _season(call, found)
+    return _season_result(call, found)
 
 
 @resource.route("POST", "/api/v1/boards/{board}/seasons/{period_key}/end", Access.ADMIN)
 def end_season(call: Call, board: str, period_key: str) -> SeasonResult:
     """End a season now, and read the one that follows. Naming the season makes a retry safe."""
     services = call.services
-    return _season(
-        call, end_season_now(services.boards.catalog, services.tasks, services.clock, board, period_key)
-    )
+    changed = end_season_now(services.boards.catalog, services.tasks, services.clock, board, period_key)
+    return _season_result(call, changed)
 
 
 @resource.route("GET", "/api/v1/boards/{board}/amendments", Access.ADMIN)
 def list_amendments(call: Call, board: str, query: AmendmentsQuery) -> AmendmentList:
     """List the changes to closed rankings, latest period first, and whether they would change the winners."""
-    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    after = checked_cursor(query.cursor)
     uid = call.services.boards.catalog.cached(board).uid
     page, cursor = page_of(call.services.boards.archives.amendments.of_board(uid, after), query.limit)
-    return AmendmentList([_amendment(found) for found in page], cursor)
+    return AmendmentList([_amendment_result(found) for found in page], cursor)
 
 
-def _season(call: Call, board: Board) -> SeasonResult:
+def _season_result(call: Call, board: Board) -> SeasonResult:
     now = call.services.clock.now()
     ends_at = resets_at(board, ranking_to_read(board, Period.SEASON, None, None, now))
     season = current_season(board, now)
-    return SeasonResult(board.name, season.key, to_datetime(season.starts_at), _moment(ends_at))
+    return SeasonResult(
+        board.name, season.key, to_datetime(season.starts_at), wire.optional_datetime(ends_at)
+    )
 
 
-def _amendment(found: Amendment) -> AmendmentResult:
+def _amendment_result(found: Amendment) -> AmendmentResult:
     return AmendmentResult(
         found.ranking.period,
         found.ranking.key,
@@ -179,7 +183,3 @@ def _amendment(found: Amendment) -> AmendmentResult:
         to_datetime(found.amended_at),
         found.winners_differ,
     )
-
-
-def _moment(instant: int | None) -> datetime | None:
-    return None if instant is None else to_datetime(instant)

@@ -1,27 +1,30 @@
-"""Reading rankings."""
+"""Reading a ranking: its pages, a player's rank, and the distribution of its scores."""
 
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from decimal import Decimal, InvalidOperation
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta
 
 from chalicelib.amounts import percentile, text_if_beyond_double, unscale
 from chalicelib.api import wire
-from chalicelib.api.page_cache import cached_page
+from chalicelib.api.queries import MAX_OFFSET, MAX_PAGE, Limit, Offset, RankingQuery
 from chalicelib.api.routing import Access, Call, Reply, Resource
-from chalicelib.api.selecting import MAX_PAGE, Limit, Offset, RankingQuery
+from chalicelib.auth.models import PUBLIC
 from chalicelib.boards.index.cursors import Cursor
+from chalicelib.boards.index.distribution import Bucket, spread_of
 from chalicelib.boards.index.entries import Entry
-from chalicelib.boards.index.service import Page, Position
+from chalicelib.boards.index.service import OpenRanking, Page, Position
 from chalicelib.boards.model.rankings import resets_at
-from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput
 from chalicelib.text import checked_id
 
 resource = Resource("Rankings")
 
-_BEYOND_ANY_RANKING = 10**12
+T = TypeVar("T")
+
+_MAX_CACHED_PAGE_LENGTH = 256 * 1024
 
 
 class TopQuery(RankingQuery, frozen=True, kw_only=True):
@@ -74,22 +77,44 @@ class PlayerRank(ScoreRank, kw_only=True):
     player_id: str
 
 
+class DistributionQuery(RankingQuery, frozen=True, kw_only=True):
+    buckets: Annotated[int, Meta(ge=2, le=100, description="The most buckets to divide the scores into")] = 40
+
+
+class ScoreBucket(wire.Result):
+    """The players whose score is from `min` to `max`, both included."""
+
+    min: wire.Number
+    max: wire.Number
+    players: int
+    min_text: str | None = None
+    max_text: str | None = None
+
+
+class Distribution(wire.Result):
+    """The buckets add up to `total`, unless an archive keeps fewer. Below a `hotLimit` they may not be `exact`."""
+
+    buckets: list[ScoreBucket]
+    total: int
+    exact: bool
+    period_key: str
+
+
 @resource.route("GET", "/api/v1/leaderboard/top", Access.PUBLIC)
 def get_top(call: Call, query: TopQuery) -> Reply[TopPage]:
     """Read a page of a ranking, by offset or by cursor. It may be up to a second old."""
-    reading, selection = call.services.boards.reader, query.selection()
+    reader, selection = call.services.boards.reader, query.selection()
     if query.cursor is not None and query.offset:
         raise InvalidInput("Send offset or cursor, not both", field="cursor")
 
     def read() -> TopPage:
-        if query.cursor is not None:
-            return top_page(
-                reading.from_cursor(call.caller, selection, query.limit, Cursor.parse(query.cursor))
-            )
-        offset = min(query.offset or 0, _BEYOND_ANY_RANKING)
-        return top_page(reading.top(call.caller, selection, query.limit, offset))
+        if query.cursor is None:
+            page = reader.top(call.caller, selection, query.limit, min(query.offset or 0, MAX_OFFSET))
+        else:
+            page = reader.from_cursor(call.caller, selection, query.limit, Cursor.parse(query.cursor))
+        return _top_page(page)
 
-    return cached_page(call, selection.board, query, read)
+    return _cached_page(call, selection.board, query, read)
 
 
 @resource.route("GET", "/api/v1/leaderboard/rank/{player_id}", Access.PUBLIC)
@@ -108,9 +133,9 @@ def get_around(call: Call, player_id: str, query: AroundQuery) -> Entries:
 
 @resource.route("POST", "/api/v1/leaderboard/standings", Access.PUBLIC)
 def get_standings(call: Call, query: RankingQuery, body: PlayersBody) -> Entries:
-    """Read the entries of up to 1,000 players, best first. Those who are not ranked are left out.
+    """Read the entries of up to 1,000 players, best first. Unranked players are left out.
 
-    A POST only because the list may not fit a URL.
+    This is a POST only because the list may not fit a URL.
     """
     player_ids = [checked_id(value, f"playerIds[{index}]") for index, value in enumerate(body.player_ids)]
     page = call.services.boards.reader.standings(call.caller, query.selection(), player_ids)
@@ -124,20 +149,60 @@ def get_rank_for_score(call: Call, query: ScoreQuery) -> ScoreRank:
         subscores = [Decimal(text) for text in query.subscores.split(",")] if query.subscores else []
     except InvalidOperation:
         raise InvalidInput("subscores must be numbers separated by commas", field="subscores") from None
-    reading = call.services.boards.reader
-    return ScoreRank(
-        **_rank_fields(reading.position_of_score(call.caller, query.selection(), query.score, subscores))
+    position = call.services.boards.reader.position_of_score(
+        call.caller, query.selection(), query.score, subscores
     )
+    return ScoreRank(**_rank_fields(position))
 
 
-def top_page(page: Page) -> TopPage:
+@resource.route("GET", "/api/v1/leaderboard/distribution", Access.PUBLIC)
+def get_distribution(call: Call, query: DistributionQuery) -> Reply[Distribution]:
+    """Count a ranking's players in buckets of one width, lowest scores first. It may be up to a second old."""
+    reader, selection = call.services.boards.reader, query.selection()
+
+    def count(opened: OpenRanking) -> Distribution:
+        spread = spread_of(opened, query.buckets)
+        buckets = [_score_bucket(bucket, opened.board.settings.decimals) for bucket in spread.buckets]
+        return Distribution(buckets, spread.total, spread.exact, opened.ranking.key)
+
+    return _cached_page(call, selection.board, query, lambda: reader.read(call.caller, selection, count))
+
+
+def _cached_page(call: Call, board_name: str, query: Hashable, read: Callable[[], T]) -> Reply[T]:
+    """Keeps the encoded page for up to a second, and tells HTTP caches how much of that second is left.
+
+    The key includes the kind of caller, because each kind may see different things.
+    """
+    pages = call.services.page_cache
+    if not pages.ttl:
+        return Reply(read())
+    board, anonymous = call.services.boards.catalog.in_memory(board_name), call.caller == PUBLIC
+    key = (board.uid, board.revision, query, anonymous, call.caller.has_key)
+    headers = {"Cache-Control": f"{'public' if anonymous else 'private'}, max-age={int(pages.ttl)}"}
+    with pages.timer:  # Stops the cache's clock, so the page's age includes the time to read it.
+        page = pages.get(key)
+        if page is not None:
+            # Age is in whole seconds. Rounding up keeps the total time in all caches within one second.
+            return Reply(page, headers={**headers, "Age": "1"})
+        page = wire.encode(read()).decode()
+        if len(page) <= _MAX_CACHED_PAGE_LENGTH:
+            pages[key] = page
+    return Reply(page, headers=headers)
+
+
+def _score_bucket(bucket: Bucket, decimals: int) -> ScoreBucket:
+    low, high = unscale(bucket.lowest, decimals), unscale(bucket.highest, decimals)
+    return ScoreBucket(low, high, bucket.players, text_if_beyond_double(low), text_if_beyond_double(high))
+
+
+def _top_page(page: Page) -> TopPage:
     ends_at = resets_at(page.board, page.ranking)
     return TopPage(
         page.entries,
         page.total,
         page.ranking.key,
-        None if page.updated_at is None else to_datetime(page.updated_at),
-        None if ends_at is None else to_datetime(ends_at),
+        wire.optional_datetime(page.updated_at),
+        wire.optional_datetime(ends_at),
         page.next_cursor,
         page.previous_cursor,
     )

@@ -5,9 +5,8 @@ from typing import Any
 
 from chalicelib.amounts import text_if_beyond_double
 from chalicelib.api import wire
-from chalicelib.api.paging import page_of
+from chalicelib.api.queries import MAX_PAGE, Limit, RankingQuery, checked_cursor, page_of
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.api.selecting import MAX_PAGE, Limit, RankingQuery
 from chalicelib.boards.model.periods import Period
 from chalicelib.boards.model.rewards import RewardType
 from chalicelib.boards.rewards.models import HeldReward
@@ -65,7 +64,7 @@ class WinnerList(wire.Result):
 def list_rewards(call: Call, player_id: str, query: RewardsQuery) -> RewardList:
     """List a player's rewards, latest period first. A player reads only their own."""
     call.caller.require_key_or_player(player_id)
-    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    after = checked_cursor(query.cursor)
     held = call.services.boards.rewards.of(player_id, after)
     wanted = (found for found in held if query.claimed in (None, found.claim is not None))
     page, cursor = page_of(((found.reward.reward_id, found) for found in wanted), query.limit)
@@ -83,7 +82,7 @@ def claim_reward(call: Call, player_id: str, reward_id: str, body: ClaimBody) ->
 @resource.route("GET", "/api/v1/leaderboard/winners", Access.SERVER)
 def list_winners(call: Call, query: WinnersQuery) -> WinnerList:
     """List the rewards that a closed ranking granted, best first. One that has not closed is a 409."""
-    after = None if query.cursor is None else checked_id(query.cursor, "cursor")
+    after = checked_cursor(query.cursor)
     ranking, winners = call.services.boards.history.winners(query.selection(), after)
     page, cursor = page_of(winners, query.limit)
     return WinnerList([reward_result(found) for found in page], ranking.key, cursor)

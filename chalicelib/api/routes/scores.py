@@ -8,7 +8,6 @@ import msgspec
 from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Reply, Resource
-from chalicelib.api.selecting import board_named
 from chalicelib.boards.ingest.models import ScoreRequest, SubmitResult
 from chalicelib.boards.ingest.tickets import MAX_TICKET_LENGTH, ticket_submission_id
 from chalicelib.boards.model.board import DEFAULT_BOARD
@@ -25,12 +24,12 @@ T = TypeVar("T")
 _NO_METADATA = (msgspec.Raw(), msgspec.Raw(b"null"))
 
 
-class OnBoard(wire.Body, kw_only=True):
+class BoardBody(wire.Body, kw_only=True):
     board: str | None = None
     game_mode: str | None = None
 
 
-class ScoreBody(OnBoard, kw_only=True):
+class ScoreBody(BoardBody, kw_only=True):
     player_id: wire.Id
     score: wire.Amount
     region: str | None = None
@@ -41,13 +40,13 @@ class ScoreBody(OnBoard, kw_only=True):
     ticket: str | None = None
 
 
-class ScoresBody(OnBoard, Generic[T], kw_only=True):
+class ScoresBody(BoardBody, Generic[T], kw_only=True):
     """`board` applies to the scores that name none."""
 
     scores: list[T]
 
 
-class TicketBody(OnBoard, kw_only=True):
+class TicketBody(BoardBody, kw_only=True):
     player_id: wire.Id
 
 
@@ -67,7 +66,7 @@ class Standing(wire.Result):
 
 
 class Stored(wire.Result):
-    """Safe, but not ranked: `queued` until it is, or `held` until an admin has looked at it."""
+    """Stored, but not ranked yet. `status` is `queued`, or `held` for an admin's review."""
 
     player_id: str
     submission_id: str
@@ -89,7 +88,7 @@ class Ticket(wire.Result):
 @resource.route("POST", "/api/v1/leaderboard/scores", Access.TOKEN, statuses=(200, 202))
 def submit_score(call: Call, body: ScoreBody) -> Reply[Standing | Stored]:
     """Submit a score. 202 means that it is stored, but not ranked yet."""
-    outcome = call.services.boards.submitter.submit(call.caller, _claim(body, DEFAULT_BOARD))
+    outcome = call.services.boards.submitter.submit(call.caller, _score_request(body, DEFAULT_BOARD))
     submission = outcome.submission
     if outcome.after is None:
         status = "held" if submission.verdict is Verdict.HELD else "queued"
@@ -105,10 +104,12 @@ def submit_score(call: Call, body: ScoreBody) -> Reply[Standing | Stored]:
     documented_body=ScoresBody[ScoreBody],
 )
 def submit_scores(call: Call, body: ScoresBody[msgspec.Raw]) -> Reply[ScoresResult]:
-    """Submit up to 1,000 scores. Each is accepted or rejected by itself."""
-    board = board_named(body.board, body.game_mode)
-    claims, refusals = wire.decode_batch(body.scores, ScoreBody, "scores", lambda score: _claim(score, board))
-    outcome = call.services.boards.submitter.submit_batch(call.caller, claims)
+    """Submit up to 1,000 scores. Each is accepted or rejected separately."""
+    board = wire.board_named(body.board, body.game_mode)
+    requests, refusals = wire.decode_batch(
+        body.scores, ScoreBody, "scores", lambda score: _score_request(score, board)
+    )
+    outcome = call.services.boards.submitter.submit_batch(call.caller, requests)
     result = wire.batch_result(len(body.scores), refusals | outcome.refusals)
     status = 200 if outcome.ranked else 202
     return Reply(ScoresResult(result.accepted, result.rejected, sorted(outcome.held) or None), status)
@@ -119,7 +120,10 @@ def issue_ticket(call: Call, body: TicketBody) -> Ticket:
     """Issue a play ticket as a game begins. It is good for one score by that player on that board."""
     boards, player_id = call.services.boards, checked_id(body.player_id, "playerId")
     call.caller.require_key_or_player(player_id)
-    board, now = boards.catalog.cached(board_named(body.board, body.game_mode)), call.services.clock.now()
+    board, now = (
+        boards.catalog.cached(wire.board_named(body.board, body.game_mode)),
+        call.services.clock.now(),
+    )
     rule = board.settings.anti_cheat.tickets if board.settings.anti_cheat else None
     if rule is None:
         raise RuleViolation("This board uses no play tickets", field="board", code="no_tickets")
@@ -127,9 +131,9 @@ def issue_ticket(call: Call, body: TicketBody) -> Ticket:
     return Ticket(ticket, ticket_submission_id(ticket), to_datetime(now + rule.max_seconds * SECOND))
 
 
-def _claim(body: ScoreBody, default_board: str) -> ScoreRequest:
+def _score_request(body: ScoreBody, default_board: str) -> ScoreRequest:
     return ScoreRequest(
-        board_named(body.board, body.game_mode, default_board),
+        wire.board_named(body.board, body.game_mode, default_board),
         checked_id(body.player_id, "playerId"),
         body.score,
         body.subscores,

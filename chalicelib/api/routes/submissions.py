@@ -7,13 +7,13 @@ import msgspec
 
 from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.api import wire
+from chalicelib.api.queries import Limit, Offset, checked_cursor, page_of
 from chalicelib.api.routing import Access, Call, Reply, Resource
-from chalicelib.api.selecting import Limit, Offset
-from chalicelib.boards.ledger.models import Outcome
+from chalicelib.boards.ledger.models import Decision, Outcome
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.moderation.models import Status, TrailEntry
 from chalicelib.clock import to_datetime
-from chalicelib.text import checked_id, checked_text
+from chalicelib.text import checked_text
 
 resource = Resource("Moderation")
 
@@ -95,15 +95,10 @@ def list_submissions(call: Call, board: str, player_id: str, query: TrailQuery) 
 def list_held(call: Call, board: str, query: HeldQuery) -> HeldList:
     """Read the scores that wait for review, oldest first."""
     boards = call.services.boards
-    found, after = (
-        boards.catalog.cached(board),
-        None if query.cursor is None else checked_id(query.cursor, "cursor"),
-    )
-    held = boards.ledger.held(found, after, query.limit + 1)
-    page = [
-        submission_result(found, TrailEntry(submission, Status.HELD)) for _, submission in held[: query.limit]
-    ]
-    return HeldList(page, held[query.limit - 1][0] if len(held) > query.limit else None)
+    found = boards.catalog.cached(board)
+    held = boards.ledger.held(found, checked_cursor(query.cursor), query.limit + 1)
+    page, cursor = page_of(held, query.limit)
+    return HeldList([submission_result(found, TrailEntry(one, Status.HELD)) for one in page], cursor)
 
 
 @resource.route("POST", _SUBMISSION + "/approve", Access.ADMIN, statuses=(200, 202))
@@ -118,7 +113,7 @@ def approve_submission(
 def reject_submission(
     call: Call, board: str, player_id: str, submission_id: str, body: ReasonBody
 ) -> Reply[Decided]:
-    """Turn a held score down for good."""
+    """Reject a held score permanently."""
     return _decide(call, board, Decided(player_id, submission_id, Outcome.REJECTED), body.reason)
 
 
@@ -126,7 +121,7 @@ def reject_submission(
 def retract_submission(
     call: Call, board: str, player_id: str, submission_id: str, query: ReasonQuery
 ) -> Reply[Decided]:
-    """Retract a submission, and work the player's standings out again from the rest.
+    """Retract a submission, and recompute the player's standings without it.
 
     202 means that the retraction is stored, and that the rankings will follow.
     """
@@ -142,23 +137,25 @@ def submission_result(board: Board, entry: TrailEntry) -> SubmissionResult:
         score,
         entry.status,
         to_datetime(submission.accepted_at),
-        None if submission.achieved_at is None else to_datetime(submission.achieved_at),
+        wire.optional_datetime(submission.achieved_at),
         text_if_beyond_double(score),
         subscores or None,
         submission.region,
         submission.metadata and msgspec.Raw(submission.metadata),
         submission.reason,
         submission.key_id,
-        None
-        if decision is None
-        else DecisionResult(
-            decision.outcome, to_datetime(decision.decided_at), decision.key_id, decision.reason
-        ),
+        None if decision is None else _decision_result(decision),
+    )
+
+
+def _decision_result(decision: Decision) -> DecisionResult:
+    return DecisionResult(
+        decision.outcome, to_datetime(decision.decided_at), decision.key_id, decision.reason
     )
 
 
 def _decide(call: Call, board: str, decided: Decided, reason: str | None) -> Reply[Decided]:
-    shown = call.services.boards.reviewer.decide(
+    rankings_updated = call.services.boards.reviewer.decide(
         call.caller,
         call.services.boards.catalog.cached(board),
         decided.player_id,
@@ -166,4 +163,4 @@ def _decide(call: Call, board: str, decided: Decided, reason: str | None) -> Rep
         decided.outcome,
         checked_text(reason, "reason", MAX_REASON_BYTES) if reason else None,
     )
-    return Reply(decided, 200 if shown else 202)
+    return Reply(decided, 200 if rankings_updated else 202)

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from chalicelib.api import wire
-from chalicelib.api.routes.players import ProfileResult, profile_result
+from chalicelib.api.routes.profiles import ProfileResult, profile_result
 from chalicelib.api.routes.rewards import RewardResult, reward_result
 from chalicelib.api.routes.submissions import ReasonBody, SubmissionResult, submission_result
 from chalicelib.api.routing import Access, Call, Reply, Resource
@@ -12,8 +12,8 @@ from chalicelib.fantasy.teams.models import Team
 
 resource = Resource("Moderation")
 
-# With the largest metadata, still inside Lambda's 6 MB.
-MOST_EXPORTED_SUBMISSIONS = 1000
+# Even with the largest metadata, this many fit in Lambda's 6 MB reply.
+MAX_EXPORTED_SUBMISSIONS = 1000
 
 
 class Ban(wire.Result):
@@ -27,7 +27,7 @@ class Erased(wire.Result):
 
 
 class Erasure(wire.Result):
-    """`erasedAt` is null for a player who was never erased. The counts are of what an erasure has yet to clear."""
+    """`erasedAt` is null for a player who was never erased. The counts show what is still to be cleared."""
 
     player_id: str
     erased_at: datetime | None
@@ -37,7 +37,7 @@ class Erasure(wire.Result):
 
 
 class BoardExport(wire.Result):
-    """Where `total` is more than is listed, the board's `submissions` route has the rest."""
+    """If `total` is more than the number listed, the board's `submissions` route has the rest."""
 
     board: str
     total: int
@@ -88,9 +88,9 @@ def restore_player(call: Call, player_id: str) -> Reply[Ban]:
 
 @resource.route("DELETE", "/api/v1/players/{player_id}", Access.ADMIN, statuses=(200, 202))
 def erase_player(call: Call, player_id: str) -> Reply[Erased]:
-    """Erase a player for good: profile, scores, archives, rewards, friend lists and teams.
+    """Erase a player permanently: profile, scores, archives, rewards, friend lists and teams.
 
-    202 means that the erasure is stored, and that a task is finishing it. `GET …/erasure` shows how far it is.
+    202 means that the erasure is stored, and that a task is finishing it. `GET …/erasure` shows its progress.
     """
     return Reply(Erased(player_id, erased=True), _status(call.services.sanctions.erase(player_id)))
 
@@ -102,20 +102,15 @@ def get_erasure(call: Call, player_id: str) -> Erasure:
     player = services.players.store.consistent([player_id])[player_id]
     lists = sum(1 for _ in services.friends.followers(player_id)) if player.erasing else 0
     contests = len(services.fantasy.user_data.teams.indexed(player_id)) if player.erasing else 0
-    return Erasure(
-        player_id,
-        to_datetime(player.erased_at) if player.erased_at else None,
-        player.erasing,
-        lists,
-        contests,
-    )
+    erased_at = to_datetime(player.erased_at) if player.erased_at else None
+    return Erasure(player_id, erased_at, player.erasing, lists, contests)
 
 
 @resource.route("GET", "/api/v1/players/{player_id}/export", Access.ADMIN)
 def export_player(call: Call, player_id: str) -> PlayerExport:
     """Read everything that is kept about a player."""
     boards = call.services.boards
-    player, exports, room = boards.players.consistent([player_id])[player_id], [], MOST_EXPORTED_SUBMISSIONS
+    player, exports, room = boards.players.consistent([player_id])[player_id], [], MAX_EXPORTED_SUBMISSIONS
     for name, uid in sorted(boards.ledger.boards_of(player_id)):
         board = boards.catalog.find(name, uid)
         if board and (trail := boards.reviewer.trail(board, player_id)):
@@ -144,5 +139,5 @@ def _team(contest_id: str, team: Team) -> TeamExport:
     )
 
 
-def _status(shown: bool) -> int:
-    return 200 if shown else 202
+def _status(rankings_updated: bool) -> int:
+    return 200 if rankings_updated else 202

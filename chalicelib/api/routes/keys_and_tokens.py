@@ -57,10 +57,9 @@ def create_key(call: Call, body: KeyBody) -> KeyResult:
 @resource.route("GET", "/api/v1/keys", Access.ADMIN)
 def list_keys(call: Call) -> KeyList:
     """List the API keys, without their secrets."""
-    records = call.services.api_keys.all()
-    return KeyList(
-        [KeyResult(key.key_id, key.role, to_datetime(key.created_at), key.name) for key in records]
-    )
+    records = call.services.api_keys.records.all()
+    keys = [KeyResult(key.key_id, key.role, to_datetime(key.created_at), key.name) for key in records]
+    return KeyList(keys)
 
 
 @resource.route("DELETE", "/api/v1/keys/{key_id}", Access.ADMIN)
@@ -72,6 +71,6 @@ def revoke_key(call: Call, key_id: str) -> RevokedKey:
 
 @resource.route("POST", "/api/v1/tokens", Access.SERVER)
 def mint_token(call: Call, body: TokenBody) -> TokenResult:
-    """Mint a token with which a player acts for themselves."""
+    """Mint a token that lets a player call the API as themselves."""
     token, expires = call.services.player_tokens.mint(checked_id(body.player_id, "playerId"), body.expires_in)
     return TokenResult(token, to_datetime(expires))

@@ -1,27 +1,24 @@
-"""What an operator needs: how the queues and Redis are doing, and a way back for dead letters."""
+"""The status of the queues, the tasks and Redis, for operators."""
 
 from collections import Counter
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated
 
 import msgspec
 
 from chalicelib import __version__
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.backends.dead_letters import DeadLetters
 from chalicelib.backends.queues import Queue
 from chalicelib.backends.redis_memory import fullest_percent, shard_memory
 from chalicelib.backends.tasks.models import TaskRecord, kind_of
 from chalicelib.backends.tasks.runner import QUICK_RETRIES
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import to_datetime
-from chalicelib.errors import NotFound, RedisUnavailable, quoted
+from chalicelib.errors import RedisUnavailable
 
 resource = Resource("Operations")
 
-SHOWN_CHARACTERS = 2000
 REDIS_NEARLY_FULL_PERCENT = 80
 LONG_BACKLOG = 10_000
 LISTED_TASKS = 50
@@ -86,26 +83,6 @@ class Status(wire.Result):
     tasks: TaskStatus
 
 
-class DeadLetterResult(wire.Result):
-    message_id: str
-    sent_at: datetime
-    body: str
-    truncated: bool
-
-
-class DeadLetterList(wire.Result):
-    dead_letters: list[DeadLetterResult]
-
-
-class RedriveBody(wire.Body):
-    limit: Annotated[int, msgspec.Meta(ge=1, le=1000)] = 1000
-
-
-class RedriveResult(wire.Result):
-    queue: Queue
-    moved: int
-
-
 @resource.route("GET", "/api/v1/operations/status", Access.ADMIN)
 def get_status(call: Call) -> Status:
     """Read queue depths, dead letters, tasks and Redis's memory. Depths are SQS's estimates, up to a minute old."""
@@ -113,42 +90,6 @@ def get_status(call: Call) -> Status:
     tasks = _task_status(call.services.tasks)
     problems = _problems(queues, redis, tasks)
     return Status(not problems, problems, __version__, queues, redis, tasks)
-
-
-@resource.route("GET", "/api/v1/operations/queues/{queue}/dead-letters", Access.ADMIN)
-def sample_dead_letters(call: Call, queue: str) -> DeadLetterList:
-    """Look at up to ten of a queue's dead letters, leaving them in place."""
-    return DeadLetterList(
-        [
-            DeadLetterResult(
-                letter.message_id,
-                to_datetime(letter.sent_at),
-                letter.body[:SHOWN_CHARACTERS],
-                truncated=len(letter.body) > SHOWN_CHARACTERS,
-            )
-            for letter in _dead_letters(call).sample(_queue(queue))
-        ]
-    )
-
-
-@resource.route("POST", "/api/v1/operations/queues/{queue}/redrive", Access.ADMIN)
-def redrive(call: Call, queue: str, body: RedriveBody) -> RedriveResult:
-    """Return dead letters to their queue, for up to ten seconds. Repeat while `moved` is not 0."""
-    known = _queue(queue)
-    return RedriveResult(known, _dead_letters(call).redrive(known, body.limit))
-
-
-def _dead_letters(call: Call) -> DeadLetters:
-    return DeadLetters(call.services.aws, call.services.queues)
-
-
-def _queue(name: str) -> Queue:
-    try:
-        return Queue(name.lower())
-    except ValueError:
-        raise NotFound(
-            f"There is no queue {quoted(name)}. There are: {', '.join(Queue)}", field="queue"
-        ) from None
 
 
 def _queue_status(call: Call, queue: Queue) -> QueueStatus:

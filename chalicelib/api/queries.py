@@ -1,17 +1,22 @@
-"""The parameters with which every read names its ranking."""
+"""Query parameters that many routes share: which ranking to read, and which page of a list."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from itertools import islice
+from typing import Annotated, TypeVar
 
 from msgspec import Meta
 
 from chalicelib.api import wire
 from chalicelib.boards.index.service import Selection
-from chalicelib.boards.model.board import DEFAULT_BOARD
 from chalicelib.boards.model.periods import Period
 from chalicelib.errors import InvalidInput
 from chalicelib.text import Choice, checked_code, checked_id
 
 MAX_PAGE = 1000
+# Beyond the end of any ranking. Larger offsets are cut down to this.
+MAX_OFFSET = 10**12
+
+T = TypeVar("T")
 
 Limit = Annotated[int, Meta(ge=1, le=MAX_PAGE)]
 Offset = Annotated[int, Meta(ge=0)]
@@ -35,12 +40,14 @@ class RankingQuery(wire.Query, frozen=True, kw_only=True):
             raise InvalidInput("region is required with scope=region", field="region")
         regional = self.region is not None and self.scope is not Scope.GLOBAL
         region = checked_code(self.region or "", "region") if regional else None
-        return Selection(board_named(self.board, self.game_mode), self.period, self.period_key, region)
+        return Selection(wire.board_named(self.board, self.game_mode), self.period, self.period_key, region)
 
 
-def board_named(board: str | None, game_mode: str | None, default: str = DEFAULT_BOARD) -> str:
-    if board is None:
-        return default if game_mode is None else checked_id(game_mode, "gameMode")
-    if game_mode not in (None, board):
-        raise InvalidInput("gameMode is another name for board, and the two differ", field="gameMode")
-    return checked_id(board, "board")
+def checked_cursor(cursor: str | None) -> str | None:
+    return None if cursor is None else checked_id(cursor, "cursor")
+
+
+def page_of(found: Iterable[tuple[str, T]], limit: int) -> tuple[list[T], str | None]:
+    """Takes a page from pairs of a cursor and an item. Returns the items, and the last cursor if more follow."""
+    pairs = list(islice(found, limit + 1))
+    return [item for _, item in pairs[:limit]], pairs[limit - 1][0] if len(pairs) > limit else None

@@ -2,26 +2,55 @@
 
 import inspect
 import re
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
 
+import msgspec
+
 from chalicelib import __version__
 from chalicelib.api import wire
-from chalicelib.api.failures import STATUSES
-from chalicelib.api.routing import Access, Reply, Resource, Route, wire_name
+from chalicelib.api.routes import all_resources
+from chalicelib.api.routing import Access, Call, Reply, Resource, Route, wire_name
 from chalicelib.text import MAX_ID_BYTES
+
+resource = Resource("Service")
 
 _PATH_PARAMETER = re.compile(r"\{(\w+)\}")
 _ERROR = {"$ref": "#/components/responses/Error"}
+# If two types share a name, msgspec names their schemas by module. Clients are generated from those names, so a type
+# that moves keeps the name under which it was published.
+_PUBLISHED_NAMES = {
+    "chalicelib.api.routes.status.Status": "chalicelib.api.routes.operations.Status",
+    "chalicelib.api.routes.verify_and_rebuild.Condition": "chalicelib.api.routes.repair.Condition",
+    "chalicelib.boards.moderation.models.Status": "chalicelib.boards.moderation.trail.Status",
+    "chalicelib.fantasy.rules.models.Condition": "chalicelib.fantasy.rules.definition.Condition",
+}
+_NUMBER_SCHEMA = {"type": ["number", "string"], "pattern": r"^-?[0-9]+(\.[0-9]+)?$"}
 
 
-def openapi_document(resources: list[Resource]) -> dict[str, Any]:
+@resource.route("GET", "/openapi.json", Access.PUBLIC)
+def get_openapi(call: Call) -> Reply[dict[str, Any]]:
+    """This document."""
+    return Reply(_document_text())
+
+
+@cache
+def _document_text() -> str:
+    text = wire.encode(_document(all_resources())).decode()
+    for name, published in _PUBLISHED_NAMES.items():
+        text = text.replace(name, published)
+    return text
+
+
+def _document(resources: list[Resource]) -> dict[str, Any]:
     routes = [(resource.name, route) for resource in resources for route in resource.routes]
     shapes = [
         shape for _, r in routes for shape in (_body(r), r.hints.get("query"), *_results(r).values()) if shape
     ]
     shapes.append(wire.ErrorResult)
-    found, components = wire.schemas(shapes)
+    found, components = msgspec.json.schema_components(shapes, ref_template="#/components/schemas/{name}")
+    _allow_numbers(components)
     schema_of = dict(zip(shapes, found, strict=True))
 
     paths: dict[str, dict[str, Any]] = {}
@@ -39,7 +68,7 @@ def openapi_document(resources: list[Resource]) -> dict[str, Any]:
             "version": __version__,
             "license": {"name": "MIT", "identifier": "MIT"},
         },
-        # Relative, so that it holds under an API Gateway stage and a custom domain alike.
+        # Relative, so that it works under both an API Gateway stage and a custom domain.
         "servers": [{"url": "."}],
         "paths": paths,
         "components": {
@@ -48,6 +77,16 @@ def openapi_document(resources: list[Resource]) -> dict[str, Any]:
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
         },
     }
+
+
+def _allow_numbers(schema: object) -> None:
+    """msgspec describes every Decimal as a string, though it reads numbers too."""
+    if isinstance(schema, dict) and schema.get("format") == "decimal":
+        del schema["format"]
+        schema.update(_NUMBER_SCHEMA)
+    elif isinstance(schema, dict | list):
+        for child in schema.values() if isinstance(schema, dict) else schema:
+            _allow_numbers(child)
 
 
 def _operation(
@@ -59,18 +98,19 @@ def _operation(
         | ({"content": {route.media_type: {"schema": schema_of[result]}}} if result else {})
         for status, result in _results(route).items()
     }
+    parameters = _path_parameters(route)
+    if query := route.hints.get("query"):
+        parameters += _query_parameters(schema_of[query], components)
     operation = {
         "operationId": wire_name(route.view.__name__),
         "tags": [tag],
         "summary": summary,
         "description": f"{details}\n\nFor {route.access.value}.".strip(),
         "security": [{}, {"bearer": []}] if route.access is Access.PUBLIC else [{"bearer": []}],
-        "parameters": _path_parameters(route),
+        "parameters": parameters,
         "responses": successes
-        | {str(status): _ERROR for status in STATUSES.values() if status not in route.statuses},
+        | {str(status): _ERROR for status in wire.ERROR_STATUSES.values() if status not in route.statuses},
     }
-    if query := route.hints.get("query"):
-        operation["parameters"] = _path_parameters(route) + _query_parameters(schema_of[query], components)
     if body := _body(route):
         operation["requestBody"] = {"content": {"application/json": {"schema": schema_of[body]}}}
     return operation
@@ -103,7 +143,7 @@ def _body(route: Route) -> Any:
 
 
 def _results(route: Route) -> dict[int, Any]:
-    """A view that returns a union has one member for each of its statuses, in order."""
+    """The result type by status. If a view returns a union, its members match the route's statuses in order."""
     returned = route.hints["return"]
     result = get_args(returned)[0] if get_origin(returned) is Reply else returned
     if get_origin(result) is UnionType:

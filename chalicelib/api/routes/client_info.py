@@ -18,6 +18,6 @@ class Info(wire.Result):
 
 @resource.route("GET", "/api/v1/info", Access.PUBLIC)
 def get_info(call: Call) -> Info:
-    """Read the WebSocket's URL, and the service's time, which a countdown to a reset should go by."""
+    """Read the WebSocket's URL, and the service's time. Use that time for a countdown to a reset."""
     services = call.services
     return Info(__version__, services.settings.socket_url, to_datetime(services.clock.now()))

@@ -1,4 +1,4 @@
-"""Comparing Redis with DynamoDB, and rebuilding the one from the other."""
+"""Comparing Redis with DynamoDB, and rebuilding Redis from it."""
 
 import base64
 from enum import StrEnum
@@ -23,7 +23,7 @@ class Condition(StrEnum):
 
 
 class BoardState(wire.Result):
-    """An incomplete board is not read. A whole one is, also while it is rebuilt."""
+    """An incomplete board can't be read. A whole one can, even while it is being rebuilt."""
 
     board: str
     condition: Condition
@@ -37,7 +37,7 @@ class VerifyBody(wire.Body):
 
 
 class DifferenceResult(wire.Result):
-    """`expected` is the score by the ledger and `found` the one in Redis; null where the player is absent."""
+    """`expected` is the score in the ledger, and `found` the one in Redis. Null means the player is absent."""
 
     player_id: str
     problem: str
@@ -49,7 +49,7 @@ class DifferenceResult(wire.Result):
 
 
 class Verification(wire.Result):
-    """While `scoresQueued`, a difference may be only a score on its way."""
+    """If `scoresQueued` is true, a difference may only be a score that is not ranked yet."""
 
     players_compared: int
     differences: list[DifferenceResult]
@@ -80,20 +80,17 @@ def rebuild_board(call: Call, board: str) -> BoardState:
 
 @resource.route("POST", "/api/v1/boards/{board}/verify", Access.ADMIN, only_reads=True)
 def verify_board(call: Call, board: str, body: VerifyBody) -> Verification:
-    """Compare a board's rankings with its ledger, for some seconds. Send `nextCursor` back to go on."""
-    boards, verifying = call.services.boards, call.services.boards.verifier
-    found = call.services.boards.catalog.consistent(board)
+    """Compare a board's rankings with its ledger, for a few seconds. Send `nextCursor` back to continue."""
+    boards = call.services.boards
+    found = boards.catalog.consistent(board)
     queued = boards.in_flight.any_accepted_before(found, NEVER)
-    findings = boards.catalog.retry_if_stale(
-        found, lambda current: verifying.verify(current, _checkpoint(body.cursor))
-    )
+    start = _decode_cursor(body.cursor)
+    findings = boards.catalog.retry_if_stale(found, lambda current: boards.verifier.verify(current, start))
     return Verification(
         findings.players,
         [_difference(found, difference) for difference in findings.differences],
         queued or boards.in_flight.any_accepted_before(found, NEVER),
-        base64.urlsafe_b64encode(msgspec.msgpack.encode(findings.checkpoint)).decode()
-        if findings.checkpoint
-        else None,
+        _encode_cursor(findings.checkpoint) if findings.checkpoint else None,
     )
 
 
@@ -127,7 +124,11 @@ def _state(call: Call, board: Board) -> BoardState:
     return BoardState(board.name, condition, board.live.shards, board.building is not None, percent)
 
 
-def _checkpoint(cursor: str | None) -> VerifyCursor:
+def _encode_cursor(cursor: VerifyCursor) -> str:
+    return base64.urlsafe_b64encode(msgspec.msgpack.encode(cursor)).decode()
+
+
+def _decode_cursor(cursor: str | None) -> VerifyCursor:
     if cursor is None:
         return VerifyCursor()
     try:

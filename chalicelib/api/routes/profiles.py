@@ -42,11 +42,9 @@ def get_profile(call: Call, player_id: str) -> ProfileResult:
 def put_profile(call: Call, player_id: str, body: ProfileBody) -> ProfileResult:
     """Replace a profile. A player may set their own, but not its region, which decides where they compete."""
     call.caller.require_key_or_player(player_id)
-    directory = call.services.players
-    _profile(body)  # Refused before anything is written.
-    return profile_result(
-        player_id, directory.change_profile(player_id, lambda old: _allowed(call, old, body))
-    )
+    _checked_profile(body)  # Refuses a bad body before anything is written.
+    profile = call.services.players.change_profile(player_id, lambda old: _new_profile(call, old, body))
+    return profile_result(player_id, profile)
 
 
 @resource.route("PATCH", "/api/v1/players/{player_id}", Access.TOKEN, documented_body=ProfileBody)
@@ -58,9 +56,11 @@ def patch_profile(call: Call, player_id: str, body: dict[str, msgspec.Raw]) -> P
         current = ProfileBody(
             player_name=old.name, avatar_url=old.avatar_url, country=old.country, region=old.region
         )
-        return _allowed(call, old, wire.patched(current, body, ProfileBody))
+        return _new_profile(call, old, wire.patched(current, body, ProfileBody))
 
-    _profile(wire.patched(ProfileBody(), body, ProfileBody))  # Refused before anything is written.
+    _checked_profile(
+        wire.patched(ProfileBody(), body, ProfileBody)
+    )  # Refuses a bad body before anything is written.
     return profile_result(player_id, call.services.players.change_profile(player_id, patched))
 
 
@@ -68,8 +68,8 @@ def profile_result(player_id: str, profile: Profile) -> ProfileResult:
     return ProfileResult(player_id, profile.name, profile.avatar_url, profile.country, profile.region)
 
 
-def _allowed(call: Call, old: Profile, body: ProfileBody) -> Profile:
-    profile = _profile(body)
+def _new_profile(call: Call, old: Profile, body: ProfileBody) -> Profile:
+    profile = _checked_profile(body)
     if call.caller.has_key:
         return profile
     if profile.region not in (None, old.region):
@@ -77,8 +77,8 @@ def _allowed(call: Call, old: Profile, body: ProfileBody) -> Profile:
     return msgspec.structs.replace(profile, region=old.region)
 
 
-def _profile(body: ProfileBody) -> Profile:
-    """An empty field is an absent one, as forms send it."""
+def _checked_profile(body: ProfileBody) -> Profile:
+    """An empty field counts as absent, because forms send empty fields."""
     return Profile(
         checked_text(body.player_name, "playerName", MAX_NAME_BYTES) if body.player_name else None,
         _checked_url(body.avatar_url) if body.avatar_url else None,
@@ -88,7 +88,7 @@ def _profile(body: ProfileBody) -> Profile:
 
 
 def _checked_url(url: str) -> str:
-    """Clients put it straight into a page, so `javascript:` and its like never get in."""
+    """Clients put the URL straight into a page, so schemes such as `javascript:` are refused."""
     checked_text(url, "avatarUrl", MAX_URL_BYTES)
     try:
         if urlsplit(url).netloc and url.lower().startswith(("http://", "https://")):

@@ -1,1 +1,1 @@
-"""What the fantasy suites share."""
+"""The game and the harness that the fantasy suites share."""

@@ -62,7 +62,7 @@ class CricketGame:
         self._random = np.random.default_rng(1)
 
     def message(self, events: int = 1) -> str:
-        """The body that a request with the next so many balls would have queued."""
+        """The message body that a request with the next `events` balls would queue."""
         sent = [wire.decode(wire.encode(next(self._balls)), EventBody) for _ in range(events)]
         checked = [event_from(event, self._checker) for event in sent]
         batch = EventBatch(checked[0].event_id, checked, at=self._services.clock.now())
@@ -80,7 +80,7 @@ class CricketGame:
         return packing.write_matrix(rows, self.fantasy.columns)
 
     def lock(self, matrices: Sequence[LineupMatrix], recorded: int = 1) -> list[str]:
-        """Live contests, as locks would leave them. The first `recorded` get the record that readers need."""
+        """Creates a live contest for each matrix. Only the first `recorded` get the record that reads need."""
         terms, history = Terms((self.match_id,), RULES.id), (ActionRecord(Action.LOCK, 0, "benchmark"),)
         contests = [
             Contest(f"{self.match_id}-{number}", terms, 0, State.LIVE, history, RULES, matrix, 1, 1)
@@ -89,7 +89,7 @@ class CricketGame:
         for contest in contests[:recorded]:
             self._services.records("contest", Contest).change(contest.contest_id, lambda _, new=contest: new)
         for start in range(0, len(contests), 1000):
-            followers = [contest.link() for contest in contests[start : start + 1000]]
-            with self.fantasy.logs.appending(self.match_id, lambda _, entry=followers: entry):
+            links = [contest.link() for contest in contests[start : start + 1000]]
+            with self.fantasy.logs.appending(self.match_id, lambda _, entry=links: entry):
                 pass
         return [contest.contest_id for contest in contests[:recorded]]

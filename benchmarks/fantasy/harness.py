@@ -40,7 +40,7 @@ def emulated_service() -> Iterator[Service]:
         service = Service(load_settings(), aws)
         try:
             yield service
-        finally:  # Or the stack would save it all as it stops.
+        finally:  # Otherwise the stack would save all this data when it stops.
             clients["dynamodb"].delete_table(TableName=service.services.data_table.name)
             service.services.redis.call("FLUSHALL")
 

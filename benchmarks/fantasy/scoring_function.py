@@ -1,7 +1,7 @@
-"""The scoring function in a process of its own, so that its cold start and its memory are its own.
+"""Runs the scoring function in a separate process, to measure its cold start and its memory.
 
 Reads a JSON list of invocations, each a list of message bodies. For each, it prints the seconds until the
-standings were readable, until the handler returned, and of those the seconds spent waiting on AWS.
+standings were readable, the seconds until the handler returned, and the seconds spent waiting on AWS.
 """
 
 import json

@@ -1,23 +1,21 @@
-"""The scoring function's work: events into the log, the log into points, the points into standings."""
+"""Handles the feed queue: stores events in the match's log, then publishes the standings that they change."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-from cachetools import TTLCache
 
 from chalicelib import telemetry
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import Clock
 from chalicelib.errors import RedisUnavailable
 from chalicelib.fantasy.contests.tasks import CheckMatch
-from chalicelib.fantasy.matches.changes import LinkStage, ScoreMatch
+from chalicelib.fantasy.matches.changes import ScoreMatch
 from chalicelib.fantasy.matches.feed import Feed
-from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.scores import MatchScores
+from chalicelib.fantasy.matches.store import MatchLogs
 from chalicelib.fantasy.standings.notifications import FantasyListener, ScoreCorrected
 from chalicelib.fantasy.standings.service import SnapshotPublisher
 
-# `CheckMatch` goes on for an hour after the last event, so asking for it this often is enough.
+# `CheckMatch` repeats for an hour after the last event, so it need not be scheduled with every event.
 _RENEW_CHECK_SECONDS = 600
 
 
@@ -29,30 +27,29 @@ class MatchScorer:
     publisher: SnapshotPublisher
     tasks: Tasks
     clock: Clock
-    listener: FantasyListener
+    notify: FantasyListener
 
     def __post_init__(self) -> None:
-        self._checked: TTLCache[str, bool] = self.clock.cache(_RENEW_CHECK_SECONDS, size=10_000)
+        self._check_scheduled = self.clock.cache(_RENEW_CHECK_SECONDS, size=10_000)
 
     def score(self, messages: Sequence[ScoreMatch]) -> None:
-        """The messages are all of one match, and together make one snapshot."""
+        """The messages must all be for one match. They produce one snapshot for each live contest."""
         match_id = messages[0].match_id
         telemetry.note(match_id=match_id)
         batches = [message.batch for message in messages if message.batch]
         card, links = self.feed.store(match_id, batches)
-        self.scores.share(card)
-        live = [link for link in links if link.stage is LinkStage.LIVE]
+        self.scores.copy_to_redis(card)
         try:
-            self.publisher.publish(self.publisher.due(live, card), card)
+            self.publisher.publish(self.publisher.inputs_for(links, card), card)
         except RedisUnavailable:
-            # The events are safe. Failing would only send them to the dead letters during a long outage.
+            # The events are stored. Raising would only dead-letter their messages during a long outage.
             telemetry.logger.warning("Standings wait for Redis; the schedule will publish them")
-        if match_id not in self._checked:
+        if match_id not in self._check_scheduled:
             self.tasks.run_later(CheckMatch(match_id))
-            self._checked[match_id] = True
+            self._check_scheduled[match_id] = True
         self.feed.acknowledge(match_id, batches)
         for message in messages:
             if message.correction_id is not None:
                 with self.logs.current(match_id) as state:
                     corrected = state.corrections[message.correction_id]
-                self.listener(ScoreCorrected(match_id, corrected))
+                self.notify(ScoreCorrected(match_id, corrected))

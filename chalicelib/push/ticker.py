@@ -46,7 +46,7 @@ class Ticker:
         """Newest first. Each match's own order stands, which is the order in which its events were scored."""
         matches = [
             [_brief(match_id, play) for play in self.scores.scorecard(match_id).recent[:RECENT_EVENTS]]
-            for match_id in self.contests.get(contest_id).match_ids
+            for match_id in self.contests.cached(contest_id).match_ids
         ]
         return list(heapq.merge(*matches, key=lambda event: event.at, reverse=True))[:RECENT_EVENTS]
 

@@ -3,7 +3,6 @@
 from chalicelib.backends.item_sets import ItemSets
 from chalicelib.backends.logs import Logs
 from chalicelib.fantasy.contests.leaderboard import StandingsReader
-from chalicelib.fantasy.contests.lifecycle import Lifecycle
 from chalicelib.fantasy.contests.linking import MatchLinker
 from chalicelib.fantasy.contests.locking import ContestLocker
 from chalicelib.fantasy.contests.models import Contest
@@ -13,17 +12,15 @@ from chalicelib.fantasy.contests.season import SeasonTables
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.settlement import ContestSettler, ResultDelivery
 from chalicelib.fantasy.contests.user_data import UserData
-from chalicelib.fantasy.contests.verify import Verifier
 from chalicelib.fantasy.contests.versions import SnapshotSelector
 from chalicelib.fantasy.contests.workflow import Workflow
 from chalicelib.fantasy.matches.changes import Change
 from chalicelib.fantasy.matches.corrections import Corrections
 from chalicelib.fantasy.matches.feed import Feed
-from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.models import Match
 from chalicelib.fantasy.matches.scores import MatchScores
 from chalicelib.fantasy.matches.service import Matches
-from chalicelib.fantasy.matches.store import ScorecardCopies
+from chalicelib.fantasy.matches.store import MatchLogs, ScorecardCopies
 from chalicelib.fantasy.rules.models import RuleSet
 from chalicelib.fantasy.rules.service import RuleSets
 from chalicelib.fantasy.scoring import MatchScorer
@@ -57,17 +54,14 @@ class Fantasy:
         self.matches = Matches(backends.records("match", Match), logs, feed, rule_sets, scores, queues, clock)
         self.corrections = Corrections(self.matches, logs, feed, rule_sets, matrices, clock)
 
-        snapshots, rankings, sorter = (
-            SnapshotStore(redis, clock),
-            SnapshotReader(columns, matrices),
-            TeamSorter(columns, matrices),
-        )
+        snapshots = SnapshotStore(redis, clock)
+        reader, sorter = SnapshotReader(columns, matrices), TeamSorter(columns, matrices)
         self.publisher = publisher = SnapshotPublisher(
-            logs, rule_sets, sorter, columns, snapshots, self._on_notice
+            logs, rule_sets, sorter, columns, snapshots, self._notify
         )
-        self.scorer = MatchScorer(feed, logs, scores, publisher, tasks, clock, self._on_notice)
+        self.scorer = MatchScorer(feed, logs, scores, publisher, tasks, clock, self._notify)
 
-        seasons = SeasonTables(boards.catalog, boards.submitter, matrices, rankings)
+        seasons = SeasonTables(boards.catalog, boards.submitter, matrices, reader)
         records = backends.records("contest", Contest)
         self.contests = contests = Contests(records, self.matches, rule_sets, teams, seasons, clock)
         self.registrar = TeamRegistrar(contests, teams, ItemSets(table, clock, "contest-writers"), clock)
@@ -77,17 +71,14 @@ class Fantasy:
             ContestLocker(contests, teams, matrices, columns),
             MatchLinker(contests, logs, publisher, tasks, clock),
             ContestSettler(contests, feed, sorter, matrices, columns, boards.players, clock),
-            ResultDelivery(contests, seasons, self._on_notice),
+            ResultDelivery(contests, seasons, self._notify),
             tasks,
         )
-        self.lifecycle = Lifecycle(contests, self.workflow, clock)
         self.user_data = UserData(teams, self.workflow)
-        self.standings = StandingsReader(
-            contests, SnapshotSelector(contests, snapshots, tasks, clock), rankings, matrices, teams, scores
-        )
+        selector = SnapshotSelector(contests, snapshots, tasks, clock)
+        self.standings = StandingsReader(contests, selector, reader, matrices, teams, scores)
         self.repairer = ContestRepairer(contests, feed, scores, publisher, columns, snapshots, clock)
-        self.verifier = Verifier(contests, scores, publisher, sorter, columns, snapshots)
 
-    def _on_notice(self, notice: FantasyNotification) -> None:
+    def _notify(self, notification: FantasyNotification) -> None:
         for listener in self.listeners:
-            listener(notice)
+            listener(notification)

@@ -9,7 +9,7 @@ from tests.fantasy.game import Game
 
 @pytest.fixture
 def game(service, set_constant):
-    # Each partition of teams costs moto a query, and no test's log would fill a partition of its real size.
+    # Each partition of teams costs a moto query, and no test would fill a log partition of the real size.
     set_constant(teams, "PARTITIONS", 2)
     set_constant(logs, "ENTRIES_PER_PARTITION", 5)
     return Game(service)
@@ -17,7 +17,7 @@ def game(service, set_constant):
 
 @pytest.fixture
 def in_columns(set_constant):
-    """Treats a few teams as a million would be: ordered by NumPy, in many pages, searched in several steps."""
+    """Sends a few teams down the path of a million: sorted by NumPy, in many pages, searched in several steps."""
     set_constant(snapshots, "MOST_TEAMS_RANKED_ON_READ", 0)
     set_constant(columns, "PAGE_BYTES", 256)
     set_constant(rankings, "_WINDOW", 3)

@@ -1,4 +1,4 @@
-"""The fantasy API in the few words that a test needs. Every call goes through HTTP."""
+"""A test client for the fantasy API. Every call goes through HTTP."""
 
 from itertools import count
 

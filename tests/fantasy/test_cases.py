@@ -21,7 +21,7 @@ def test_two_identical_singles_with_different_ids_are_two_runs(game):
     assert game.players()["p0"]["stats"]["runs"] == 2
 
 
-def test_a_later_revision_stands_though_it_arrives_first(game):
+def test_a_later_revision_wins_even_if_it_arrives_first(game):
     game.match("cricket-t20-2021", SIDE)
     game.play(ball(6, eventId="shot", revision=2))
     game.play(ball(4, eventId="shot", revision=1))

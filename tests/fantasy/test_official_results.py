@@ -1,4 +1,4 @@
-"""Real results, against answers that others worked out."""
+"""Real matches, compared with their official results."""
 
 import csv
 import json
@@ -46,7 +46,7 @@ def shipped(name):
 
 def stat_events(rows, rules):
     return [
-        {"eventId": index, "stats": {row["player"]: {name: row[name] for name in rules.written.stats}}}
+        {"eventId": index, "stats": {row["player"]: {name: row[name] for name in rules.definition.stats}}}
         for index, row in enumerate(rows)
     ]
 
@@ -55,13 +55,13 @@ def roster(rows):
     return [{"playerId": row["player"], "role": row["role"]} for row in rows]
 
 
-def folded(rules, players, events):
-    """The service's own checks and fold, without the stores."""
+def scorecard_of(rules, players, events):
+    """Validates and applies events with the service's own code, without any storage."""
     match = Match("m", 1, rules.ref, tuple(Athlete(p["playerId"], role=p.get("role")) for p in players))
-    checker, book = EventChecker(match, rules), MatchState()
+    checker, state = EventChecker(match, rules), MatchState()
     checked = [event_from(wire.decode(wire.encode(event), EventBody), checker) for event in events]
-    book.enter([RosterChange(match, at=0), EventBatch("all", checked, at=0), MatchFinish(at=0)])
-    return book.scorecard()
+    state.apply_entry([RosterChange(match, at=0), EventBatch("all", checked, at=0), MatchFinish(at=0)])
+    return state.scorecard()
 
 
 def points_of(card, rules):
@@ -81,7 +81,7 @@ def test_every_batting_and_bowling_line_equals_the_scorecard():
     rules, checked = shipped("cricket-t20-2021"), 0
     for match, lines in scorecard_lines().items():
         feed = read_cricsheet(shared_file(f"cricket/matches/{match}.json"))
-        card = folded(rules, feed.players, feed.events)
+        card = scorecard_of(rules, feed.players, feed.events)
         for line in lines:
             stats = card.lines.get(line["player"], {})
             assert {name: stats.get(name, 0) / STAT_UNIT for name in figures(line)} == figures(line), line
@@ -102,7 +102,9 @@ def test_a_cricket_match_fed_backwards_over_http_equals_the_scorecard(game):
 def fixtures():
     rules = shipped("football-2025")
     by_fixture = grouped(rows_of("football/player-fixtures.csv"), "fixture")
-    return [(rows, folded(rules, roster(rows), stat_events(rows, rules))) for rows in by_fixture.values()]
+    return [
+        (rows, scorecard_of(rules, roster(rows), stat_events(rows, rules))) for rows in by_fixture.values()
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -174,7 +176,7 @@ def test_a_double_gameweek_over_http_gives_the_official_points(game, in_columns,
 def test_every_nfl_week_gets_the_official_points():
     standard, ppr, weeks = shipped("nfl-standard"), shipped("nfl-ppr"), rows_of("nfl/player-weeks.csv")
     for rows in grouped(weeks, "week").values():
-        card = folded(standard, roster(rows), stat_events(rows, standard))
+        card = scorecard_of(standard, roster(rows), stat_events(rows, standard))
         for column, rules in (("standard", standard), ("ppr", ppr)):
             assert points_of(card, rules) == {row["player"]: Decimal(row[column]) for row in rows}
     assert len(weeks) == 5597

@@ -79,20 +79,13 @@ def event_from(body: EventBody, checker: EventChecker) -> Event:
 
 
 def event_result(event: Event) -> EventResult:
+    result = EventResult(event.event_id, event.revision, event.void)
     if ball := event.ball:
-        return EventResult(
-            event.event_id,
-            event.revision,
-            False,
-            None,
-            ball.innings,
-            ball.over,
-            ball.super_over,
-            ball.delivery,
-        )
-    return EventResult(
-        event.event_id, event.revision, event.void, None if event.void else stat_table(event.stats)
-    )
+        result.innings, result.over, result.super_over = ball.innings, ball.over, ball.super_over
+        result.delivery = ball.delivery
+    elif not event.void:
+        result.stats = stat_table(event.stats)
+    return result
 
 
 def stat_table(credits: Iterable[Credit]) -> StatTable:

@@ -1,4 +1,4 @@
-"""Contests: their terms, and the way from open to settled."""
+"""Creating, reading, locking and settling contests."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -97,7 +97,7 @@ def put_contest(call: Call, contest_id: str, body: ContestBody) -> ContestResult
 @resource.route("GET", "/api/v3/contests/{contest_id}", Access.PUBLIC)
 def get_contest(call: Call, contest_id: str) -> ContestResult:
     """Read a contest's terms and state."""
-    return _result(call, call.services.fantasy.contests.get(contest_id))
+    return _result(call, call.services.fantasy.contests.cached(contest_id))
 
 
 @resource.route("GET", "/api/v3/contests", Access.PUBLIC)
@@ -137,7 +137,7 @@ def void_contest(call: Call, contest_id: str, body: ActionBody) -> ContestResult
 
 def _act(call: Call, contest_id: str, action: Action, body: ActionBody) -> ContestResult:
     reason = checked_text(" ".join(body.reason.split()), "reason", MAX_REASON_BYTES) if body.reason else None
-    return _result(call, call.services.fantasy.lifecycle.act(call.caller, contest_id, action, reason))
+    return _result(call, call.services.fantasy.workflow.act(call.caller, contest_id, action, reason))
 
 
 def _prize(tier: PrizeTier, field: str) -> Prize:

@@ -63,18 +63,18 @@ def correct_score(call: Call, body: CorrectionBody) -> CorrectionResult:
     """Replace or void an event, or adjust a player's points. A repeated `correctionId` counts once."""
     match_id, fantasy = checked_id(body.match_id, "matchId"), call.services.fantasy
     telemetry.note(match_id=match_id)
-    correction = correction_from(body, fantasy.matches.checker(match_id))
-    return correction_result(match_id, fantasy.corrections.correct(call.caller, match_id, correction))
+    correction = _correction(body, fantasy.matches.checker(match_id))
+    return _result(match_id, fantasy.corrections.correct(call.caller, match_id, correction))
 
 
 @resource.route("GET", "/api/v3/matches/{match_id}/corrections", Access.ADMIN)
 def list_corrections(call: Call, match_id: str, query: PageQuery) -> CorrectionList:
     """Read a match's corrections, newest first: who, why, before, after and the teams affected."""
     log = call.services.fantasy.corrections.audit_log(call.caller, match_id)
-    return CorrectionList([correction_result(match_id, corrected) for corrected in query.of(log)], len(log))
+    return CorrectionList([_result(match_id, corrected) for corrected in query.of(log)], len(log))
 
 
-def correction_from(body: CorrectionBody, checker: EventChecker) -> Correction:
+def _correction(body: CorrectionBody, checker: EventChecker) -> Correction:
     correction_id = checked_id(body.correction_id, "correctionId")
     reason = checked_text(" ".join(body.reason.split()), "reason", MAX_REASON_BYTES)
     if body.event is not None and body.player_id is None and body.adjustment is None:
@@ -90,7 +90,7 @@ def correction_from(body: CorrectionBody, checker: EventChecker) -> Correction:
     raise InvalidInput("A correction needs either event, or playerId with adjustment", field=field)
 
 
-def correction_result(match_id: str, corrected: CorrectionRecord) -> CorrectionResult:
+def _result(match_id: str, corrected: CorrectionRecord) -> CorrectionResult:
     correction, decimals = corrected.correction, corrected.decimals
     return CorrectionResult(
         correction.correction_id,

@@ -122,7 +122,7 @@ def post_events(call: Call, match_id: str, body: RawEvents) -> wire.BatchResult:
 def recent_events(call: Call, match_id: str, query: TickerQuery) -> Ticker:
     """Read the latest events and corrections, newest first, for a ticker."""
     card = call.services.fantasy.scores.scorecard(match_id)
-    return Ticker([play_result(play) for play in card.recent[: query.limit]], card.version)
+    return Ticker([_play_result(play) for play in card.recent[: query.limit]], card.version)
 
 
 @resource.route("GET", "/api/v3/matches/{match_id}/events/{event_id}", Access.SERVER)
@@ -131,7 +131,7 @@ def event_revisions(call: Call, match_id: str, event_id: str) -> RevisionList:
     revisions = call.services.fantasy.scores.revisions(call.caller, match_id, event_id)
     return RevisionList(
         [
-            RevisionResult(to_datetime(r.at), r.stands, event_result(r.event), r.correction_id)
+            RevisionResult(to_datetime(r.at), r.is_current, event_result(r.event), r.correction_id)
             for r in revisions
         ]
     )
@@ -149,7 +149,7 @@ def replay_match(call: Call, match_id: str) -> MatchResult:
     return _match_result(call, call.services.fantasy.matches.replay(match_id, call.caller.key_id or ""))
 
 
-def play_result(play: Play) -> PlayResult:
+def _play_result(play: Play) -> PlayResult:
     return PlayResult(
         to_datetime(play.at),
         stat_table(play.credits),

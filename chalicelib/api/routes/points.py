@@ -79,7 +79,7 @@ class PointsHistory(wire.Result):
 def match_points(call: Call, match_id: str, query: MatchQuery) -> MatchPoints:
     """Read every player's points in a match. With `contestId`, they follow that contest's rules."""
     rules = _contest_rules(call, query.contest_id, match_id)
-    card, rules, scores = call.services.fantasy.scores.of_match(match_id, rules)
+    card, rules, scores = call.services.fantasy.scores.points(match_id, rules)
     return MatchPoints(
         match_id, [_player_points(score, rules) for score in scores], card.finished, card.version
     )
@@ -90,7 +90,7 @@ def player_points(call: Call, player_id: str, query: PlayerQuery) -> PlayerPoint
     """Read one player's points in a match, rule by rule."""
     match_id = checked_id(query.match_id, "matchId")
     rules = _contest_rules(call, query.contest_id, match_id)
-    _, rules, (score,) = call.services.fantasy.scores.of_athlete(match_id, player_id, rules)
+    _, rules, (score,) = call.services.fantasy.scores.points(match_id, rules, only=player_id)
     return _player_points(score, rules)
 
 
@@ -98,7 +98,7 @@ def player_points(call: Call, player_id: str, query: PlayerQuery) -> PlayerPoint
 def player_points_history(call: Call, player_id: str, query: PointsHistoryQuery) -> PointsHistory:
     """Read each change in a player's points, oldest first, with what caused it."""
     match_id, scores = checked_id(query.match_id, "matchId"), call.services.fantasy.scores
-    rules = scores.of_athlete(match_id, player_id, _contest_rules(call, query.contest_id, match_id)).rules
+    rules = scores.points(match_id, _contest_rules(call, query.contest_id, match_id), only=player_id).rules
     history, before = [], 0
     for at, version, event, correction_id, score in scores.history(call.caller, match_id, player_id, rules):
         history.append(
@@ -130,7 +130,7 @@ def _contest_rules(call: Call, contest_id: str | None, match_id: str) -> Rules |
     if contest_id is None:
         return None
     contests = call.services.fantasy.contests
-    contest = contests.get(checked_id(contest_id, "contestId"))
+    contest = contests.cached(checked_id(contest_id, "contestId"))
     if match_id not in contest.match_ids:
         raise NotFound(f"Contest {quoted(contest_id)} has no match {quoted(match_id)}")
     return contests.rules(contest)

@@ -39,8 +39,8 @@ class RuleSetList(wire.Result):
 @resource.route("PUT", "/api/v3/rulesets/{rule_set_id}", Access.ADMIN)
 def put_rule_set(call: Call, rule_set_id: str, body: RuleSetDocument) -> RuleSetDocument:
     """Store a new version of a rule set. Locked contests keep the version that they have."""
-    written = RuleSet(**{name: getattr(body, name) for name in RuleSet.__struct_fields__})
-    return _document(call.services.fantasy.rule_sets.put(rule_set_id, written))
+    definition = RuleSet(**{name: getattr(body, name) for name in RuleSet.__struct_fields__})
+    return _document(call.services.fantasy.rule_sets.put(rule_set_id, definition))
 
 
 @resource.route("GET", "/api/v3/rulesets/{rule_set_id}", Access.ADMIN)
@@ -58,7 +58,7 @@ def list_rule_sets(call: Call) -> RuleSetList:
     return RuleSetList(
         [
             RuleSetSummary(
-                rules.ref.id, rules.ref.version, rules.ref.id in built_in(), rules.written.description
+                rules.ref.id, rules.ref.version, rules.ref.id in built_in(), rules.definition.description
             )
             for rules in call.services.fantasy.rule_sets.all()
         ]
@@ -66,5 +66,5 @@ def list_rule_sets(call: Call) -> RuleSetList:
 
 
 def _document(rules: Rules) -> RuleSetDocument:
-    ref, fields = rules.ref, msgspec.structs.asdict(rules.written)
+    ref, fields = rules.ref, msgspec.structs.asdict(rules.definition)
     return RuleSetDocument(**fields, rule_set_id=ref.id, version=ref.version, built_in=ref.id in built_in())

@@ -61,7 +61,7 @@ def contest_standings(call: Call, contest_id: str, query: StandingsQuery) -> Sta
         raise InvalidInput("Send offset or aroundTeamId, not both", field="offset")
     standings = call.services.fantasy.standings
     page = standings.page(contest_id, query.limit, query.offset, around=around, version=query.version)
-    # In a large contest, most of a page is tied.
+    # Most of a page is tied in a large contest, so convert each distinct score once.
     numbers = {score: unscale(score, page.decimals) for score in {entry.score for entry in page.entries}}
     texts = {score: text_if_beyond_double(number) for score, number in numbers.items()}
     entries = [

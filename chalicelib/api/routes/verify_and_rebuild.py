@@ -104,8 +104,7 @@ def rebuild_players(call: Call) -> Started:
 @resource.route("POST", "/api/v3/contests/{contest_id}/verify", Access.ADMIN, only_reads=True)
 def verify_contest(call: Call, contest_id: str) -> ContestVerification:
     """Compare a contest's standings with what its stored events and lineups give."""
-    differences = call.services.fantasy.verifier.verify(contest_id)
-    return ContestVerification([difference.description for difference in differences])
+    return ContestVerification(call.services.fantasy.repairer.verify(contest_id))
 
 
 @resource.route("POST", "/api/v3/contests/{contest_id}/rebuild", Access.ADMIN, statuses=(202,))

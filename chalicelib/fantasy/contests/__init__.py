@@ -1,1 +1,1 @@
-"""Contests: their teams, and the way from open to settled."""
+"""Contests: entering teams, locking, reading standings and settling."""

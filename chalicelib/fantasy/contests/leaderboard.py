@@ -1,6 +1,7 @@
-"""Reading a contest's standings, with the rules on who may. Scores are scaled by `decimals`."""
+"""Reads a contest's standings and teams, and checks who may see them. Scores are scaled integers."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
@@ -70,7 +71,7 @@ class TeamScore(NamedTuple):
     rules: Rules
     tally: Tally
     multipliers: dict[str, int]  # In hundredths, for the athletes who count.
-    standing: TeamStanding | None  # From the lock on.
+    standing: TeamStanding | None  # None before the lock.
 
     @property
     def score(self) -> int:
@@ -102,22 +103,16 @@ class Ownership(NamedTuple):
     vices: int
 
 
+@dataclass
 class StandingsReader:
-    def __init__(
-        self,
-        contests: Contests,
-        views: SnapshotSelector,
-        rankings: SnapshotReader,
-        matrices: MatrixReader,
-        teams: TeamStore,
-        scores: MatchScores,
-    ) -> None:
-        self._contests = contests
-        self._views = views
-        self._rankings = rankings
-        self._matrices = matrices
-        self._teams = teams
-        self._scores = scores
+    contests: Contests
+    selector: SnapshotSelector
+    reader: SnapshotReader
+    matrices: MatrixReader
+    teams: TeamStore
+    scores: MatchScores
+
+    def __post_init__(self) -> None:
         self._entries = lru_cache(maxsize=64)(self._read_entries)
 
     def page(
@@ -129,16 +124,16 @@ class StandingsReader:
         around: str | None = None,
         version: int | None = None,
     ) -> ContestPage:
-        """Public. With `around`, that team is in the middle of the page. Before the lock it is empty."""
-        contest = self._contests.get(contest_id)
+        """Public, and empty before the lock. `around` centres the page on that team."""
+        contest = self.contests.cached(contest_id)
         if contest.rules is None:
             return ContestPage(contest.state, 0, 0, offset, 0, [])
-        with self._views.reading(contest, version) as view:
+        with self.selector.reading(contest, version) as view:
             contest, rules, matrix, snapshot, _ = view
             if around is not None:
                 row, _, lineup = self._find(view, around)
-                score = self._rankings.total(lineup, snapshot, matrix, rules)
-                place = self._rankings.of(snapshot, matrix, rules).place_of(row, score)
+                score = self.reader.total(lineup, snapshot, matrix, rules)
+                place = self.reader.ranking(snapshot, matrix, rules).place_of(row, score)
                 offset = max(0, min(place - limit // 2, matrix.teams - limit))
             entries = self._entries(snapshot, matrix, rules, offset, offset + limit)
         return ContestPage(
@@ -146,9 +141,9 @@ class StandingsReader:
         )
 
     def team(self, caller: Caller, contest_id: str, team_id: str) -> TeamScore:
-        """For its owner or an API key."""
+        """Only the team's owner or an API key may read it."""
         caller.require_token()
-        return self._team(caller, self._contests.get(contest_id), team_id)
+        return self._team(caller, self.contests.cached(contest_id), team_id)
 
     def rank(self, caller: Caller, contest_id: str, team_id: str) -> tuple[TeamScore, TeamStanding]:
         team = self.team(caller, contest_id, team_id)
@@ -157,45 +152,43 @@ class StandingsReader:
         return team, team.standing
 
     def lineup(self, caller: Caller, contest_id: str, team_id: str) -> TeamScore:
-        """As `team` until the lock, and public from then on."""
-        contest = self._contests.get(contest_id)
+        """Like `team`, but public once the contest is locked."""
+        contest = self.contests.cached(contest_id)
         if contest.rules is None:
             caller.require_token()
         return self._team(caller if contest.rules is None else None, contest, team_id)
 
     def ownership(self, contest_id: str) -> tuple[int, list[Ownership]]:
-        """The number of teams, and each athlete's share of them, most picked first. Public from the lock on."""
-        matrix = self._contests.get(contest_id).matrix
+        """The number of teams, and how many picked each athlete, most picked first. Public after the lock."""
+        matrix = self.contests.cached(contest_id).matrix
         if matrix is None:
             raise _not_locked(contest_id)
-        pool = self._matrices.pool(matrix)
-        shares = [
-            Ownership(athlete, *picks) for athlete, picks in zip(pool.athletes, pool.picks, strict=True)
-        ]
+        pool = self.matrices.pool(matrix)
+        shares = [Ownership(name, *picks) for name, picks in zip(pool.athletes, pool.picks, strict=True)]
         return matrix.teams, sorted(shares, key=lambda share: -share.teams)
 
     def _team(self, owner: Caller | None, contest: Contest, team_id: str) -> TeamScore:
+        """`owner`, if given, must own the team or hold an API key."""
         if contest.rules is None:
             return self._unlocked_team(owner, contest, team_id)
-        with self._views.reading(contest) as view:
+        with self.selector.reading(contest) as view:
             row, user_id, lineup = self._find(view, team_id)
             if owner is not None:
                 owner.require_key_or_player(user_id)
-            tally = self._rankings.tally(view.snapshot.tally)
+            tally = self.reader.tally(view.snapshot.tally)
             counted = team_scores.multipliers(
-                lineup, view.rules, self._matrices.pool(view.matrix).roles, tally
+                lineup, view.rules, self.matrices.pool(view.matrix).roles, tally
             )
-            return TeamScore(
-                team_id, user_id, lineup, view.rules, tally, counted, self._standing(view, row, lineup)
-            )
+            standing = self._standing(view, row, lineup)
+            return TeamScore(team_id, user_id, lineup, view.rules, tally, counted, standing)
 
     def _unlocked_team(self, owner: Caller | None, contest: Contest, team_id: str) -> TeamScore:
-        team = self._teams.get(contest.contest_id, team_id)
+        team = self.teams.get(contest.contest_id, team_id)
         if team is None:
             raise _no_team(contest, team_id)
         if owner is not None:
             owner.require_key_or_player(team.user_id)
-        rules, cards = self._contests.rules(contest), [self._scores.scorecard(m) for m in contest.match_ids]
+        rules, cards = self.contests.rules(contest), [self.scores.scorecard(m) for m in contest.match_ids]
         roles = {one.athlete_id: one.role for card in reversed(cards) for one in card.match.athletes}
         tally = tally_of(cards, rules)
         counted = team_scores.multipliers(team.lineup, rules, roles, tally)
@@ -203,22 +196,21 @@ class StandingsReader:
 
     def _standing(self, view: ContestView, row: int, lineup: Lineup) -> TeamStanding:
         _, rules, matrix, snapshot, previous = view
-        ranking = self._rankings.of(snapshot, matrix, rules)
-        score = self._rankings.total(lineup, snapshot, matrix, rules)
+        ranking = self.reader.ranking(snapshot, matrix, rules)
+        score = self.reader.total(lineup, snapshot, matrix, rules)
         previous_rank, prizes = None, []
         if previous is not None:
             with suppress(ColumnLost):
-                earlier = self._rankings.total(lineup, previous, matrix, rules)
-                previous_rank = self._rankings.of(previous, matrix, rules).rank_of(earlier)
+                earlier = self.reader.total(lineup, previous, matrix, rules)
+                previous_rank = self.reader.ranking(previous, matrix, rules).rank_of(earlier)
         if snapshot.prizes:
             place = ranking.place_of(row, score)
-            prizes = self._rankings.prizes(snapshot, place, place + 1)
-        return TeamStanding(
-            snapshot.version, ranking.rank_of(score), previous_rank, matrix.teams, sum(prizes) or None
-        )
+            prizes = self.reader.prizes(snapshot, place, place + 1)
+        prize = sum(prizes) or None
+        return TeamStanding(snapshot.version, ranking.rank_of(score), previous_rank, matrix.teams, prize)
 
     def _find(self, view: ContestView, team_id: str) -> LockedTeam:
-        team = self._matrices.find(view.matrix, team_id)
+        team = self.matrices.find(view.matrix, team_id)
         if team is None:
             raise _no_team(view.contest, team_id)
         return team
@@ -226,9 +218,9 @@ class StandingsReader:
     def _read_entries(
         self, snapshot: Snapshot, matrix: LineupMatrix, rules: Rules, start: int, stop: int
     ) -> list[ContestEntry]:
-        placed = self._rankings.of(snapshot, matrix, rules).places(start, stop)
-        team_ids = self._matrices.team_ids(matrix, [team.row for team in placed])
-        prizes = self._rankings.prizes(snapshot, start, stop)
+        placed = self.reader.ranking(snapshot, matrix, rules).places(start, stop)
+        team_ids = self.matrices.team_ids(matrix, [team.row for team in placed])
+        prizes = self.reader.prizes(snapshot, start, stop)
         prizes += [0] * (len(placed) - len(prizes))
         return [
             ContestEntry(team.rank, team_id, team.score, prize or None)

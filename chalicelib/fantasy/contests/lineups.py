@@ -1,4 +1,4 @@
-"""A team, and the rules that its lineup must meet."""
+"""Checks a lineup against its contest's rules."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from chalicelib.fantasy.teams.models import Lineup
 
 
 def checked_lineup(lineup: Lineup, rules: Rules, athletes: Mapping[str, Athlete]) -> Lineup:
-    """The lineup, with its chip in the rule set's spelling."""
+    """Returns the lineup with its chip spelled as in the rule set, or raises `RuleViolation`."""
     if not _within(len(lineup.starters), rules.lineup.size):
         needed = _in_words(rules.lineup.size)
         raise RuleViolation(f"A lineup needs {needed} players, not {len(lineup.starters)}", field="players")

@@ -1,4 +1,7 @@
-"""The step that links a contest to its matches. Their logs then score it or, once it is final, refuse corrections."""
+"""Records a locked contest in the log of each of its matches.
+
+Scoring finds a match's live contests there, and corrections find the settled ones that must be reopened first.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,8 +15,8 @@ from chalicelib.fantasy.contests.models import Contest, State
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.tasks import CheckMatch
 from chalicelib.fantasy.matches.changes import Change, LinkStage
-from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.state import MatchState
+from chalicelib.fantasy.matches.store import MatchLogs
 from chalicelib.fantasy.standings.service import SnapshotPublisher
 
 
@@ -28,16 +31,16 @@ class MatchLinker:
     def link(self, contest: Contest) -> Contest:
         link = contest.link(self.clock.now(), self.clock.wall())
 
-        def follow(state: MatchState) -> list[Change]:
-            return [] if state.knows(link) else [link]
+        def add_link(state: MatchState) -> list[Change]:
+            return [] if state.has_link(link) else [link]
 
         for match_id in contest.match_ids:
-            with self.logs.appending(match_id, follow):
+            with self.logs.appending(match_id, add_link):
                 pass
             self.tasks.run_later(CheckMatch(match_id))
         if contest.stage is LinkStage.LIVE:
             with suppress(RedisUnavailable):  # `CheckMatch` publishes it once Redis is back.
-                self.publisher.publish(self.publisher.due([link]))
+                self.publisher.publish(self.publisher.inputs_for([link]))
 
         def commit(current: Contest) -> Contest:
             if current.epoch != contest.epoch:
@@ -49,8 +52,7 @@ class MatchLinker:
 
         return self.contests.change(contest.contest_id, commit)
 
-    def publish_state(self, contest: Contest) -> None:
-        """Standings are shown with their contest's state, so a new state is pushed even at the same version."""
-        self.publisher.announce_again(
-            contest.contest_id, contest.settlement.snapshot if contest.settlement else None
-        )
+    def notify_state(self, contest: Contest) -> None:
+        """Pushes include the contest's state, so listeners must hear of a new state even at the same version."""
+        settled = contest.settlement.snapshot if contest.settlement else None
+        self.publisher.notify_again(contest.contest_id, settled)

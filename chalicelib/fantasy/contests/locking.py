@@ -1,4 +1,7 @@
-"""The steps that write a contest's matrix: at the lock, and again when a user is erased."""
+"""Writes a contest's lineup matrix: at the lock, and again when a user is erased.
+
+`packing` is imported late because it loads NumPy, which most requests don't need.
+"""
 
 from dataclasses import dataclass
 
@@ -23,28 +26,28 @@ class ContestLocker:
 
         roles = {name: athlete.role for name, athlete in self.contests.athletes(contest.terms).items()}
         rows = packing.rows_of(self.teams.all(contest.contest_id), roles)
-        return self._switch(contest, packing.write_matrix(rows, self.columns), erased=())
+        return self._replace_matrix(contest, packing.write_matrix(rows, self.columns), erased=())
 
     def redact(self, contest: Contest) -> Contest:
-        """An erased user's teams leave a contest in play. In a settled one they stay, without any id."""
+        """Removes erased users' teams. In a settled contest the teams are anonymised instead."""
         from chalicelib.fantasy.teams import packing
 
         assert contest.matrix is not None
         rows = packing.read_rows(contest.matrix, self.matrices.pool(contest.matrix), self.columns)
         erased = contest.erased_users
         rows = rows.anonymised(erased) if contest.settlement else rows.without(erased)
-        return self._switch(contest, packing.write_matrix(rows, self.columns), erased)
+        return self._replace_matrix(contest, packing.write_matrix(rows, self.columns), erased)
 
     def delete_old_matrices(self, contest: Contest) -> Contest:
         self.columns.delete([column for matrix in contest.old_matrices for column in matrix.columns])
-        return self.contests.change(
-            contest.contest_id,
-            lambda now: replace(
-                now, old_matrices=tuple(s for s in now.old_matrices if s not in contest.old_matrices)
-            ),
-        )
 
-    def _switch(self, contest: Contest, matrix: LineupMatrix, erased: tuple[str, ...]) -> Contest:
+        def commit(current: Contest) -> Contest:
+            remaining = tuple(matrix for matrix in current.old_matrices if matrix not in contest.old_matrices)
+            return replace(current, old_matrices=remaining)
+
+        return self.contests.change(contest.contest_id, commit)
+
+    def _replace_matrix(self, contest: Contest, matrix: LineupMatrix, erased: tuple[str, ...]) -> Contest:
         def commit(current: Contest) -> Contest:
             if (current.matrix, current.settlement is None) != (contest.matrix, contest.settlement is None):
                 return current
@@ -57,6 +60,6 @@ class ContestLocker:
             )
 
         committed = self.contests.change(contest.contest_id, commit)
-        if committed.matrix != matrix:  # Another function got there first.
+        if committed.matrix != matrix:  # Another function committed first.
             self.columns.delete(matrix.columns)
         return committed

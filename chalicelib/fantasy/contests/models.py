@@ -1,4 +1,4 @@
-"""A contest's record. It says what is left to do, so any function can carry on where another stopped."""
+"""A contest's record. It shows which work remains, so any function can resume where another stopped."""
 
 from enum import StrEnum
 
@@ -30,6 +30,8 @@ class Action(StrEnum):
 
 
 class ActionRecord(msgspec.Struct, frozen=True, omit_defaults=True):
+    """An admin's action, as kept in the contest's history."""
+
     action: Action
     at: int
     key_id: str
@@ -37,7 +39,7 @@ class ActionRecord(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Terms(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What a game server sets, until the lock."""
+    """The settings that a game server gives. They are fixed by the lock."""
 
     match_ids: tuple[str, ...]
     rule_set_id: str
@@ -50,8 +52,8 @@ class Settlement(msgspec.Struct, frozen=True):
     number: int
     snapshot: Snapshot
     prizes_paid: int
-    delivered: bool = False  # To the season table and the listeners.
-    season_refused: int = 0  # Teams whose total the season's board would not take.
+    delivered: bool = False  # Whether the season board and the listeners have it.
+    season_refused: int = 0  # How many totals the season board refused.
     at: int = 0  # When it replaced the live standings.
 
 
@@ -63,12 +65,14 @@ class Contest(msgspec.Struct, frozen=True, omit_defaults=True):
     history: tuple[ActionRecord, ...] = ()
     rules: RulesRef | None = None  # Fixed by the lock.
     matrix: LineupMatrix | None = msgspec.field(default=None, name="sheet")
-    # `epoch` rises with each change that the matches' logs must hear of; `linked_epoch` is the last they did.
+    # `epoch` counts the changes that the matches' logs must record. `linked_epoch` is the last one recorded.
     epoch: int = 0
     linked_epoch: int = msgspec.field(default=0, name="announced")
     settlement: Settlement | None = None
+    # The last settlement that a reopening cancelled.
     reverted: Settlement | None = msgspec.field(default=None, name="undone")
-    erased_users: tuple[str, ...] = ()  # Until they are out of the matrix.
+    erased_users: tuple[str, ...] = ()  # Users still to be removed from the matrix.
+    # Replaced matrices that are still to be deleted.
     old_matrices: tuple[LineupMatrix, ...] = msgspec.field(default=(), name="old_sheets")
 
     @property
@@ -87,7 +91,7 @@ class Contest(msgspec.Struct, frozen=True, omit_defaults=True):
         return LinkStage.VOID if self.state is State.VOID else LinkStage.LIVE
 
     def link(self, at: int = 0, wall: int = 0) -> LinkedContest:
-        assert self.rules is not None and self.matrix is not None  # Only a locked contest follows matches.
+        assert self.rules is not None and self.matrix is not None  # Only a locked contest is linked.
         return LinkedContest(
             self.contest_id, self.epoch, self.stage, self.match_ids, self.rules, self.matrix, wall, at=at
         )

@@ -1,4 +1,4 @@
-"""Prizes, in whole minor units of a currency. Tied teams pool their places', and no unit is lost."""
+"""Prizes, in whole minor units of a currency. Tied teams split the prizes of the places that they fill."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
@@ -32,10 +32,10 @@ def checked_prizes(prizes: Sequence[Prize]) -> tuple[Prize, ...]:
 
 
 def payouts(prizes: Sequence[Prize], teams: Iterable[tuple[int, bool]]) -> Iterator[int]:
-    """What each team wins, given each one's rank and whether it may win, best first. Stops when prizes do.
+    """Yields each team's winnings until the prizes run out. `teams` gives (rank, eligible), best first.
 
-    A team that may not win takes no paid place, so those behind it move up. The units that a pool leaves
-    over go one each to the earliest entries.
+    An ineligible team takes no paid place, so the teams behind it move up. When a tie's prizes don't divide
+    evenly, the teams that entered first get one unit more.
     """
     last_paid, taken = max((prize.last for prize in prizes), default=0), 0
     for _, tied in groupby(teams, key=lambda team: team[0]):

@@ -1,7 +1,7 @@
 """Entering and editing teams while a contest is open.
 
-A request leaves a mark, checks that the contest is open, writes, and takes its mark away. A lock closes
-the contest and then waits for those marks to go. So each team is either refused or in the locked matrix.
+A request takes a lease, checks that the contest is open, writes its teams and releases the lease. A lock
+closes the contest and then waits for those leases. So every team is either refused or in the lineup matrix.
 """
 
 import secrets
@@ -23,10 +23,10 @@ from chalicelib.fantasy.teams.models import Team
 from chalicelib.fantasy.teams.store.teams import TeamStore
 
 MOST_TEAMS_PER_PLAYER = 150
-# No request lasts longer, so an older mark was left by a function that died.
-LONGEST_REQUEST = 35 * SECOND
+# Longer than any request, so an older lease belongs to a function that died.
+LEASE_DURATION = 35 * SECOND
 
-_TEAMS_PER_REQUEST = 1000
+_MOST_TEAMS_PER_REQUEST = 1000
 _POLL_SECONDS = 0.1
 
 
@@ -34,15 +34,15 @@ _POLL_SECONDS = 0.1
 class TeamRegistrar:
     contests: Contests
     teams: TeamStore
-    writers: ItemSets
+    leases: ItemSets
     clock: Clock
 
     def enter(self, caller: Caller, contest_id: str, teams: Mapping[int, Team]) -> dict[int, Refusal]:
-        """Takes teams by their index in the request, and returns the refusals."""
+        """Stores the valid teams and returns the refusals. Both are keyed by index in the request."""
         for team in teams.values():
             caller.require_key_or_player(team.user_id)
         with self._while_open(contest_id) as contest:
-            checked, refusals = self._checked(contest, teams)
+            checked, refusals = self._validate(contest, teams)
             if caller.has_key:
                 self.teams.put_many(contest_id, checked.values())
             elif caller.player_id is not None:
@@ -50,43 +50,44 @@ class TeamRegistrar:
         return refusals
 
     def wait_for_writers(self, contest_id: str, seconds: float) -> bool:
-        """Whether every request that found the contest open has ended. The contest must be closed by now.
+        """Waits for the requests that hold a lease, and returns False on timeout. Close the contest first.
 
-        Requests that begin later will be refused. Waiting for those too would let a crowd hold a lock back.
+        Later requests are refused, so they aren't awaited. Otherwise a steady stream of them would block the lock.
         """
-        deadline, awaited = time.monotonic() + seconds, self._under_way(contest_id)
-        while awaited:
+        deadline, pending = time.monotonic() + seconds, self._active_leases(contest_id)
+        while pending:
             if time.monotonic() >= deadline:
                 return False
             time.sleep(_POLL_SECONDS)
-            awaited &= self._under_way(contest_id)
+            pending &= self._active_leases(contest_id)
         return True
 
-    def _under_way(self, contest_id: str) -> set[str]:
-        abandoned = self.clock.wall() - LONGEST_REQUEST
-        return {mark.name for mark in self.writers.all(contest_id) if mark.at > abandoned}
+    def _active_leases(self, contest_id: str) -> set[str]:
+        expired = self.clock.wall() - LEASE_DURATION
+        return {lease.name for lease in self.leases.all(contest_id) if lease.at > expired}
 
     @contextmanager
     def _while_open(self, contest_id: str) -> Iterator[Contest]:
-        mark = self.writers.put(contest_id, secrets.token_hex(8))
+        lease = self.leases.put(contest_id, secrets.token_hex(8))
         try:
             contest = self.contests.consistent(contest_id)
             if contest.state is not State.OPEN:
                 message = f"Contest {quoted(contest_id)} is {contest.state}, so its teams are fixed"
                 raise Conflict(message, code="contest_locked")
             yield contest
-            if self.clock.wall() - mark.at >= LONGEST_REQUEST:
+            if self.clock.wall() - lease.at >= LEASE_DURATION:
                 raise Unavailable("Storing these teams took too long to be sure of them; send them again")
         finally:
-            self.writers.remove(contest_id, [mark.name])
+            self.leases.remove(contest_id, [lease.name])
 
-    def _checked(
+    def _validate(
         self, contest: Contest, teams: Mapping[int, Team]
     ) -> tuple[dict[int, Team], dict[int, Refusal]]:
         rules, athletes = self.contests.rules(contest), self.contests.athletes(contest.terms)
         earlier = self.teams.get_many(contest.contest_id, [team.team_id for team in teams.values()])
         entered = {team_id: team.entered for team_id, team in earlier.items()}
-        first_stamp = self.clock.now() * _TEAMS_PER_REQUEST
+        # Adding the index keeps the teams of one request in order, and ahead of any later request.
+        first_stamp = self.clock.now() * _MOST_TEAMS_PER_REQUEST
         checked: dict[int, Team] = {}
         refusals: dict[int, Refusal] = {}
         for index, team in teams.items():
@@ -100,14 +101,14 @@ class TeamRegistrar:
         return checked, refusals
 
     def _enter_own(self, contest_id: str, user_id: str, teams: Mapping[int, Team]) -> dict[int, Refusal]:
-        held = set(self.teams.indexed(user_id, contest_id).get(contest_id, ()))
+        owned = set(self.teams.indexed(user_id, contest_id).get(contest_id, ()))
         refusals: dict[int, Refusal] = {}
         for index, team in teams.items():
-            if team.team_id not in held and len(held) >= MOST_TEAMS_PER_PLAYER:
+            if team.team_id not in owned and len(owned) >= MOST_TEAMS_PER_PLAYER:
                 message = f"A player may enter at most {MOST_TEAMS_PER_PLAYER} teams in a contest"
                 refusals[index] = RuleViolation(message, field="teamId")
                 continue
-            held.add(team.team_id)
+            owned.add(team.team_id)
             if not self.teams.put_own(contest_id, team):
                 refusals[index] = Forbidden(f"Team {quoted(team.team_id)} is another user's", field="teamId")
         return refusals

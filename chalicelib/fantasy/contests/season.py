@@ -1,11 +1,14 @@
-"""A season table: a `sum` board to which each finalized contest adds its teams' totals, by user.
+"""Season tables. Each is a `sum` board to which finalized contests add their teams' totals, by user.
 
-A contest that is settled again submits only the difference from its last settlement, and a void one
-takes that back.
+A contest that is reopened and finalized again submits only the difference. One that is reopened and voided
+subtracts what it had added.
 """
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from more_itertools import sliced
 
 from chalicelib import telemetry
 from chalicelib.amounts import unscale
@@ -29,7 +32,7 @@ class SeasonTables:
     catalog: Catalog
     submitter: ScoreSubmitter
     matrices: MatrixReader
-    rankings: SnapshotReader
+    reader: SnapshotReader
 
     def check_board(self, name: str, rules: Rules) -> None:
         try:
@@ -41,46 +44,37 @@ class SeasonTables:
             message = f"seasonBoard must be a sum board with at least {places} decimals and no subscores"
             raise InvalidInput(message, field="seasonBoard")
 
-    def feed(self, contest: Contest, rules: Rules) -> int:
-        """Returns how many totals the board refused. Submission ids make a second run count for nothing."""
+    def submit_totals(self, contest: Contest, rules: Rules) -> int:
+        """Returns how many totals the board refused. Submission ids make it safe to run twice."""
         if contest.terms.season_board is None or (contest.state is State.VOID and contest.reverted is None):
             return 0
         assert contest.matrix is not None
-        settler, refused = Caller(KeyRole.SERVER, contest.history[-1].key_id), 0
-        for start in range(0, contest.matrix.teams, _TEAMS_PER_BATCH):
-            claims = self._claims(
-                contest, rules, range(start, min(start + _TEAMS_PER_BATCH, contest.matrix.teams))
-            )
-            refused += (
-                len(self.submitter.submit_batch(settler, dict(enumerate(claims))).refusals) if claims else 0
-            )
+        caller, refused = Caller(KeyRole.SERVER, contest.history[-1].key_id), 0
+        for rows in sliced(range(contest.matrix.teams), _TEAMS_PER_BATCH):
+            if requests := self._requests(contest, rules, rows):
+                refused += len(self.submitter.submit_batch(caller, dict(enumerate(requests))).refusals)
         if refused:
             telemetry.logger.error("A season board refused totals", extra={"teams": refused})
         return refused
 
-    def _claims(self, contest: Contest, rules: Rules, rows: range) -> list[ScoreRequest]:
+    def _requests(self, contest: Contest, rules: Rules, rows: Sequence[int]) -> list[ScoreRequest]:
         board, matrix, settlement = contest.terms.season_board, contest.matrix, contest.settlement
         assert board is not None and matrix is not None and settlement is not None
-        claims = []
+        requests = []
         for team_id, user_id, lineup in zip(
             self.matrices.team_ids(matrix, rows),
             self.matrices.user_ids(matrix, rows),
-            self.matrices.lineups(matrix, rows.start, rows.stop),
+            self.matrices.lineups(matrix, rows[0], rows[-1] + 1),
             strict=True,
         ):
-            owed = (
-                0
-                if contest.state is State.VOID
-                else self.rankings.total(lineup, settlement.snapshot, matrix, rules)
-            )
+            points = 0
+            if contest.state is not State.VOID:
+                points += self.reader.total(lineup, settlement.snapshot, matrix, rules)
             if contest.reverted:
-                owed -= self.rankings.total(lineup, contest.reverted.snapshot, matrix, rules)
-            if user_id and (owed or not contest.reverted):
+                points -= self.reader.total(lineup, contest.reverted.snapshot, matrix, rules)
+            if user_id and (points or not contest.reverted):
                 team = hashlib.blake2s(f"{contest.contest_id}{SEPARATOR}{team_id}".encode(), digest_size=16)
                 submission_id = f"contest-{team.hexdigest()}-{settlement.number}"
-                claims.append(
-                    ScoreRequest(
-                        board, user_id, unscale(owed, rules.total_decimals), submission_id=submission_id
-                    )
-                )
-        return claims
+                score = unscale(points, rules.total_decimals)
+                requests.append(ScoreRequest(board, user_id, score, submission_id=submission_id))
+        return requests

@@ -1,16 +1,15 @@
-"""Creating and looking up contests."""
+"""Creates and reads contests, and decides their changes of state: open → live ⇄ final, or void."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from chalicelib.backends.records import Records
-from chalicelib.clock import MINUTE, Clock
+from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, InvalidInput, NotFound, quoted
-from chalicelib.fantasy.contests.models import Contest, State, Terms
+from chalicelib.fantasy.contests.models import Action, ActionRecord, Contest, State, Terms
 from chalicelib.fantasy.contests.season import SeasonTables
-from chalicelib.fantasy.matches.changes import LinkedContest
 from chalicelib.fantasy.matches.models import Athlete
 from chalicelib.fantasy.matches.service import Matches
 from chalicelib.fantasy.rules.engine import Rules
@@ -18,10 +17,22 @@ from chalicelib.fantasy.rules.service import RuleSets
 from chalicelib.fantasy.teams.store.teams import TeamStore
 
 MOST_MATCHES = 100
-# A matrix numbers athletes in 16 bits.
+MOST_ACTIONS = 100
+# A lineup matrix stores athlete numbers in 16 bits.
 MOST_ATHLETES = 30_000
 
-_RECENT = MINUTE
+_ALLOWED_FROM = {
+    Action.LOCK: {State.OPEN},
+    Action.FINALIZE: {State.LOCKING, State.LIVE},
+    Action.REOPEN: {State.FINAL},
+    Action.VOID: {State.OPEN, State.LOCKING, State.LIVE},
+}
+_NEXT_STATE = {
+    Action.LOCK: State.LOCKING,
+    Action.FINALIZE: State.FINALIZING,
+    Action.REOPEN: State.REOPENING,
+    Action.VOID: State.VOID,
+}
 
 
 @dataclass
@@ -34,27 +45,26 @@ class Contests:
     clock: Clock
 
     def put(self, contest_id: str, terms: Terms) -> Contest:
-        """An empty `rule_set_id` stands for the first match's."""
+        """Creates a contest or changes its terms. An empty `rule_set_id` means the first match's rule set."""
         if len(set(terms.match_ids)) < len(terms.match_ids):
             raise InvalidInput("matchIds names a match twice", field="matchIds")
-        terms = replace(
-            terms, rule_set_id=terms.rule_set_id or self.matches.get(terms.match_ids[0], "matchIds").rules.id
-        )
+        if not terms.rule_set_id:
+            terms = replace(terms, rule_set_id=self.matches.get(terms.match_ids[0], "matchIds").rules.id)
 
         def edit(current: Contest | None) -> Contest:
             if current and current.terms == terms:
                 return current
             if current and current.state is not State.OPEN:
                 raise Conflict(f"Contest {quoted(contest_id)} is {current.state}, so its terms are fixed")
-            self.rules_to_lock(terms)
+            self._checked_rules(terms)
             if current is None:
                 return Contest(contest_id, terms, self.clock.now())
-            self._check_lineups_survive(current, terms)
+            self._check_lineups_stay_valid(current, terms)
             return replace(current, terms=terms)
 
         return _found(self.records.change(contest_id, edit), contest_id)
 
-    def get(self, contest_id: str) -> Contest:
+    def cached(self, contest_id: str) -> Contest:
         return _found(self.records.cached(contest_id), contest_id)
 
     def consistent(self, contest_id: str) -> Contest:
@@ -63,12 +73,6 @@ class Contests:
     def refresh(self, contest_id: str) -> Contest:
         return _found(self.records.refresh(contest_id), contest_id)
 
-    def refresh_if_recent(self, links: Iterable[LinkedContest]) -> None:
-        """A Redis that went back in time can hold a copy from before a change, until that copy expires."""
-        for link in links:
-            if self.clock.wall() - link.wall < _RECENT:
-                self.refresh(link.contest_id)
-
     def change(self, contest_id: str, edit: Callable[[Contest], Contest]) -> Contest:
         return _found(self.records.change(contest_id, lambda old: edit(_found(old, contest_id))), contest_id)
 
@@ -76,30 +80,43 @@ class Contests:
         return self.records.all(after)
 
     def rules(self, contest: Contest) -> Rules:
-        """The version that it locked with or, until then, the latest."""
+        """The version fixed by the lock, or the latest version before the lock."""
         if contest.rules is None:
             return self.rule_sets.latest(contest.terms.rule_set_id)
         return self.rule_sets.get(contest.rules)
 
     def athletes(self, terms: Terms) -> dict[str, Athlete]:
-        """An athlete in several matches has the role that the first gives."""
+        """By id. An athlete in several matches has the role from the first of them."""
         athletes: dict[str, Athlete] = {}
         for match_id in terms.match_ids:
             for athlete in self.matches.get(match_id).athletes:
                 athletes.setdefault(athlete.athlete_id, athlete)
         return athletes
 
-    def rules_to_lock(self, terms: Terms) -> Rules:
-        """The latest version of the rules, once it is sure that they can score these matches exactly."""
+    def after_action(self, contest: Contest, action: Action, key_id: str, reason: str | None) -> Contest:
+        """The record in its next state, not yet stored. Repeating the last action changes nothing."""
+        if contest.history and contest.history[-1].action is action:
+            return contest
+        if contest.state not in _ALLOWED_FROM[action]:
+            raise Conflict(f"Cannot {action} contest {quoted(contest.contest_id)}: it is {contest.state}")
+        if action is Action.REOPEN and len(contest.history) >= MOST_ACTIONS:
+            raise Conflict(f"A contest cannot be reopened after {MOST_ACTIONS} changes of state")
+        if action is Action.LOCK:
+            contest = replace(contest, rules=self._checked_rules(contest.terms).ref)
+        history = (*contest.history, ActionRecord(action, self.clock.now(), key_id, reason))
+        return replace(contest, state=_NEXT_STATE[action], history=history, epoch=contest.epoch + 1)
+
+    def _checked_rules(self, terms: Terms) -> Rules:
+        """The latest version of the rules. Raises `InvalidInput` if it can't score these matches exactly."""
         rules = self.rule_sets.latest(terms.rule_set_id, "ruleSet")
         matches = [self.matches.get(match_id, "matchIds") for match_id in terms.match_ids]
         if len({athlete.athlete_id for match in matches for athlete in match.athletes}) > MOST_ATHLETES:
             raise InvalidInput(f"A contest may have at most {MOST_ATHLETES} players", field="matchIds")
         for match in matches:
-            fed = self.rule_sets.get(match.rules)
-            shared = fed.stat_decimals.keys() & rules.stat_decimals.keys()
-            finer = fed.decimals > rules.decimals or any(
-                fed.stat_decimals[s] > rules.stat_decimals[s] for s in shared
+            match_rules = self.rule_sets.get(match.rules)
+            shared = match_rules.stat_decimals.keys() & rules.stat_decimals.keys()
+            finer = match_rules.decimals > rules.decimals or any(
+                match_rules.stat_decimals[s] > rules.stat_decimals[s] for s in shared
             )
             if finer or not shared:
                 fault = "has fewer decimal places than" if shared else "shares no stat with"
@@ -109,11 +126,10 @@ class Contests:
             self.seasons.check_board(terms.season_board, rules)
         return rules
 
-    def _check_lineups_survive(self, current: Contest, terms: Terms) -> None:
-        same = current.terms.rule_set_id == terms.rule_set_id and set(current.match_ids) <= set(
-            terms.match_ids
-        )
-        if not same and next(self.teams.all(current.contest_id, page_size=1), None):
+    def _check_lineups_stay_valid(self, current: Contest, terms: Terms) -> None:
+        same_rules = current.terms.rule_set_id == terms.rule_set_id
+        compatible = same_rules and set(current.match_ids) <= set(terms.match_ids)
+        if not compatible and next(self.teams.all(current.contest_id, page_size=1), None):
             raise Conflict("A contest with teams keeps its rule set and its matches; matches may be added")
 
 

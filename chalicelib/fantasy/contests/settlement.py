@@ -1,4 +1,4 @@
-"""The steps that end a contest: freezing its standings with their prizes, and handing the result on."""
+"""Ends a contest: freezes its standings and prizes, then delivers the result."""
 
 import struct
 from collections.abc import Iterator
@@ -36,37 +36,37 @@ class ContestSettler:
     clock: Clock
 
     def freeze(self, contest: Contest) -> Contest:
-        """From DynamoDB alone, with every event that was accepted before now."""
+        """Stores the final standings and prizes. It counts every event accepted so far, and works without Redis."""
         assert contest.matrix is not None
         rules = self.contests.rules(contest)
-        cards = [self.feed.drain_inbox(match_id).card for match_id in contest.match_ids]
+        cards = [card for card, _ in map(self.feed.drain_inbox, contest.match_ids)]
         tally = tally_of(cards, rules, play_is_over=True)
         order, levels = self.sorter.write(contest.matrix, rules, tally, durable=True)
         prizes = () if contest.state is State.VOID else contest.terms.prizes
-        teams = self._claimants(contest.matrix, ColumnRanking(order, levels, self.columns, self.columns.span))
-        amounts = list(payouts(prizes, teams))
+        ranking = ColumnRanking(order, levels, self.columns, self.columns.read)
+        amounts = list(payouts(prizes, self._candidates(contest.matrix, ranking)))
         snapshot = Snapshot(
             sum(card.version for card in cards),
             contest.matrix.token,
-            self._stored(tally.encoded(), 1),
+            self._write_column(tally.encoded(), 1),
             order,
             levels,
-            self._stored(struct.pack(f"<{len(amounts)}q", *amounts), 8),
+            self._write_column(struct.pack(f"<{len(amounts)}q", *amounts), 8),
         )
         number = contest.reverted.number + 1 if contest.reverted else 1
         settlement = Settlement(number, snapshot, sum(amounts), at=self.clock.now())
 
         def commit(current: Contest) -> Contest:
-            overtaken = current.settlement or current.epoch != contest.epoch or current.erased_users
-            return current if overtaken else replace(current, settlement=settlement)
+            outdated = current.settlement or current.epoch != contest.epoch or current.erased_users
+            return current if outdated else replace(current, settlement=settlement)
 
         committed = self.contests.change(contest.contest_id, commit)
         if committed.settlement is None or committed.settlement.snapshot != snapshot:
             self.columns.delete(snapshot.columns)
         return committed
 
-    def _claimants(self, matrix: LineupMatrix, ranking: TeamRanking) -> Iterator[tuple[int, bool]]:
-        """Each team's rank and whether it may win, best first, read only as far as it is asked for."""
+    def _candidates(self, matrix: LineupMatrix, ranking: TeamRanking) -> Iterator[tuple[int, bool]]:
+        """Each team's rank and whether it may win, best first. Lazy, since prizes usually cover few places."""
         for start in range(0, matrix.teams, _TEAMS_PER_READ):
             placed = ranking.places(start, start + _TEAMS_PER_READ)
             users = self.matrices.user_ids(matrix, [team.row for team in placed])
@@ -74,7 +74,7 @@ class ContestSettler:
             barred = {"", *(user for user, player in players.items() if player.banned)}
             yield from ((team.rank, user not in barred) for team, user in zip(placed, users, strict=True))
 
-    def _stored(self, content: bytes, width: int) -> Column:
+    def _write_column(self, content: bytes, width: int) -> Column:
         column = Column(new_token(), len(content) // width, width, durable=True)
         self.columns.write({column: content})
         return column
@@ -82,7 +82,7 @@ class ContestSettler:
 
 @dataclass
 class ResultDelivery:
-    """Passes a settlement on to the season table and the listeners."""
+    """Sends a settlement to the season table and the listeners."""
 
     contests: Contests
     seasons: SeasonTables
@@ -91,20 +91,16 @@ class ResultDelivery:
     def deliver(self, contest: Contest) -> Contest:
         settlement = contest.settlement
         assert contest.matrix is not None and settlement is not None
-        refused = self.seasons.feed(contest, self.contests.rules(contest))
-        version = settlement.snapshot.version
+        refused = self.seasons.submit_totals(contest, self.contests.rules(contest))
         if contest.state is not State.VOID:
-            paid = settlement.prizes_paid
-            self.notify(
-                ContestFinalized(contest.contest_id, version, settlement.number, contest.matrix.teams, paid)
-            )
+            version, teams, paid = settlement.snapshot.version, contest.matrix.teams, settlement.prizes_paid
+            self.notify(ContestFinalized(contest.contest_id, version, settlement.number, teams, paid))
 
         def commit(current: Contest) -> Contest:
             if current.settlement != settlement:
                 return current
             state = State.FINAL if current.state is State.FINALIZING else current.state
-            return replace(
-                current, state=state, settlement=replace(settlement, delivered=True, season_refused=refused)
-            )
+            delivered = replace(settlement, delivered=True, season_refused=refused)
+            return replace(current, state=state, settlement=delivered)
 
         return self.contests.change(contest.contest_id, commit)

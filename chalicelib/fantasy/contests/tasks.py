@@ -11,13 +11,13 @@ class AdvanceContest(Task, frozen=True, tag="fantasy.advance"):
 
 
 class CheckMatch(Task, frozen=True, tag="fantasy.check"):
-    """Publishes whatever Redis lacks of a match's log. It repeats every minute while the match is in play."""
+    """Republishes any standings that lag a match's log. Repeats every minute while the match is in play."""
 
     match_id: str
 
 
 class RebuildContest(Task, frozen=True, tag="fantasy.rebuild"):
-    """Publishes a contest afresh from DynamoDB, whatever Redis holds."""
+    """Rewrites a contest's data in Redis from DynamoDB."""
 
     queue = Queue.BULK
     contest_id: str

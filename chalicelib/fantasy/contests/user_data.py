@@ -1,4 +1,4 @@
-"""Everything that contests hold about one user: exported, or erased."""
+"""Exports or erases a user's teams in every contest."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,21 +22,20 @@ class UserData:
         return {contest_id: teams for contest_id, teams in held.items() if teams}
 
     def erase(self, user_id: str) -> Iterator[None]:
-        """No message carries a team and every rebuild starts from the matrix, so nothing brings one back.
+        """Yields after each contest. The index is deleted last, so an interrupted erasure can resume.
 
-        The index goes last: an erasure that was cut short finds its contests again.
+        Teams can't come back afterwards: no queued message carries one, and rebuilds start from the lineup matrix.
         """
 
-        def mark(contest: Contest) -> Contest:
+        def request_redaction(contest: Contest) -> Contest:
             if contest.rules is None or user_id in contest.erased_users:
                 return contest
             return replace(contest, erased_users=(*contest.erased_users, user_id))
 
         for contest_id, team_ids in self.teams.indexed(user_id).items():
-            self.teams.delete(
-                contest_id, [team.team_id for team in self._owned(user_id, contest_id, team_ids)]
-            )
-            self.workflow.start(contest_id, mark)
+            owned = self._owned(user_id, contest_id, team_ids)
+            self.teams.delete(contest_id, [team.team_id for team in owned])
+            self.workflow.start(contest_id, request_redaction)
             self.teams.unindex(user_id, contest_id, team_ids)
             yield
 

@@ -1,10 +1,11 @@
-"""Decides which snapshot a read is answered from, and refuses one that Redis has lost or rolled back."""
+"""Picks the snapshot that answers a read, and refuses one that Redis has lost or rolled back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from cachetools import TTLCache
+from cachetools import LRUCache
 
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import SECOND, Clock
@@ -12,14 +13,13 @@ from chalicelib.errors import Gone, NotFound, TryLater, Unavailable
 from chalicelib.fantasy.contests.models import Action, Contest, State
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.tasks import CheckMatch
-from chalicelib.fantasy.high_water import HighWater
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings.models import PINNED_SECONDS, Snapshot
 from chalicelib.fantasy.standings.store import SnapshotStore
 from chalicelib.fantasy.teams.columns import ColumnLost
 from chalicelib.fantasy.teams.matrix import LineupMatrix
 
-_SECONDS_BETWEEN_ALARMS = 5
+_SECONDS_BETWEEN_REPAIRS = 5
 
 
 class ContestView(NamedTuple):
@@ -27,76 +27,75 @@ class ContestView(NamedTuple):
     rules: Rules
     matrix: LineupMatrix
     snapshot: Snapshot
-    previous: Snapshot | None
+    previous: Snapshot | None = None
 
 
+@dataclass
 class SnapshotSelector:
-    def __init__(self, contests: Contests, snapshots: SnapshotStore, tasks: Tasks, clock: Clock) -> None:
-        self._contests = contests
-        self._snapshots = snapshots
-        self._tasks = tasks
-        self._clock = clock
-        self._served = HighWater()
-        self._alarms: TTLCache[str, bool] = clock.cache(_SECONDS_BETWEEN_ALARMS, size=1000)
+    contests: Contests
+    snapshots: SnapshotStore
+    tasks: Tasks
+    clock: Clock
+
+    def __post_init__(self) -> None:
+        # The highest version served of each contest. A lower one in Redis means that Redis has lost writes.
+        self._served: LRUCache[str, int] = LRUCache(20_000)
+        self._repair_requested = self.clock.cache(_SECONDS_BETWEEN_REPAIRS, size=1000)
 
     @contextmanager
     def reading(self, contest: Contest, version: int | None = None) -> Iterator[ContestView]:
-        """For a contest that has been locked. Whatever turns out to be lost is asked for at once."""
+        """A locked contest's latest version, or the one given. A `ColumnLost` in the block starts a repair."""
         try:
-            view = self._current(contest) or self._current(
-                self._contests.refresh(contest.contest_id), fresh=True
-            )
+            view = self._latest(contest)
+            if view is None:  # The cached record may be stale.
+                view = self._latest(self.contests.refresh(contest.contest_id), consistent=True)
             if view is None:
                 raise ColumnLost
             yield view if version in (None, view.snapshot.version) else self._pinned(view, version or 0)
         except ColumnLost:
-            self._ask_for_repair(contest)
+            self._request_repair(contest)
             raise
 
-    def _current(self, contest: Contest, *, fresh: bool = False) -> ContestView | None:
-        """`fresh` says that the record is DynamoDB's own, so that a settlement in it is beyond doubt."""
+    def _latest(self, contest: Contest, *, consistent: bool = False) -> ContestView | None:
+        """`consistent` means that the record was just read from DynamoDB, so its settlement can't be stale."""
         contest_id, matrix = contest.contest_id, contest.matrix
         if matrix is None or (contest.linked_epoch == 0 and contest.state is State.LOCKING):
             raise Unavailable("The contest's teams are being locked; try again", code="locking")
-        floor = max(
-            self._served.get(contest_id),
-            contest.reverted.snapshot.version if contest.reverted else 0,
-        )
+        served = self._served.get(contest_id, 0)
+        minimum = max(served, contest.reverted.snapshot.version if contest.reverted else 0)
         if contest.settlement:
-            recent, floor = [contest.settlement.snapshot], 0 if fresh else floor
+            recent, minimum = [contest.settlement.snapshot], 0 if consistent else minimum
         else:
-            recent = [one for one in self._snapshots.recent(contest_id) if one.matrix_token == matrix.token]
-        if not recent or recent[0].version < floor:
+            recent = [one for one in self.snapshots.recent(contest_id) if one.matrix_token == matrix.token]
+        if not recent or recent[0].version < minimum:
             return None
-        self._served.raise_to(contest_id, recent[0].version)
-        return ContestView(
-            contest, self._contests.rules(contest), matrix, recent[0], recent[1] if recent[1:] else None
-        )
+        self._served[contest_id] = max(self._served.get(contest_id, 0), recent[0].version)
+        return ContestView(contest, self.contests.rules(contest), matrix, *recent)
 
-    def _pinned(self, current: ContestView, version: int) -> ContestView:
-        if version > current.snapshot.version:
+    def _pinned(self, latest: ContestView, version: int) -> ContestView:
+        if version > latest.snapshot.version:
             raise NotFound(f"There is no version {version} yet", field="version")
-        snapshot = self._still_kept(current.contest, version)
-        if snapshot is None or snapshot.matrix_token != current.matrix.token:
+        snapshot = self._older_snapshot(latest.contest, version)
+        if snapshot is None or snapshot.matrix_token != latest.matrix.token:
             raise Gone(f"Version {version} is no longer kept; read the latest", field="version")
-        return current._replace(snapshot=snapshot, previous=None)
+        return latest._replace(snapshot=snapshot, previous=None)
 
-    def _still_kept(self, contest: Contest, version: int) -> Snapshot | None:
-        """Redis knows when one live version replaced another. ContestSettler and reopening are on the record."""
-        cutoff = self._clock.now() - PINNED_SECONDS * SECOND
+    def _older_snapshot(self, contest: Contest, version: int) -> Snapshot | None:
+        """None if it was replaced too long ago. Redis has that time, unless settling or reopening replaced it."""
+        cutoff = self.clock.now() - PINNED_SECONDS * SECOND
         if contest.reverted and contest.reverted.snapshot.version == version:
-            reopened = any(act.action is Action.REOPEN and act.at >= cutoff for act in contest.history)
+            reopened = any(one.action is Action.REOPEN and one.at >= cutoff for one in contest.history)
             return contest.reverted.snapshot if reopened else None
         for settled in (contest.reverted, contest.settlement):
             if settled and settled.snapshot.version > version and settled.at < cutoff:
                 return None
-        return self._snapshots.pinned(contest.contest_id, version)
+        return self.snapshots.pinned(contest.contest_id, version)
 
-    def _ask_for_repair(self, contest: Contest) -> None:
-        if self._alarms.get(contest.contest_id):
+    def _request_repair(self, contest: Contest) -> None:
+        if contest.contest_id in self._repair_requested:
             return
-        self._alarms[contest.contest_id] = True
-        with suppress(TryLater):  # The schedule asks too.
-            # So that readers who have not seen the later version stop serving the earlier one.
-            self._snapshots.withdraw_before(contest.contest_id, self._served.get(contest.contest_id))
-            self._tasks.run_soon(CheckMatch(contest.match_ids[0]))
+        self._repair_requested[contest.contest_id] = True
+        with suppress(TryLater):  # The next minute's check repairs it anyway.
+            # Other functions may not have seen the later version. This stops them serving the earlier one.
+            self.snapshots.withdraw_before(contest.contest_id, self._served.get(contest.contest_id, 0))
+            self.tasks.run_soon(CheckMatch(contest.match_ids[0]))

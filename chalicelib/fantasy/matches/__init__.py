@@ -1,1 +1,1 @@
-"""Matches: one ordered log each, and the stat lines that are a fold over it."""
+"""Matches. Each has one ordered log, from which its athletes' stats are computed."""

@@ -1,4 +1,4 @@
-"""What a match's log holds. Everything that bears on a match's points or standings is one of these."""
+"""The changes that a match's log records: everything that affects its points or its contests' standings."""
 
 from enum import StrEnum
 
@@ -20,7 +20,7 @@ class RosterChange(_Change, frozen=True, tag="listed"):
 
 
 class EventBatch(_Change, frozen=True, tag="fed"):
-    """Events of one request. `at` is when they were accepted, which decides between equal revisions."""
+    """Events from one request. `at` is when they were accepted; of two equal revisions, the earlier wins."""
 
     batch_id: str
     events: list[Event]
@@ -35,13 +35,13 @@ class MatchReplay(_Change, frozen=True, tag="replayed"):
 
 
 class Correction(msgspec.Struct, frozen=True):
-    """What an admin asks for: an event to stand over the feed's, or points for one athlete."""
+    """An admin's request: an event that overrides the feed's, or extra points for one athlete."""
 
     correction_id: str
     reason: str
     event: Event | None = None
     athlete_id: str | None = None
-    adjustment: int = 0  # In the unit of stats, so that it means the same under any rule set.
+    adjustment: int = 0  # Scaled by `STAT_UNIT`, so it means the same under any rule set.
 
 
 class PointsChange(msgspec.Struct, frozen=True, array_like=True):
@@ -68,7 +68,7 @@ class LinkStage(StrEnum):
 
 
 class LinkedContest(_Change, frozen=True, tag="follower"):
-    """A locked contest on this match, with all that scoring it needs. The highest `epoch` stands."""
+    """A locked contest on this match, with what's needed to score it. The highest `epoch` wins."""
 
     contest_id: str
     epoch: int
@@ -76,14 +76,14 @@ class LinkedContest(_Change, frozen=True, tag="follower"):
     match_ids: tuple[str, ...]
     rules: RulesRef
     matrix: LineupMatrix = msgspec.field(name="sheet")
-    wall: int = 0  # `at`, in real time.
+    wall: int = 0  # Like `at`, but by `Clock.wall`.
 
 
 Change = RosterChange | EventBatch | MatchFinish | MatchReplay | CorrectionRecord | LinkedContest
 
 
 class ScoreMatch(Message, frozen=True, tag="fantasy.score"):
-    """On the feed queue: store the batch, if there is one, then bring the match's standings up to date."""
+    """Asks the feed worker to store the batch, if any, and update the match's standings."""
 
     match_id: str
     batch: EventBatch | None = None

@@ -1,4 +1,4 @@
-"""An admin's corrections. Each is one entry in the match's log, which is also its audit record."""
+"""Admins' corrections. Each is one entry in the match's log, which doubles as its audit record."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -10,11 +10,11 @@ from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, TooLarge, quoted
 from chalicelib.fantasy.matches.changes import Change, Correction, CorrectionRecord, LinkStage, PointsChange
 from chalicelib.fantasy.matches.feed import Feed
-from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.models import MAX_ITEM_BYTES
 from chalicelib.fantasy.matches.scorecards import Scorecard
 from chalicelib.fantasy.matches.service import Matches
 from chalicelib.fantasy.matches.state import MatchState
+from chalicelib.fantasy.matches.store import MatchLogs
 from chalicelib.fantasy.rules.models import RulesRef
 from chalicelib.fantasy.rules.service import RuleSets
 from chalicelib.fantasy.teams.matrix import LineupMatrix, MatrixReader
@@ -30,13 +30,11 @@ class Corrections:
     clock: Clock
 
     def correct(self, caller: Caller, match_id: str, correction: Correction) -> CorrectionRecord:
-        """A repeat changes nothing and gets the first answer."""
+        """Repeating a correction changes nothing and returns the original record."""
         caller.require_admin()
         self.matches.get(match_id)
-        self.feed.drain_inbox(match_id)  # So that "before" includes every event accepted so far.
-        holders = cache(
-            self.matrices.count_holders
-        )  # Slow on a large contest, and the decision may run again.
+        self.feed.drain_inbox(match_id)  # "Before" must include every event accepted so far.
+        holders = cache(self.matrices.count_holders)  # Slow for a large contest, and `decide` may run again.
 
         def decide(state: MatchState) -> list[Change]:
             if earlier := state.corrections.get(correction.correction_id):
@@ -48,10 +46,12 @@ class Corrections:
             before, after = state.scorecard(), state.scorecard_after(draft)
             record = msgspec.structs.replace(
                 draft,
-                replaced=state.standing(correction.event.event_id) if correction.event else None,
+                replaced=state.event(correction.event.event_id) if correction.event else None,
                 decimals=self.rule_sets.get(before.match.rules).decimals,
-                points=self._changes(before, after, before.match.rules),
-                affected_teams=sum(holders(*moved) for moved in self._moved_athletes(state, before, after)),
+                points=self._points_changes(before, after, before.match.rules),
+                affected_teams=sum(
+                    holders(*affected) for affected in self._affected_athletes(state, before, after)
+                ),
             )
             if len(msgspec.json.encode(record)) > MAX_ITEM_BYTES:
                 raise TooLarge("This correction is too large to record; correct fewer players", field="event")
@@ -69,18 +69,18 @@ class Corrections:
         with self.logs.current(match_id) as state:
             return list(reversed(state.corrections.values()))
 
-    def _moved_athletes(
+    def _affected_athletes(
         self, state: MatchState, before: Scorecard, after: Scorecard
     ) -> list[tuple[LineupMatrix, frozenset[str]]]:
-        """For each live contest, whose points change under its own rules."""
+        """Each live contest's matrix, with the athletes whose points change under that contest's rules."""
         live = [link for link in state.links.values() if link.stage is LinkStage.LIVE]
-        moved = {
-            rules: frozenset(change.athlete_id for change in self._changes(before, after, rules))
+        affected = {
+            rules: frozenset(change.athlete_id for change in self._points_changes(before, after, rules))
             for rules in {link.rules for link in live}
         }
-        return [(link.matrix, moved[link.rules]) for link in live if moved[link.rules]]
+        return [(link.matrix, affected[link.rules]) for link in live if affected[link.rules]]
 
-    def _changes(self, before: Scorecard, after: Scorecard, ref: RulesRef) -> tuple[PointsChange, ...]:
+    def _points_changes(self, before: Scorecard, after: Scorecard, ref: RulesRef) -> tuple[PointsChange, ...]:
         rules = self.rule_sets.get(ref)
         return tuple(
             PointsChange(old.athlete.athlete_id, old.points, new.points)

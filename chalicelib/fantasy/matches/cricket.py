@@ -1,4 +1,4 @@
-"""A ball, as Cricsheet's JSON writes it, and the stats that it gives to each athlete."""
+"""A cricket ball in Cricsheet's JSON format, and the stats that it earns each athlete."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal
@@ -30,7 +30,7 @@ RunCount = Annotated[int, msgspec.Meta(ge=0, le=20)]
 # An athlete, a stat and an amount.
 Credit = tuple[str, str, int]
 
-_THE_BOWLERS = {"bowled", "caught", "caught and bowled", "lbw", "stumped", "hit wicket"}
+_CREDITED_TO_BOWLER = {"bowled", "caught", "caught and bowled", "lbw", "stumped", "hit wicket"}
 _NOT_OUT = {"retired hurt", "retired not out"}
 
 
@@ -78,32 +78,32 @@ class Ball(msgspec.Struct, frozen=True, array_like=True, gc=False):
     delivery: Delivery
 
 
-class Overs:
-    """What each bowler has sent down in each over. A maiden depends on its own over alone."""
+class MaidenCounter:
+    """Finds maidens: overs in which one bowler bowls six legal balls and concedes no runs."""
 
     def __init__(self) -> None:
-        # Deliveries, legal balls and runs conceded.
+        # (innings, over) → bowler → (deliveries, legal balls, runs conceded).
         self._spells: dict[tuple[int, int], dict[str, tuple[int, int, int]]] = {}
 
-    def copy(self) -> "Overs":
-        copied = Overs()
+    def copy(self) -> "MaidenCounter":
+        copied = MaidenCounter()
         copied._spells = {over: dict(spells) for over, spells in self._spells.items()}
         return copied
 
     def count(self, ball: Ball, sign: int) -> list[Credit]:
-        """Adds a ball, or with -1 takes it away, and returns the change in maidens."""
+        """Adds a ball, or removes it if `sign` is -1. Returns the change in maidens."""
         if ball.super_over:
             return []
         spells = self._spells.setdefault((ball.innings, ball.over), {})
         delivery, bowler = ball.delivery, str(ball.delivery.bowler)
-        faults = delivery.extras.wides + delivery.extras.noballs
-        sent, legal, conceded = spells.get(bowler, (0, 0, 0))
+        bowler_extras = delivery.extras.wides + delivery.extras.noballs
+        delivered, legal, conceded = spells.get(bowler, (0, 0, 0))
         spell = (
-            sent + sign,
-            legal if faults else legal + sign,
-            conceded + sign * (delivery.runs.batter + faults),
+            delivered + sign,
+            legal if bowler_extras else legal + sign,
+            conceded + sign * (delivery.runs.batter + bowler_extras),
         )
-        if conceded and spell[2]:  # Most balls: no maiden before, and none now.
+        if conceded and spell[2]:  # The usual case: not a maiden before or after this ball.
             spells[bowler] = spell
             return []
         before = _maiden_bowler(spells)
@@ -119,25 +119,25 @@ def credits_of(ball: Ball) -> list[Credit]:
         return []
     delivery = ball.delivery
     batter, bowler, runs = str(delivery.batter), str(delivery.bowler), delivery.runs.batter
-    faults = delivery.extras.wides + delivery.extras.noballs
+    bowler_extras = delivery.extras.wides + delivery.extras.noballs
     earned = []
     if not delivery.extras.wides:
         earned.append((batter, "balls_faced", STAT_UNIT))
-    if not faults:
+    if not bowler_extras:
         earned.append((bowler, "balls_bowled", STAT_UNIT))
     if runs:
         earned.append((batter, "runs", runs * STAT_UNIT))
         if runs in (4, 6) and not delivery.runs.non_boundary:
             earned.append((batter, "fours" if runs == 4 else "sixes", STAT_UNIT))
-    if runs or faults:
-        earned.append((bowler, "runs_conceded", (runs + faults) * STAT_UNIT))
+    if runs or bowler_extras:
+        earned.append((bowler, "runs_conceded", (runs + bowler_extras) * STAT_UNIT))
     for wicket in delivery.wickets:
         earned += [(athlete, stat, STAT_UNIT) for athlete, stat in _wicket_stats(wicket, bowler)]
     return earned
 
 
 def athletes_named(delivery: Delivery) -> Iterator[tuple[str, str]]:
-    """The field and id of everyone who must be listed in the match, which a substitute fielder need not be."""
+    """The field and id of each athlete who must be on the roster. Substitute fielders are exempt."""
     yield "delivery.batter", str(delivery.batter)
     yield "delivery.bowler", str(delivery.bowler)
     if delivery.non_striker is not None:
@@ -165,7 +165,7 @@ def check_runs(delivery: Delivery) -> None:
 def _wicket_stats(wicket: Wicket, bowler: str) -> Iterator[tuple[str, str]]:
     if wicket.kind not in _NOT_OUT:
         yield str(wicket.player_out), "dismissed"
-    if wicket.kind in _THE_BOWLERS:
+    if wicket.kind in _CREDITED_TO_BOWLER:
         yield bowler, "wickets"
     match wicket.kind:
         case "bowled" | "lbw":

@@ -1,6 +1,6 @@
-"""An event of the feed, and the checks that it passes before it is accepted."""
+"""A feed event, and its validation."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 import msgspec
@@ -25,12 +25,12 @@ class Event(msgspec.Struct, frozen=True, array_like=True, gc=False):
     stats: tuple[Credit, ...] = ()
     ball: Ball | None = None
 
-    def credits(self) -> tuple[Credit, ...] | list[Credit]:
+    def credits(self) -> Sequence[Credit]:
         return self.stats if self.ball is None else cricket.credits_of(self.ball)
 
 
 class EventChecker:
-    """Builds the parts of an event for one match. Each refusal names its field."""
+    """Validates the parts of an event against one match's roster and rules, and scales its amounts."""
 
     def __init__(self, match: Match, rules: Rules) -> None:
         self._listed = {athlete.athlete_id for athlete in match.athletes}
@@ -58,7 +58,7 @@ class EventChecker:
         return tuple(earned)
 
     def ball(self, ball: Ball) -> Ball:
-        if not self._rules.written.deliveries:
+        if not self._rules.definition.deliveries:
             raise InvalidInput(f"Rule set {quoted(self._rules.ref.id)} takes no deliveries", field="delivery")
         cricket.check_runs(ball.delivery)
         for field, athlete_id in cricket.athletes_named(ball.delivery):

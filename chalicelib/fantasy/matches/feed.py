@@ -1,15 +1,15 @@
-"""Events on their way from a request to the match's log.
+"""Carries events from a request to the match's log.
 
-Each batch goes on the queue and also into the match's inbox in DynamoDB, from which it is removed once it
-is in the log. SQS cannot say whether a match's messages have all been handled; the inbox can, and
-whoever needs every accepted event takes them from there instead of waiting.
+Each batch is sent to the feed queue and also written to the match's inbox in DynamoDB, where it stays until
+it is in the log. SQS can't tell whether a match still has messages in flight, so work that needs every
+accepted event, such as settling, drains the inbox instead of waiting for the queue.
 """
 
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -19,21 +19,13 @@ from chalicelib.backends.queues import Queue, Queues
 from chalicelib.clock import Clock
 from chalicelib.fantasy.matches.changes import Change, EventBatch, LinkedContest, ScoreMatch
 from chalicelib.fantasy.matches.events import Event
-from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.models import MAX_ITEM_BYTES
 from chalicelib.fantasy.matches.scorecards import Scorecard
 from chalicelib.fantasy.matches.state import MatchState
+from chalicelib.fantasy.matches.store import MatchLogs
 
 T = TypeVar("T")
-
-
-class MatchNow(NamedTuple):
-    card: Scorecard
-    links: list[LinkedContest]
-
-    @classmethod
-    def of(cls, state: MatchState) -> Self:
-        return cls(state.scorecard(), list(state.links.values()))
+_CardAndLinks = tuple[Scorecard, list[LinkedContest]]
 
 
 @dataclass
@@ -46,7 +38,8 @@ class Feed:
     def accept(self, match_id: str, events: Sequence[Event]) -> None:
         at, request_id = self.clock.now(), secrets.token_hex(8)
         batches = [
-            EventBatch(f"{request_id}-{n:03d}", part, at=at) for n, part in enumerate(_item_sized(events))
+            EventBatch(f"{request_id}-{n:03d}", part, at=at)
+            for n, part in enumerate(_split_into_items(events))
         ]
         for batch in batches:
             self.inbox.put(match_id, batch.batch_id, msgspec.json.encode(batch))
@@ -56,28 +49,28 @@ class Feed:
         with self.logs.current(match_id) as state:
             return state.changed_at
 
-    def store(self, match_id: str, batches: Sequence[EventBatch]) -> MatchNow:
-        """Puts in the log those that are not there yet."""
-        groups = list(_item_sized(list({batch.batch_id: batch for batch in batches}.values())))
+    def store(self, match_id: str, batches: Sequence[EventBatch]) -> _CardAndLinks:
+        """Appends the batches that the log lacks. Returns the match's scorecard and linked contests."""
+        groups = list(_split_into_items(list({batch.batch_id: batch for batch in batches}.values())))
         for group in groups[:-1]:
-            self._store_entry(match_id, group)
-        return self._store_entry(match_id, groups[-1] if groups else [])
+            self._append_entry(match_id, group)
+        return self._append_entry(match_id, groups[-1] if groups else [])
 
     def acknowledge(self, match_id: str, batches: Iterable[EventBatch]) -> None:
         self.inbox.remove(match_id, [batch.batch_id for batch in batches])
 
-    def drain_inbox(self, match_id: str, accepted_before: int | None = None) -> MatchNow:
-        """Stores what is still on its way. Its messages follow, and find only the standings left to do."""
+    def drain_inbox(self, match_id: str, accepted_before: int | None = None) -> _CardAndLinks:
+        """Stores the batches that are still queued. Their messages then only publish the standings."""
         batches = [
-            msgspec.json.decode(mark.content, type=EventBatch)
-            for mark in self.inbox.all(match_id)
-            if accepted_before is None or mark.at < accepted_before
+            msgspec.json.decode(item.content, type=EventBatch)
+            for item in self.inbox.all(match_id)
+            if accepted_before is None or item.at < accepted_before
         ]
-        now = self.store(match_id, batches)
+        stored = self.store(match_id, batches)
         self.acknowledge(match_id, batches)
-        return now
+        return stored
 
-    def _store_entry(self, match_id: str, batches: list[EventBatch]) -> MatchNow:
+    def _append_entry(self, match_id: str, batches: list[EventBatch]) -> _CardAndLinks:
         unseen: list[EventBatch] = []
 
         def keep_unseen(state: MatchState) -> list[Change]:
@@ -85,7 +78,7 @@ class Feed:
             return list(unseen)
 
         with self.logs.appending(match_id, keep_unseen, optimistic=True) as state:
-            now = MatchNow.of(state)
+            stored = state.scorecard(), list(state.links.values())
         forms = Counter(
             "void" if event.void else "delivery" if event.ball else "stats"
             for batch in unseen
@@ -93,11 +86,11 @@ class Feed:
         )
         for form, events in forms.items():
             telemetry.count("EventsProcessed", events, type=form)
-        return now
+        return stored
 
 
-def _item_sized(values: Sequence[T]) -> Iterator[list[T]]:
-    """The values in order, in groups that each fit a DynamoDB item."""
+def _split_into_items(values: Sequence[T]) -> Iterator[list[T]]:
+    """Splits the values, in order, into groups that each fit one DynamoDB item."""
     group: list[T] = []
     room = MAX_ITEM_BYTES
     for value in values:

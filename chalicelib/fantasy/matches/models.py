@@ -9,7 +9,7 @@ from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.models import RulesRef
 
 MOST_ATHLETES = 10_000
-# What one DynamoDB item holds of a roster or of events, with room for its keys.
+# The most roster or event data in one DynamoDB item. It leaves room for the item's keys.
 MAX_ITEM_BYTES = 350_000
 
 
@@ -39,7 +39,7 @@ def check_roster(athletes: Sequence[Athlete], rules: Rules) -> None:
             raise InvalidInput(f"{field}: {quoted(athlete.athlete_id)} is listed twice", field=field)
         seen.add(athlete.athlete_id)
         field = f"players[{index}].role"
-        if athlete.role is None and rules.written.role_required:
+        if athlete.role is None and rules.definition.role_required:
             raise InvalidInput(f"{field} is required by rule set {quoted(rules.ref.id)}", field=field)
         if athlete.role is not None and rules.roles and athlete.role not in rules.roles:
             raise InvalidInput(f"{field} must be one of {', '.join(rules.roles)}", field=field)

@@ -10,12 +10,12 @@ from chalicelib.fantasy.rules.awards import Performance, StatLine
 from chalicelib.fantasy.rules.engine import ADJUSTMENT, Rules
 from chalicelib.fantasy.rules.models import STAT_UNIT
 
-# The stat that a roster's `starting` sets.
+# This stat is 1 for an athlete whom the roster lists as `starting`.
 STARTING = "starting"
 
 
 class Play(msgspec.Struct, frozen=True, omit_defaults=True):
-    """An event or a correction in brief, for a ticker. Amounts are in the unit of stats."""
+    """A summary of an event or a correction, for a ticker. Amounts are scaled by `STAT_UNIT`."""
 
     at: int
     event_id: str | None = None
@@ -48,7 +48,7 @@ class Scorecard(msgspec.Struct, frozen=True):
     recent: list[Play]  # Newest first.
 
     def scores(self, rules: Rules, only: str | None = None) -> list[AthleteScore]:
-        """For every listed athlete, or only one."""
+        """The score of every athlete on the roster, or of `only` one."""
         everyone = [self._performance(athlete, rules) for athlete in self.match.athletes]
         scores = []
         for athlete, performance in zip(self.match.athletes, everyone, strict=True):

@@ -12,18 +12,18 @@ from chalicelib.errors import Conflict, InvalidInput, NotFound, quoted
 from chalicelib.fantasy.matches.changes import Change, MatchFinish, MatchReplay, RosterChange, ScoreMatch
 from chalicelib.fantasy.matches.events import EventChecker
 from chalicelib.fantasy.matches.feed import Feed
-from chalicelib.fantasy.matches.match_logs import MatchLogs
 from chalicelib.fantasy.matches.models import Athlete, Match, check_roster
 from chalicelib.fantasy.matches.scorecards import Scorecard
 from chalicelib.fantasy.matches.scores import MatchScores
 from chalicelib.fantasy.matches.state import MatchState
+from chalicelib.fantasy.matches.store import MatchLogs
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.service import RuleSets
 
 
 @dataclass
 class Matches:
-    """A match's record repeats the roster in its log, so that checking an event needs no fold."""
+    """`records` duplicates the roster from each log, so an event can be validated without reading the log."""
 
     records: Records[Match]
     logs: MatchLogs
@@ -36,24 +36,19 @@ class Matches:
     def put(self, match_id: str, rule_set_id: str, athletes: Sequence[Athlete]) -> Scorecard:
         latest = self.rule_sets.latest(rule_set_id, "ruleSet")
         if self.records.consistent(match_id):
-            self.feed.drain_inbox(
-                match_id
-            )  # An accepted event binds the roster, even one that is still queued.
+            self.feed.drain_inbox(match_id)  # Athletes in queued events can't be dropped either.
 
-        def relist(state: MatchState) -> list[Change]:
-            rules = self._version_for(state, latest)
+        def update_roster(state: MatchState) -> list[Change]:
+            rules = self._rules_for(state, latest)
             check_roster(athletes, rules)
             wanted = Match(match_id, state.match.revision if state.match else 0, rules.ref, tuple(athletes))
             if wanted == state.match:
                 return []
-            _check_nothing_is_lost(state, wanted)
-            return [
-                RosterChange(
-                    msgspec.structs.replace(wanted, revision=wanted.revision + 1), at=self.clock.now()
-                )
-            ]
+            _check_stats_stay_valid(state, wanted)
+            revised = msgspec.structs.replace(wanted, revision=wanted.revision + 1)
+            return [RosterChange(revised, at=self.clock.now())]
 
-        with self.logs.appending(match_id, relist) as state:
+        with self.logs.appending(match_id, update_roster) as state:
             card = state.scorecard()
         self.records.change(
             match_id, lambda old: old if old and old.revision > card.match.revision else card.match
@@ -76,24 +71,26 @@ class Matches:
         )
 
     def replay(self, match_id: str, key_id: str) -> Scorecard:
-        self.logs.forget(match_id)
+        self.logs.evict(match_id)
         return self._change(match_id, lambda _: [MatchReplay(key_id, at=self.clock.now())])
 
     def announce(self, card: Scorecard, correction_id: str | None = None) -> Scorecard:
-        """Shows a change to readers now, and leaves the standings to the scoring function."""
-        self.scores.share(card)
+        """Shows the new scorecard to readers at once, and queues the update of the standings."""
+        self.scores.copy_to_redis(card)
         self.queues.send(Queue.FEED, [ScoreMatch(card.match.match_id, correction_id=correction_id)])
         return card
 
     def _change(self, match_id: str, decide: Callable[[MatchState], list[Change]]) -> Scorecard:
         self.get(match_id)
-        self.feed.drain_inbox(match_id)  # Or a finish could overtake a player's only event, and bench them.
+        self.feed.drain_inbox(
+            match_id
+        )  # Otherwise a finish could bench a player whose event is still queued.
         with self.logs.appending(match_id, decide) as state:
             card = state.scorecard()
         return self.announce(card)
 
-    def _version_for(self, state: MatchState, latest: Rules) -> Rules:
-        """Stored amounts and locked contests depend on which stats the feed takes, and how finely."""
+    def _rules_for(self, state: MatchState, latest: Rules) -> Rules:
+        """A match in play keeps its rules if the latest drop a stat or change a precision that its data relies on."""
         if state.match is None or state.match.rules.id != latest.ref.id or not _is_in_play(state):
             return latest
         current = self.rule_sets.get(state.match.rules)
@@ -105,7 +102,7 @@ def _is_in_play(state: MatchState) -> bool:
     return bool(state.batch_ids or state.corrections or state.links)
 
 
-def _check_nothing_is_lost(state: MatchState, wanted: Match) -> None:
+def _check_stats_stay_valid(state: MatchState, wanted: Match) -> None:
     if state.match is None:
         return
     if state.match.rules.id != wanted.rules.id and _is_in_play(state):

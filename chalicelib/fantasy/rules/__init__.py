@@ -1,1 +1,1 @@
-"""Rule sets: what they may say, and the points that they give."""
+"""Rule sets: their format, their validation and the points that they give."""

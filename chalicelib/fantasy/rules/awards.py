@@ -1,4 +1,4 @@
-"""Turns each written rule into a function of whole numbers, refusing any that could not be exact."""
+"""Compiles each rule into a function on integers. A rule that can't be computed exactly is refused."""
 
 from collections.abc import Callable, Collection, Mapping
 from decimal import Decimal
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from chalicelib.amounts import scale
 from chalicelib.errors import InvalidInput, quoted
-from chalicelib.fantasy.rules import models as written
+from chalicelib.fantasy.rules import models
 from chalicelib.fantasy.rules.intervals import Interval
 from chalicelib.fantasy.rules.models import STAT_DECIMALS, STAT_UNIT, RuleSet
 
@@ -21,7 +21,7 @@ class Performance(NamedTuple):
     stats: StatLine
 
 
-# The points that one rule gives to one performance, among all those of the match.
+# One rule's points for one athlete, given every athlete's performance in the match.
 Award = Callable[[Performance, Collection[Performance]], int]
 _Applies = Callable[[Performance], bool]
 _ByRole = Callable[[str | None], int]
@@ -31,20 +31,20 @@ class AwardBuilder:
     def __init__(self, rule_set: RuleSet) -> None:
         self._rule_set = rule_set
 
-    def build(self, rule: written.Rule, field: str) -> Award:
+    def build(self, rule: models.Rule, field: str) -> Award:
         applies = self._applies(rule, field)
-        if not isinstance(rule, written.OnceRule):
+        if not isinstance(rule, models.OnceRule):
             self.check_stat(rule.stat, f"{field}.stat")
         match rule:
-            case written.PerRule():
+            case models.PerRule():
                 award = self._per(rule, field)
-            case written.OnceRule():
+            case models.OnceRule():
                 award = self._once(rule, field)
-            case written.TiersRule():
+            case models.TiersRule():
                 award = self._tiers(rule, field)
-            case written.RateRule():
+            case models.RateRule():
                 award = self._rate(rule, field)
-            case written.RankRule():
+            case models.RankRule():
                 award = self._rank(rule, applies, field)
         if not (rule.roles or rule.except_roles or rule.when):
             return award
@@ -60,23 +60,23 @@ class AwardBuilder:
             raise InvalidInput(f"{field}: {quoted(role)} is not among the rule set's roles", field=field)
         return role.upper()
 
-    def _applies(self, rule: written.Rule, field: str) -> _Applies:
+    def _applies(self, rule: models.Rule, field: str) -> _Applies:
         only = {self.check_role(role, f"{field}.roles") for role in rule.roles}
-        barred = {self.check_role(role, f"{field}.exceptRoles") for role in rule.except_roles}
+        excluded = {self.check_role(role, f"{field}.exceptRoles") for role in rule.except_roles}
         conditions = [
             (self.check_stat(when.stat, f"{field}.when[{i}].stat"), Interval.of(when, f"{field}.when[{i}]"))
             for i, when in enumerate(rule.when)
         ]
         return lambda athlete: (
             (not only or athlete.role in only)
-            and athlete.role not in barred
+            and athlete.role not in excluded
             and all(interval.holds(athlete.stats.get(stat, 0)) for stat, interval in conditions)
         )
 
-    def _per(self, rule: written.PerRule, field: str) -> Award:
+    def _per(self, rule: models.PerRule, field: str) -> Award:
         stat = rule.stat
         if rule.every is None:
-            # A fraction of a unit must earn a whole number of the smallest points.
+            # The stat's smallest fraction must earn a whole number of scaled points.
             step = 10 ** self._rule_set.stat_decimals.get(stat, 0)
             each = self._by_role(rule.points, f"{field}.points", step)
             return lambda athlete, _: athlete.stats.get(stat, 0) * each(athlete.role) // STAT_UNIT
@@ -89,29 +89,31 @@ class AwardBuilder:
 
         return award
 
-    def _once(self, rule: written.OnceRule, field: str) -> Award:
+    def _once(self, rule: models.OnceRule, field: str) -> Award:
         if not rule.when:
             raise InvalidInput(f"{field}.when needs at least one condition", field=f"{field}.when")
         points = self._by_role(rule.points, f"{field}.points")
         return lambda athlete, _: points(athlete.role)
 
-    def _tiers(self, rule: written.TiersRule, field: str) -> Award:
+    def _tiers(self, rule: models.TiersRule, field: str) -> Award:
         tiers: dict[int, _ByRole] = {}
         for index, tier in enumerate(rule.tiers):
             at = f"{field}.tiers[{index}]"
-            floor = scale(tier.at_least, STAT_DECIMALS, f"{at}.atLeast")
-            if floor in tiers:
+            threshold = scale(tier.at_least, STAT_DECIMALS, f"{at}.atLeast")
+            if threshold in tiers:
                 raise InvalidInput(f"{at} starts where another tier does", field=f"{at}.atLeast")
-            tiers[floor] = self._by_role(tier.points, f"{at}.points")
-        highest_first = [(floor, tiers[floor]) for floor in sorted(tiers, reverse=True)]
+            tiers[threshold] = self._by_role(tier.points, f"{at}.points")
+        highest_first = [(threshold, tiers[threshold]) for threshold in sorted(tiers, reverse=True)]
 
         def award(athlete: Performance, _: object) -> int:
             amount = athlete.stats.get(rule.stat, 0)
-            return next((points(athlete.role) for floor, points in highest_first if amount >= floor), 0)
+            return next(
+                (points(athlete.role) for threshold, points in highest_first if amount >= threshold), 0
+            )
 
         return award
 
-    def _rate(self, rule: written.RateRule, field: str) -> Award:
+    def _rate(self, rule: models.RateRule, field: str) -> Award:
         self.check_stat(rule.per, f"{field}.per")
         smallest_sample = max(1, scale(rule.minimum, STAT_DECIMALS, f"{field}.minimum"))
         bands = [
@@ -135,12 +137,12 @@ class AwardBuilder:
 
         return award
 
-    def _rank(self, rule: written.RankRule, applies: _Applies, field: str) -> Award:
+    def _rank(self, rule: models.RankRule, applies: _Applies, field: str) -> Award:
         by_rank = [self._points(points, f"{field}.points[{i}]") for i, points in enumerate(rule.points)]
         sign = -1 if rule.lowest_first else 1
 
         def award(athlete: Performance, everyone: Collection[Performance]) -> int:
-            if not athlete.stats:  # Or everyone would share first place before the match began.
+            if not athlete.stats:  # Otherwise everyone would share first place before the match began.
                 return 0
             own, ahead = sign * athlete.stats.get(rule.stat, 0), 0
             for rival in everyone:
@@ -152,7 +154,7 @@ class AwardBuilder:
 
         return award
 
-    def _by_role(self, points: written.Points, field: str, step: int = 1) -> _ByRole:
+    def _by_role(self, points: models.Points, field: str, step: int = 1) -> _ByRole:
         if not isinstance(points, dict):
             for_all = self._points(points, field, step)
             return lambda _: for_all

@@ -1,4 +1,4 @@
-"""A rule set that has been checked, ready to score. Points are integers, scaled by the set's `decimals`."""
+"""A validated, compiled rule set. Points are integers, scaled by the set's `decimals`."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -7,16 +7,23 @@ from decimal import Decimal
 from chalicelib.amounts import scale
 from chalicelib.errors import InvalidInput, quoted
 from chalicelib.fantasy.rules.awards import AwardBuilder, Performance, StatLine
-from chalicelib.fantasy.rules.models import MULTIPLIER_DECIMALS, SINGLE, Bounds, RankRule, RuleSet, RulesRef
+from chalicelib.fantasy.rules.models import (
+    MULTIPLIER_DECIMALS,
+    MULTIPLIER_UNIT,
+    Bounds,
+    RankRule,
+    RuleSet,
+    RulesRef,
+)
 
-# The line of a breakdown that holds admins' adjustments.
+# The name under which a breakdown lists admins' adjustments.
 ADJUSTMENT = "adjustment"
 LARGEST_MULTIPLIER = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Boost:
-    """How a team's athletes count, under one chip or none. Multipliers are in hundredths."""
+    """The effect of one chip, or of none. Multipliers are in hundredths."""
 
     captain: int
     vice: int
@@ -24,51 +31,54 @@ class Boost:
 
 
 class Rules:
-    """Raises `InvalidInput`, naming the field, for a rule set that is unsound."""
+    """The constructor raises `InvalidInput`, naming the field, if the rule set is invalid."""
 
-    def __init__(self, ref: RulesRef, written: RuleSet) -> None:
+    def __init__(self, ref: RulesRef, definition: RuleSet) -> None:
         self.ref = ref
-        self.written = written
-        self.lineup = written.lineup
-        self.decimals = written.decimals
-        self.total_decimals = written.decimals + MULTIPLIER_DECIMALS
-        self.roles = tuple(role.upper() for role in written.roles)
-        self.stat_decimals = {stat: written.stat_decimals.get(stat, 0) for stat in written.stats}
-        self.compares_athletes = any(isinstance(rule, RankRule) for rule in written.rules)
+        self.definition = definition
+        self.lineup = definition.lineup
+        self.decimals = definition.decimals
+        self.total_decimals = definition.decimals + MULTIPLIER_DECIMALS
+        self.roles = tuple(role.upper() for role in definition.roles)
+        self.stat_decimals = {stat: definition.stat_decimals.get(stat, 0) for stat in definition.stats}
+        self.compares_athletes = any(isinstance(rule, RankRule) for rule in definition.rules)
 
         _check_distinct(self.roles, "roles")
-        _check_distinct(written.stats, "stats")
-        _check_distinct([ADJUSTMENT, *(rule.name for rule in written.rules)], "rules")
-        _check_distinct(map(str.lower, written.lineup.chips), "lineup.chips")
-        builder = AwardBuilder(written)
-        for field, stats in (("statDecimals", written.stat_decimals), ("played", written.played)):
+        _check_distinct(definition.stats, "stats")
+        _check_distinct([ADJUSTMENT, *(rule.name for rule in definition.rules)], "rules")
+        _check_distinct(map(str.lower, definition.lineup.chips), "lineup.chips")
+        builder = AwardBuilder(definition)
+        for field, stats in (("statDecimals", definition.stat_decimals), ("played", definition.played)):
             for stat in stats:
                 builder.check_stat(stat, field)
         self._awards = [
-            (rule.name, builder.build(rule, f"rules[{i}]")) for i, rule in enumerate(written.rules)
+            (rule.name, builder.build(rule, f"rules[{i}]")) for i, rule in enumerate(definition.rules)
         ]
         self.formation = {
-            builder.check_role(role, "lineup.roles"): bounds for role, bounds in written.lineup.roles.items()
+            builder.check_role(role, "lineup.roles"): bounds
+            for role, bounds in definition.lineup.roles.items()
         }
         self._check_a_lineup_exists()
         self._boosts = self._build_boosts()
 
     def breakdown(self, athlete: Performance, everyone: Collection[Performance] = ()) -> dict[str, int]:
-        """The points of each rule that gives any."""
+        """Points by rule name, without zeros."""
         return {name: points for name, award in self._awards if (points := award(athlete, everyone))}
 
     def has_played(self, stats: StatLine) -> bool:
-        return any(stats.get(stat) for stat in self.written.played or stats)
+        return any(stats.get(stat) for stat in self.definition.played or stats)
 
     def boost(self, chip: str | None) -> Boost:
-        """A chip that this version of the rules does not have does nothing."""
+        """An unknown chip has no effect."""
         return self._boosts.get(chip) or self._boosts[None]
 
     @property
     def places_in_totals(self) -> int:
-        """The decimal places that a team's total can need."""
+        """The most decimal places that a team's total can have."""
         multipliers = [m for boost in self._boosts.values() for m in (boost.captain, boost.vice)]
-        return self.decimals + max(0 if m % SINGLE == 0 else 1 if m % 10 == 0 else 2 for m in multipliers)
+        return self.decimals + max(
+            0 if m % MULTIPLIER_UNIT == 0 else 1 if m % 10 == 0 else 2 for m in multipliers
+        )
 
     def _build_boosts(self) -> dict[str | None, Boost]:
         captain = _multiplier(self.lineup.captain, "lineup.captain")
@@ -95,7 +105,7 @@ class Rules:
 
 def _multiplier(amount: Decimal, field: str) -> int:
     hundredths = scale(amount, MULTIPLIER_DECIMALS, field)
-    if not SINGLE <= hundredths <= LARGEST_MULTIPLIER * SINGLE:
+    if not MULTIPLIER_UNIT <= hundredths <= LARGEST_MULTIPLIER * MULTIPLIER_UNIT:
         raise InvalidInput(f"{field} must be from 1 to {LARGEST_MULTIPLIER}", field=field)
     return hundredths
 

@@ -10,7 +10,7 @@ from chalicelib.fantasy.rules.models import STAT_DECIMALS, Range
 
 @dataclass(frozen=True, slots=True)
 class Interval:
-    """Edges are in the unit of stats. `None` is no edge."""
+    """Edges are scaled by `STAT_UNIT`. `None` means unbounded."""
 
     low: int | None
     low_open: bool
@@ -18,18 +18,18 @@ class Interval:
     high_open: bool
 
     @classmethod
-    def of(cls, written: Range, field: str) -> "Interval":
-        low = _edge(written.at_least, written.above, field, "atLeast", "above")
-        high = _edge(written.at_most, written.below, field, "atMost", "below")
+    def of(cls, definition: Range, field: str) -> "Interval":
+        low = _edge(definition.at_least, definition.above, field, "atLeast", "above")
+        high = _edge(definition.at_most, definition.below, field, "atMost", "below")
         if low is None and high is None:
             raise InvalidInput(f"{field} needs one of atLeast, above, atMost and below", field=field)
-        interval = cls(low, written.above is not None, high, written.below is not None)
+        interval = cls(low, definition.above is not None, high, definition.below is not None)
         if interval.ends_before(interval):
             raise InvalidInput(f"{field} holds no value: its edges are the wrong way round", field=field)
         return interval
 
     def holds(self, numerator: int, denominator: int = 1) -> bool:
-        """`denominator` is positive. Between integers, "more than" is "at least one more"."""
+        """Whether the fraction is in range. `denominator` must be positive. For integers, a > b is a >= b + 1."""
         if self.low is not None and numerator < self.low * denominator + self.low_open:
             return False
         return self.high is None or numerator <= self.high * denominator - self.high_open

@@ -1,4 +1,4 @@
-"""What a rule set may say. These types are both the JSON that an admin writes and the stored form."""
+"""The format of a rule set. These types define both the JSON that an admin writes and the stored form."""
 
 from decimal import Decimal
 from typing import Annotated
@@ -6,11 +6,11 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
-# Whatever a rule set allows, stats are held in ten-thousandths and multipliers in hundredths.
+# Under every rule set, stats are stored in ten-thousandths and multipliers in hundredths.
 STAT_DECIMALS = 4
 STAT_UNIT = 10_000
 MULTIPLIER_DECIMALS = 2
-SINGLE = 100
+MULTIPLIER_UNIT = 100
 
 MOST_STARTERS = 50
 
@@ -24,13 +24,13 @@ Factor = Annotated[int, Meta(ge=1, le=1_000_000)]
 Points = Number | dict[Name, Number]
 
 
-class Part(
+class _RuleSetPart(
     msgspec.Struct, frozen=True, kw_only=True, rename="camel", forbid_unknown_fields=True, omit_defaults=True
 ):
     pass
 
 
-class Range(Part, frozen=True, kw_only=True):
+class Range(_RuleSetPart, frozen=True, kw_only=True):
     at_least: Number | None = None
     above: Number | None = None
     at_most: Number | None = None
@@ -45,12 +45,12 @@ class Band(Range, frozen=True, kw_only=True):
     points: Points
 
 
-class Tier(Part, frozen=True):
+class Tier(_RuleSetPart, frozen=True):
     at_least: Number
     points: Points
 
 
-class BaseRule(Part, frozen=True, kw_only=True, tag_field="kind"):
+class BaseRule(_RuleSetPart, frozen=True, kw_only=True, tag_field="kind"):
     name: Name
     roles: Names = ()
     except_roles: Names = ()
@@ -99,17 +99,17 @@ class RankRule(BaseRule, frozen=True, kw_only=True, tag="rank"):
 Rule = PerRule | OnceRule | TiersRule | RateRule | RankRule
 
 
-class Bounds(Part, frozen=True):
+class Bounds(_RuleSetPart, frozen=True):
     min: Count = 0
     max: Count = MOST_STARTERS
 
 
-class Chip(Part, frozen=True):
+class Chip(_RuleSetPart, frozen=True):
     captain: Number | None = None
     bench_counts: bool = False
 
 
-class LineupRules(Part, frozen=True):
+class LineupRules(_RuleSetPart, frozen=True):
     size: Bounds = Bounds(min=1)
     roles: dict[Name, Bounds] = msgspec.field(default_factory=dict)
     most_per_side: Count | None = None
@@ -122,7 +122,7 @@ class LineupRules(Part, frozen=True):
     chips: Annotated[dict[Name, Chip], Meta(max_length=10)] = msgspec.field(default_factory=dict)
 
 
-class RuleSet(Part, frozen=True, kw_only=True):
+class RuleSet(_RuleSetPart, frozen=True, kw_only=True):
     description: Annotated[str, Meta(max_length=500)] = ""
     decimals: Places = 2
     roles: Names = ()
@@ -136,7 +136,7 @@ class RuleSet(Part, frozen=True, kw_only=True):
 
 
 class RulesRef(msgspec.Struct, frozen=True, array_like=True):
-    """One version of one rule set, which never changes."""
+    """Names one immutable version of a rule set."""
 
     id: str
     version: int

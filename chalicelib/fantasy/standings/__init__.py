@@ -1,1 +1,1 @@
-"""Standings: recomputed whole from the points, published as snapshots, never patched."""
+"""Standings. Each version is recomputed in full from the points and published as an immutable snapshot."""

@@ -1,4 +1,4 @@
-"""A snapshot names the immutable pieces of one version of a contest's standings."""
+"""A snapshot of a contest's standings, and the request that publishes one."""
 
 from typing import NamedTuple
 
@@ -6,21 +6,21 @@ import msgspec
 
 from chalicelib.fantasy.teams.columns import Column
 
-# How long a version stays readable after the next one.
+# How long a version stays readable after it is replaced.
 PINNED_SECONDS = 60
-# A contest of up to this many teams needs no order written down: readers rank it from the tally.
+# Up to this size, a snapshot stores only the tally, and readers sort the teams themselves.
 MOST_TEAMS_RANKED_ON_READ = 250
 
 
 class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`version` is the sum of the positions in the contest's matches' logs, so it only ever rises."""
+    """The columns of one version. `version` is the sum of the matches' log positions, so it never falls."""
 
     version: int
     matrix_token: str = msgspec.field(name="sheet_token")
     tally: Column
-    order: Column | None = None
-    levels: Column | None = None
-    prizes: Column | None = None  # By place, as far as the last team that wins any.
+    order: Column | None = None  # Matrix rows, best first. Tied teams are in order of entry.
+    levels: Column | None = None  # Each distinct total, best first, with the number of teams ahead of it.
+    prizes: Column | None = None  # The amount for each place, as far as the prizes reach.
 
     @property
     def columns(self) -> list[Column]:
@@ -28,7 +28,7 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class PublishRequest(NamedTuple):
-    """Standings with equal fingerprints are equal. Without a snapshot, an offer only asks if one is wanted."""
+    """Equal fingerprints mean equal standings. Without `snapshot`, this only asks whether one is needed."""
 
     contest_id: str
     version: int
@@ -37,7 +37,7 @@ class PublishRequest(NamedTuple):
 
 
 class PublishResult(NamedTuple):
-    wanted: bool
+    needed: bool
     published: bool
     current_version: int
-    replaced: list[Snapshot]  # Newest first, and only where the new snapshot has columns of its own.
+    replaced: list[Snapshot]  # Newest first. Empty unless the new snapshot has an `order`.

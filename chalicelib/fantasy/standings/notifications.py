@@ -1,4 +1,4 @@
-"""What fantasy scoring tells its listeners. A notice can come twice, or after a later one."""
+"""What fantasy scoring tells its listeners. A notification can arrive twice or out of order."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from chalicelib.fantasy.matches.scorecards import Play
 
 @dataclass(frozen=True)
 class StandingsPublished:
-    """New standings are readable. One notice covers the many contests that one event can move."""
+    """New standings are readable. One event can change many contests, so this covers several."""
 
     versions: dict[str, int]  # By contest id.
     match_id: str | None = None
@@ -18,7 +18,7 @@ class StandingsPublished:
 
 @dataclass(frozen=True)
 class ScoreCorrected:
-    """Comes after the standings that include the correction."""
+    """Sent after the standings that include the correction are published."""
 
     match_id: str
     corrected: CorrectionRecord
@@ -34,5 +34,5 @@ class ContestFinalized:
 
 
 FantasyNotification = StandingsPublished | ScoreCorrected | ContestFinalized
-# One that raises fails the message or request, which is then tried again.
+# If a listener raises, the message or request fails and is retried.
 FantasyListener = Callable[[FantasyNotification], None]

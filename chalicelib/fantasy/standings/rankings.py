@@ -1,4 +1,4 @@
-"""Reading one snapshot. A place counts from 0; tied teams share a rank and take places in order of entry."""
+"""Reads a snapshot. Tied teams share a rank, but each has its own place, from 0, in order of entry."""
 
 import struct
 from bisect import bisect_left
@@ -20,7 +20,7 @@ from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 _LEVEL = struct.Struct("<qq")
 _ROW = struct.Struct("<I")
-# A search reads this many cells at once, and narrows a longer stretch with at most so many probes a trip.
+# A search narrows its range with `_PROBES` cells per round trip, then reads up to `_WINDOW` cells at once.
 _WINDOW = 8192
 _PROBES = 64
 
@@ -55,19 +55,19 @@ class InMemoryRanking:
 
 @dataclass
 class ColumnRanking:
-    """Reads a few cells of the order and of the levels, however many teams there are."""
+    """Searches the stored `order` and `levels`, so a read is cheap however many teams there are."""
 
     order: Column
     levels: Column
     columns: ColumnStore
-    whole: Callable[[Column], bytes]
+    read_whole: Callable[[Column], bytes]
 
     def places(self, start: int, stop: int) -> list[RankedRow]:
-        rows = [row for (row,) in _ROW.iter_unpack(self._span(self.order, start, stop))]
+        rows = [row for (row,) in _ROW.iter_unpack(self._read(self.order, start, stop))]
         if not rows:
             return []
-        first = self._count(self.levels, _LEVEL, lambda level: level[1] > start) - 1 if start else 0
-        levels = list(_LEVEL.iter_unpack(self._span(self.levels, first, first + len(rows))))
+        first = self._search(self.levels, _LEVEL, lambda level: level[1] > start) - 1 if start else 0
+        levels = list(_LEVEL.iter_unpack(self._read(self.levels, first, first + len(rows))))
         ends = [*(ahead for _, ahead in levels[1:]), stop]
         return [
             RankedRow(row, ahead + 1, score)
@@ -77,72 +77,74 @@ class ColumnRanking:
         ]
 
     def rank_of(self, score: int) -> int:
-        return self._tie(score)[0] + 1
+        return self._tied_places(score)[0] + 1
 
     def place_of(self, row: int, score: int) -> int:
-        return self._count(self.order, _ROW, lambda cell: cell[0] >= row, *self._tie(score))
+        return self._search(self.order, _ROW, lambda cell: cell[0] >= row, *self._tied_places(score))
 
-    def _tie(self, score: int) -> tuple[int, int]:
-        """The places that teams with this score take."""
-        index = self._count(self.levels, _LEVEL, lambda level: level[0] <= score)
-        starts = [ahead for _, ahead in _LEVEL.iter_unpack(self._span(self.levels, index, index + 2))]
+    def _tied_places(self, score: int) -> tuple[int, int]:
+        """The start and stop of the places of the teams with this score."""
+        index = self._search(self.levels, _LEVEL, lambda level: level[0] <= score)
+        starts = [ahead for _, ahead in _LEVEL.iter_unpack(self._read(self.levels, index, index + 2))]
         return starts[0], starts[1] if len(starts) > 1 else self.order.length
 
-    def _count(
+    def _search(
         self,
         column: Column,
         shape: struct.Struct,
-        reached: Callable[[Any], bool],
+        predicate: Callable[[Any], bool],
         low: int = 0,
         high: int | None = None,
     ) -> int:
-        """The index of the first cell that is `reached`, where all after it are too."""
+        """The index of the first cell that satisfies `predicate`. All later cells must satisfy it too."""
         high = column.length if high is None else high
         while high - low > _WINDOW:
             step = max(_WINDOW, -(-(high - low) // _PROBES))
             probes = range(low + step, high, step)
             passed = bisect_left(
-                self.columns.cells(column, probes), True, key=lambda c: reached(shape.unpack(c))
+                self.columns.cells(column, probes), True, key=lambda c: predicate(shape.unpack(c))
             )
             low, high = low + passed * step, min(high, low + (passed + 1) * step)
-        window = self._span(column, low, high)
+        window = self._read(column, low, high)
         offsets = range(0, len(window), shape.size)
-        return low + bisect_left(offsets, True, key=lambda at: reached(shape.unpack_from(window, at)))
+        return low + bisect_left(offsets, True, key=lambda at: predicate(shape.unpack_from(window, at)))
 
-    def _span(self, column: Column, start: int, stop: int) -> bytes:
-        """Even a million teams share a few thousand totals, so the levels are usually read once and kept."""
+    def _read(self, column: Column, start: int, stop: int) -> bytes:
+        """A million teams have only a few thousand distinct totals, so `levels` is usually cached whole."""
         if column is self.levels and column.length <= _WINDOW:
-            return self.whole(column)[start * column.width : stop * column.width]
-        return self.columns.span(column, start, stop)
+            return self.read_whole(column)[start * column.width : stop * column.width]
+        return self.columns.read(column, start, stop)
 
 
+@dataclass
 class SnapshotReader:
-    """Snapshots never change, so what is worked out from one can be kept."""
+    """Snapshots are immutable, so everything derived from one is cached."""
 
-    def __init__(self, columns: ColumnStore, matrices: MatrixReader) -> None:
-        self._columns = columns
-        self._matrices = matrices
+    columns: ColumnStore
+    matrices: MatrixReader
+
+    def __post_init__(self) -> None:
         self.tally = lru_cache(maxsize=128)(self._read_tally)
-        self._whole = lru_cache(maxsize=64)(columns.span)
+        self._read_whole = lru_cache(maxsize=64)(self.columns.read)
         self._small = lru_cache(maxsize=256)(self._rank_small)
 
-    def of(self, snapshot: Snapshot, matrix: LineupMatrix, rules: Rules) -> TeamRanking:
+    def ranking(self, snapshot: Snapshot, matrix: LineupMatrix, rules: Rules) -> TeamRanking:
         if snapshot.order and snapshot.levels:
-            return ColumnRanking(snapshot.order, snapshot.levels, self._columns, self._whole)
+            return ColumnRanking(snapshot.order, snapshot.levels, self.columns, self._read_whole)
         return self._small(snapshot.tally, matrix, rules)
 
     def total(self, lineup: Lineup, snapshot: Snapshot, matrix: LineupMatrix, rules: Rules) -> int:
-        return team_scores.total(lineup, rules, self._matrices.pool(matrix).roles, self.tally(snapshot.tally))
+        return team_scores.total(lineup, rules, self.matrices.pool(matrix).roles, self.tally(snapshot.tally))
 
     def prizes(self, snapshot: Snapshot, start: int, stop: int) -> list[int]:
-        """Shorter than asked for, past the last team that wins any."""
-        packed = self._columns.span(snapshot.prizes, start, stop) if snapshot.prizes else b""
+        """The amounts for these places. The list ends where the prizes do."""
+        packed = self.columns.read(snapshot.prizes, start, stop) if snapshot.prizes else b""
         return [amount for (amount,) in struct.iter_unpack("<q", packed)]
 
     def _read_tally(self, column: Column) -> Tally:
-        return msgspec.json.decode(self._columns.span(column), type=Tally)
+        return msgspec.json.decode(self.columns.read(column), type=Tally)
 
     def _rank_small(self, tally_column: Column, matrix: LineupMatrix, rules: Rules) -> InMemoryRanking:
-        roles, tally = self._matrices.pool(matrix).roles, self.tally(tally_column)
-        lineups = self._matrices.lineups(matrix, 0, matrix.teams)
+        roles, tally = self.matrices.pool(matrix).roles, self.tally(tally_column)
+        lineups = self.matrices.lineups(matrix, 0, matrix.teams)
         return InMemoryRanking([team_scores.total(lineup, rules, roles, tally) for lineup in lineups])

@@ -1,7 +1,7 @@
 """Turns matches' scorecards into contests' snapshots.
 
-A snapshot's pieces are written first and its pointer last, so a reader never sees half an event. The
-pointer moves only to a higher version, so a slow function cannot undo a fast one.
+A snapshot's columns are written before the snapshot is published, so a reader never sees half an event. Only
+a higher version can replace a snapshot, so a slow function can't undo the work of a fast one.
 """
 
 import hashlib
@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from chalicelib import telemetry
 from chalicelib.errors import RedisUnavailable
-from chalicelib.fantasy.matches.changes import LinkedContest
-from chalicelib.fantasy.matches.match_logs import MatchLogs
+from chalicelib.fantasy.matches.changes import LinkedContest, LinkStage
 from chalicelib.fantasy.matches.scorecards import Scorecard
+from chalicelib.fantasy.matches.store import MatchLogs
 from chalicelib.fantasy.rules.models import RulesRef
 from chalicelib.fantasy.rules.service import RuleSets
 from chalicelib.fantasy.standings.models import (
@@ -28,26 +28,24 @@ from chalicelib.fantasy.standings.notifications import FantasyListener, Standing
 from chalicelib.fantasy.standings.sorter import TeamSorter
 from chalicelib.fantasy.standings.store import SnapshotStore
 from chalicelib.fantasy.standings.tallies import Tally, tally_of
-from chalicelib.fantasy.teams.columns import Column
+from chalicelib.fantasy.teams.columns import Column, ColumnLost
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
-# A reader that was just given a version still needs its columns for a moment.
+# A replaced snapshot's columns outlive it slightly, for reads that are in progress.
 _RETIRED_SECONDS = PINNED_SECONDS + 5
 
 
 class SnapshotInputs(NamedTuple):
-    """What a contest's standings should now be made from."""
+    """Everything that a contest's next snapshot is computed from."""
 
     link: LinkedContest
     version: int
     tally: Tally
     tally_column: Column
 
-    def offer(self, snapshot: Snapshot | None = None) -> PublishRequest:
-        link = self.link
-        return PublishRequest(
-            link.contest_id, self.version, f"{self.tally_column.name}.{link.epoch}", snapshot
-        )
+    def request(self, snapshot: Snapshot | None = None) -> PublishRequest:
+        fingerprint = f"{self.tally_column.name}.{self.link.epoch}"
+        return PublishRequest(self.link.contest_id, self.version, fingerprint, snapshot)
 
     def snapshot(self, order: Column | None = None, levels: Column | None = None) -> Snapshot:
         return Snapshot(self.version, self.link.matrix.token, self.tally_column, order, levels)
@@ -65,77 +63,94 @@ class SnapshotPublisher:
     snapshots: SnapshotStore
     notify: FantasyListener
 
-    def due(self, links: Iterable[LinkedContest], known: Scorecard | None = None) -> list[SnapshotInputs]:
-        """Contests with the same matches and rules share one tally. Other matches are read now."""
-        cards = {known.match.match_id: known} if known else {}
+    def inputs_for(
+        self, links: Iterable[LinkedContest], card: Scorecard | None = None
+    ) -> list[SnapshotInputs]:
+        """The inputs of the live contests among `links`. Matches other than `card`'s are read from their logs."""
+        cards = {card.match.match_id: card} if card else {}
+        # Contests with the same matches and rules share one tally.
         shared: dict[tuple[tuple[str, ...], RulesRef], tuple[int, Tally, Column]] = {}
         inputs = []
         for link in links:
+            if link.stage is not LinkStage.LIVE:
+                continue
             key = link.match_ids, link.rules
             if key not in shared:
                 cards |= {m: self.logs.scorecard(m) for m in link.match_ids if m not in cards}
                 played = [cards[match_id] for match_id in link.match_ids]
                 tally = tally_of(played, self.rule_sets.get(link.rules))
-                shared[key] = sum(card.version for card in played), tally, _named_by_content(tally)
+                shared[key] = sum(one.version for one in played), tally, _named_by_content(tally)
             inputs.append(SnapshotInputs(link, *shared[key]))
         return inputs
 
     def publish(
         self,
-        inputs: Sequence[SnapshotInputs],
+        contests: Sequence[SnapshotInputs],
         cause: Scorecard | None = None,
         *,
         force: bool = False,
         quiet: bool = False,
     ) -> None:
-        """Small contests go first, together. Listeners hear of each group as soon as it is readable.
+        """Publishes the small contests together, then each large one, and notifies listeners as it goes.
 
-        They also hear of a version that was there already, since whoever published it may have died before
-        telling them. `quiet` leaves those out.
+        Listeners also hear of a version that was already published, since its publisher may have died before
+        notifying them. `quiet` turns that off. `force` republishes standings that look unchanged.
         """
-        tallies = {due.tally_column: due.tally for due in inputs}
+        tallies = {one.tally_column: one.tally for one in contests}
         self.columns.write({column: tally.encoded() for column, tally in tallies.items()})
-        small = [due for due in inputs if due.link.matrix.teams <= MOST_TEAMS_RANKED_ON_READ]
-        large = [due for due in inputs if due.link.matrix.teams > MOST_TEAMS_RANKED_ON_READ]
-        receipts = self.snapshots.offer([due.offer(due.snapshot()) for due in small], force=force)
-        self._announce(small, receipts, cause, quiet)
-        for due in sorted(large, key=lambda due: due.link.matrix.teams):
-            telemetry.note(contest_id=due.link.contest_id)
-            self._announce([due], [self._publish_large(due, force)], cause, quiet)
+        small = [one for one in contests if one.link.matrix.teams <= MOST_TEAMS_RANKED_ON_READ]
+        large = [one for one in contests if one.link.matrix.teams > MOST_TEAMS_RANKED_ON_READ]
+        results = self.snapshots.publish([one.request(one.snapshot()) for one in small], force=force)
+        self._report(small, results, cause, quiet)
+        for inputs in sorted(large, key=lambda one: one.link.matrix.teams):
+            telemetry.note(contest_id=inputs.link.contest_id)
+            self._report([inputs], [self._publish_large(inputs, force)], cause, quiet)
 
-    def announce_again(self, contest_id: str, settled: Snapshot | None) -> None:
-        """Tells listeners of the contest's current version, although it has not changed."""
+    def notify_again(self, contest_id: str, settled: Snapshot | None) -> None:
+        """Notifies listeners of the contest's current version, even though it has not changed."""
         with suppress(RedisUnavailable):
             recent = [settled] if settled else self.snapshots.recent(contest_id)
             self.notify(StandingsPublished({contest_id: recent[0].version if recent else 0}))
 
-    def _publish_large(self, due: SnapshotInputs, force: bool) -> PublishResult:
-        (receipt,) = self.snapshots.offer([due.offer()], force=force)
-        if not receipt.wanted:
-            return receipt
-        written = self.sorter.write(due.link.matrix, self.rule_sets.get(due.link.rules), due.tally)
-        (receipt,) = self.snapshots.offer([due.offer(due.snapshot(*written))], force=force)
-        if not receipt.published:
-            self.columns.delete(written)
-        # The snapshot just replaced keeps its levels for now: previous ranks are read from them.
-        retired = [snapshot.order for snapshot in receipt.replaced[:1]]
-        retired += [snapshot.levels for snapshot in receipt.replaced[1:]]
-        self.columns.keep([column for column in retired if column], _RETIRED_SECONDS)
-        return receipt
+    def is_intact(self, snapshot: Snapshot, inputs: SnapshotInputs) -> bool:
+        """Whether the snapshot's columns hold exactly the bytes that its inputs produce."""
+        expected: list[bytes | memoryview] = [inputs.tally.encoded()]
+        if snapshot.order:
+            expected += self.sorter.compute(
+                inputs.link.matrix, self.rule_sets.get(inputs.link.rules), inputs.tally
+            )
+        try:
+            return [self.columns.read(column) for column in snapshot.columns] == expected
+        except ColumnLost:
+            return False
 
-    def _announce(
+    def _publish_large(self, inputs: SnapshotInputs, force: bool) -> PublishResult:
+        (result,) = self.snapshots.publish([inputs.request()], force=force)  # Sorting is slow, so ask first.
+        if not result.needed:
+            return result
+        written = self.sorter.write(inputs.link.matrix, self.rule_sets.get(inputs.link.rules), inputs.tally)
+        (result,) = self.snapshots.publish([inputs.request(inputs.snapshot(*written))], force=force)
+        if not result.published:
+            self.columns.delete(written)
+        # The snapshot just replaced keeps its levels, because previous ranks are read from them.
+        retired = [snapshot.order for snapshot in result.replaced[:1]]
+        retired += [snapshot.levels for snapshot in result.replaced[1:]]
+        self.columns.expire([column for column in retired if column], _RETIRED_SECONDS)
+        return result
+
+    def _report(
         self,
-        inputs: Sequence[SnapshotInputs],
-        receipts: Sequence[PublishResult],
+        contests: list[SnapshotInputs],
+        results: list[PublishResult],
         cause: Scorecard | None,
         quiet: bool,
     ) -> None:
-        if updates := sum(receipt.published for receipt in receipts):
+        if updates := sum(result.published for result in results):
             telemetry.count("StandingsUpdates", updates)
         versions = {
-            due.link.contest_id: due.version
-            for due, receipt in zip(inputs, receipts, strict=True)
-            if receipt.published or (receipt.current_version == due.version and not quiet)
+            inputs.link.contest_id: inputs.version
+            for inputs, result in zip(contests, results, strict=True)
+            if result.published or (result.current_version == inputs.version and not quiet)
         }
         if versions:
             match_id, plays = (cause.match.match_id, cause.recent) if cause else (None, [])

@@ -1,4 +1,7 @@
-"""Puts a matrix's teams in order and writes that down, keeping lineups in memory between events."""
+"""Sorts a contest's teams by total. Lineups stay in memory between events.
+
+The modules that load NumPy are imported late, since reads don't need it.
+"""
 
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings.tallies import Tally
@@ -7,21 +10,21 @@ from chalicelib.fantasy.teams.columns import Column, new_token
 from chalicelib.fantasy.teams.matrix import LineupMatrix, MatrixReader
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
-WARM_TEAMS = 12_000_000
+MOST_CACHED_TEAMS = 12_000_000
 
 
 class TeamSorter:
     def __init__(self, columns: ColumnStore, matrices: MatrixReader) -> None:
         self._columns = columns
         self._matrices = matrices
-        self._warm: dict[str, TeamArrays] = {}
-        self._warm_teams = 0
+        self._cached: dict[str, TeamArrays] = {}
+        self._cached_teams = 0
 
     def compute(self, matrix: LineupMatrix, rules: Rules, tally: Tally) -> tuple[memoryview, memoryview]:
-        """The bytes of the order and of the levels."""
+        """The contents of a snapshot's `order` and `levels`."""
         from chalicelib.fantasy.teams.packing import as_bytes
 
-        order, levels = self._arrays(matrix, rules).ordered(tally)
+        order, levels = self._arrays(matrix, rules).sort(tally)
         return as_bytes(order), as_bytes(levels)
 
     def write(
@@ -33,18 +36,14 @@ class TeamSorter:
         self._columns.write({order_column: order, levels_column: levels})
         return order_column, levels_column
 
-    def forget(self) -> None:
-        self._warm, self._warm_teams = {}, 0
-
     def _arrays(self, matrix: LineupMatrix, rules: Rules) -> TeamArrays:
-        from chalicelib.fantasy.standings.team_arrays import TeamArrays  # NumPy, which reads never load.
+        from chalicelib.fantasy.standings.team_arrays import TeamArrays
 
-        arrays = self._warm.get(matrix.token)
+        arrays = self._cached.get(matrix.token)
         if arrays is None:
-            if self._warm_teams + matrix.teams > WARM_TEAMS:
-                self.forget()
-            arrays = self._warm[matrix.token] = TeamArrays(
-                matrix, self._matrices.pool(matrix), rules, self._columns
-            )
-            self._warm_teams += matrix.teams
+            if self._cached_teams + matrix.teams > MOST_CACHED_TEAMS:
+                self._cached, self._cached_teams = {}, 0
+            arrays = TeamArrays(matrix, self._matrices.pool(matrix), rules, self._columns)
+            self._cached[matrix.token] = arrays
+            self._cached_teams += matrix.teams
         return arrays

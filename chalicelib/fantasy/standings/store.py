@@ -1,8 +1,7 @@
-"""Each contest's recent snapshots in Redis. The newest is the pointer that readers follow."""
+"""Each contest's recent snapshots in Redis. Readers use the newest, unless they pin a version."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from pathlib import Path
 
 import msgspec
@@ -11,20 +10,15 @@ from more_itertools import sliced
 from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script, ScriptCall
 from chalicelib.clock import SECOND, Clock
 from chalicelib.fantasy.standings.models import PINNED_SECONDS, PublishRequest, PublishResult, Snapshot
-from chalicelib.fantasy.teams.store.columns import LIFE_SECONDS
+from chalicelib.fantasy.teams.store.columns import TTL_SECONDS
 
 _PUBLISH = Script(Path(__file__).parent / "lua/publish.lua")
 _WITHDRAW = Script(Path(__file__).parent / "lua/withdraw.lua")
+_NEEDED, _PUBLISHED = 1, 2  # Statuses of `publish.lua`.
 _CONTESTS_PER_TRIP = 1000
 
 _encode = msgspec.json.Encoder().encode
 _decoder = msgspec.json.Decoder(Snapshot)
-
-
-class PublishStatus(IntEnum):
-    UNWANTED = 0
-    WANTED = 1
-    PUBLISHED = 2
 
 
 @dataclass
@@ -32,45 +26,32 @@ class SnapshotStore:
     redis: RedisClient
     clock: Clock
 
-    def offer(self, offers: Sequence[PublishRequest], *, force: bool = False) -> list[PublishResult]:
-        """Publishes each snapshot that is news. `force` also replaces one that looks the same."""
+    def publish(self, requests: Sequence[PublishRequest], *, force: bool = False) -> list[PublishResult]:
+        """Publishes each snapshot that is newer than the current one and differs from it. See `publish.lua`."""
         now = self.clock.now()
-        shared = [b"%d" % n for n in (now, now - PINNED_SECONDS * SECOND, LIFE_SECONDS, force)]
-        receipts = []
-        for some in sliced(offers, _CONTESTS_PER_TRIP):
+        shared = [b"%d" % n for n in (now, now - PINNED_SECONDS * SECOND, TTL_SECONDS, force)]
+        results = []
+        for chunk in sliced(requests, _CONTESTS_PER_TRIP):
             calls: list[ScriptCall] = [
-                (
-                    _PUBLISH,
-                    _keys(offer.contest_id),
-                    [
-                        offer.version,
-                        offer.fingerprint,
-                        _encode(offer.snapshot) if offer.snapshot else b"",
-                        *shared,
-                    ],
-                )
-                for offer in some
+                (_PUBLISH, _keys(contest_id), [version, fingerprint, _encode(new) if new else b"", *shared])
+                for contest_id, version, fingerprint, new in chunk
             ]
-            for offer, (outcome, version, *before) in zip(some, self.redis.run_all(calls), strict=True):
-                paged = offer.snapshot is not None and offer.snapshot.order is not None
-                replaced = [_snapshot(member) for member in before] if paged else []
-                receipts.append(
-                    PublishResult(
-                        outcome == PublishStatus.WANTED, outcome == PublishStatus.PUBLISHED, version, replaced
-                    )
-                )
-        return receipts
+            for request, (status, version, *before) in zip(chunk, self.redis.run_all(calls), strict=True):
+                has_order = request.snapshot is not None and request.snapshot.order is not None
+                replaced = [_snapshot(member) for member in before] if has_order else []
+                results.append(PublishResult(status == _NEEDED, status == _PUBLISHED, version, replaced))
+        return results
 
     def recent(self, contest_id: str) -> list[Snapshot]:
-        """Its current snapshot and the one before, as far as they exist."""
+        """The current snapshot and the previous one, if they exist."""
         return [_snapshot(member) for member in self.redis.call("ZREVRANGE", _keys(contest_id)[0], 0, 1)]
 
-    def newest(self, contest_ids: Sequence[str]) -> list[list[Snapshot]]:
+    def recent_many(self, contest_ids: Sequence[str]) -> list[list[Snapshot]]:
         """`recent` for each of many contests."""
         return [
             [_snapshot(member) for member in members]
-            for some in sliced(contest_ids, _CONTESTS_PER_TRIP)
-            for members in self.redis.call_all([("ZREVRANGE", _keys(contest)[0], 0, 1) for contest in some])
+            for chunk in sliced(contest_ids, _CONTESTS_PER_TRIP)
+            for members in self.redis.call_all([("ZREVRANGE", _keys(contest)[0], 0, 1) for contest in chunk])
         ]
 
     def pinned(self, contest_id: str, version: int) -> Snapshot | None:
@@ -83,11 +64,12 @@ class SnapshotStore:
         return found if self.clock.now() - replaced_at <= PINNED_SECONDS * SECOND else None
 
     def withdraw_before(self, contest_id: str, version: int) -> None:
-        self.redis.run(_WITHDRAW, _keys(contest_id), [version, LIFE_SECONDS])
+        """Stops serving the contest if its newest snapshot is older than `version`."""
+        self.redis.run(_WITHDRAW, _keys(contest_id), [version, TTL_SECONDS])
 
 
 def _keys(contest_id: str) -> tuple[str, str]:
-    # In hex, since a brace in an id would cut the hash tag short.
+    # Hex, because a brace in the id would end the hash tag early.
     prefix = f"{KEY_PREFIX}contest:{{{contest_id.encode().hex()}}}"
     return f"{prefix}:snapshots", f"{prefix}:offered"
 

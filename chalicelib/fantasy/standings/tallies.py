@@ -1,4 +1,4 @@
-"""Each athlete's points over a contest's matches. With the lineups, a tally decides the standings."""
+"""A tally: each athlete's points over all of a contest's matches. It and the lineups decide the standings."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ MOST_SCALED_POINTS = 10**14
 
 
 class Tally(msgspec.Struct, frozen=True):
-    """`played` and `may_play` are empty under rules that make no use of them."""
+    """`played` and `may_play` are empty unless the rules have automatic substitutes or let the vice take over."""
 
     points: dict[str, int]
     played: frozenset[str]
@@ -23,12 +23,12 @@ class Tally(msgspec.Struct, frozen=True):
         return athlete_id not in self.played and athlete_id not in self.may_play
 
     def encoded(self) -> bytes:
-        """Equal tallies have equal bytes."""
+        """Equal tallies encode to equal bytes."""
         return msgspec.json.encode(self, order="deterministic")
 
 
 def tally_of(cards: Iterable[Scorecard], rules: Rules, *, play_is_over: bool = False) -> Tally:
-    """Each match is scored alone, and then they are added."""
+    """Scores each match separately, then adds the points."""
     points: Counter[str] = Counter()
     played, may_play = set(), set()
     appearances_matter = rules.lineup.auto_substitution or rules.lineup.vice_takes_over

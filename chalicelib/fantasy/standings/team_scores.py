@@ -1,10 +1,10 @@
-"""One team's total, in plain Python. `team_arrays` does the same for a million at once."""
+"""One team's total, in plain Python. `team_arrays.py` has the same logic for all teams at once."""
 
 from collections import Counter
 from collections.abc import Mapping
 
 from chalicelib.fantasy.rules.engine import Rules
-from chalicelib.fantasy.rules.models import SINGLE
+from chalicelib.fantasy.rules.models import MULTIPLIER_UNIT
 from chalicelib.fantasy.standings.tallies import Tally
 from chalicelib.fantasy.teams.models import Lineup
 
@@ -12,7 +12,7 @@ Roles = Mapping[str, str | None]
 
 
 def multipliers(lineup: Lineup, rules: Rules, roles: Roles, tally: Tally) -> dict[str, int]:
-    """In hundredths, for each athlete who counts."""
+    """The multiplier of each athlete who counts, in hundredths."""
     boost = rules.boost(lineup.chip)
     if boost.bench_counts:
         fielded = [*lineup.starters, *lineup.bench]
@@ -21,7 +21,7 @@ def multipliers(lineup: Lineup, rules: Rules, roles: Roles, tally: Tally) -> dic
     else:
         fielded = list(lineup.starters)
 
-    counted = dict.fromkeys(fielded, SINGLE)
+    counted = dict.fromkeys(fielded, MULTIPLIER_UNIT)
     leaders = {lineup.captain: boost.captain, lineup.vice: boost.vice}
     if rules.lineup.vice_takes_over and lineup.captain is not None and tally.is_absent(lineup.captain):
         leaders = {lineup.vice: boost.captain}

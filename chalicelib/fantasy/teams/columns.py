@@ -1,4 +1,4 @@
-"""The name and shape of an immutable array of equal cells. Numbers in one are little-endian."""
+"""A column is an immutable array of fixed-width cells, in Redis or DynamoDB. Its numbers are little-endian."""
 
 import secrets
 
@@ -20,5 +20,5 @@ class ColumnLost(Unavailable):
 
 
 def new_token() -> str:
-    """Names a set of columns, so that two functions doing the same work never write over each other."""
+    """A unique prefix for column names, so two functions doing the same work never overwrite each other."""
     return secrets.token_hex(10)

@@ -1,4 +1,4 @@
-"""A contest's teams as they were locked: one row each, in order of entry, in columns that never change."""
+"""The lineup matrix: a locked contest's teams, one row each in order of entry, stored as immutable columns."""
 
 import hashlib
 import struct
@@ -13,23 +13,25 @@ from chalicelib.fantasy.teams.models import Lineup
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 ROWS_PER_READ = 250_000
-# A cell of the index: 32 bits of the hash of a team's id, and its row plus one. An unused cell is zeros.
+# An index cell holds 32 bits of the team id's hash, and the team's row plus one. An empty cell is zeros.
 _INDEX_CELL = struct.Struct("<II")
 # A lineup's row ends with its captain, vice and chip.
 TRAILING_CELLS = 3
 
 
 class AthletePool(msgspec.Struct, frozen=True):
-    """What the numbers in a lineup's row stand for. They count from 1, since 0 is none."""
+    """The athletes and chips that the numbers in a lineup refer to. Numbers start at 1, and 0 means none."""
 
     athletes: list[str]
     chips: list[str]
     roles: dict[str, str | None]
-    # For each athlete, the teams that hold them, that made them captain, and that made them vice.
+    # For each athlete: how many teams picked them, made them captain, and made them vice.
     picks: list[tuple[int, int, int]]
 
 
 class LineupMatrix(msgspec.Struct, frozen=True, array_like=True):
+    """A matrix's dimensions, from which its columns' names and sizes follow."""
+
     token: str
     teams: int
     starters: int
@@ -37,7 +39,7 @@ class LineupMatrix(msgspec.Struct, frozen=True, array_like=True):
     id_width: int
     user_width: int
     pool_bytes: int
-    index_reach: int  # The furthest that a team's cell lies from where its id hashes to.
+    max_probe: int  # The furthest that a team's index cell is from its bucket.
 
     @property
     def ids(self) -> Column:
@@ -54,7 +56,7 @@ class LineupMatrix(msgspec.Struct, frozen=True, array_like=True):
     @property
     def index(self) -> Column:
         """A hash table from team id to row, with linear probing."""
-        return self._column("index", index_homes(self.teams) + self.index_reach, _INDEX_CELL.size)
+        return self._column("index", bucket_count(self.teams) + self.max_probe, _INDEX_CELL.size)
 
     @property
     def pool(self) -> Column:
@@ -75,7 +77,7 @@ class LockedTeam(NamedTuple):
 
 
 class MatrixReader:
-    """Reads rows without NumPy."""
+    """Reads rows without NumPy, which is slow to import."""
 
     def __init__(self, columns: ColumnStore) -> None:
         self._columns = columns
@@ -83,10 +85,10 @@ class MatrixReader:
 
     def find(self, matrix: LineupMatrix, team_id: str) -> LockedTeam | None:
         wanted = team_id.encode()
-        spot, check = _INDEX_CELL.unpack(id_hash(matrix.token, wanted))
-        home = spot % index_homes(matrix.teams)
-        cells = self._columns.span(matrix.index, home, home + matrix.index_reach + 1)
-        for row in [row - 1 for hashed, row in _INDEX_CELL.iter_unpack(cells) if row and hashed == check]:
+        bucket_hash, checksum = _INDEX_CELL.unpack(id_hash(matrix.token, wanted))
+        bucket = bucket_hash % bucket_count(matrix.teams)
+        cells = self._columns.read(matrix.index, bucket, bucket + matrix.max_probe + 1)
+        for row in [row - 1 for hashed, row in _INDEX_CELL.iter_unpack(cells) if row and hashed == checksum]:
             found, user, lineup = self._columns.row([matrix.ids, matrix.users, matrix.lineups], row)
             if found.rstrip(b"\0") == wanted:
                 return LockedTeam(row, user.rstrip(b"\0").decode(), next(self._unpack(matrix, lineup)))
@@ -96,14 +98,14 @@ class MatrixReader:
         return self._texts(matrix.ids, rows)
 
     def user_ids(self, matrix: LineupMatrix, rows: Sequence[int]) -> list[str]:
-        """Empty for a user who was erased after the contest was settled."""
+        """The id is empty for a user who was erased after the contest was settled."""
         return self._texts(matrix.users, rows)
 
     def lineups(self, matrix: LineupMatrix, start: int, stop: int) -> Iterator[Lineup]:
-        return self._unpack(matrix, self._columns.span(matrix.lineups, start, stop))
+        return self._unpack(matrix, self._columns.read(matrix.lineups, start, stop))
 
     def count_holders(self, matrix: LineupMatrix, athlete_ids: frozenset[str]) -> int:
-        """The teams that hold any of these athletes."""
+        """How many teams picked any of these athletes."""
         pool = self.pool(matrix)
         numbers = {number for number, athlete in enumerate(pool.athletes, 1) if athlete in athlete_ids}
         if len(numbers) <= 1:
@@ -114,7 +116,7 @@ class MatrixReader:
             for start in range(0, matrix.teams, ROWS_PER_READ)
             for slots in struct.iter_unpack(
                 f"<{width - TRAILING_CELLS}H{2 * TRAILING_CELLS}x",
-                self._columns.span(matrix.lineups, start, start + ROWS_PER_READ),
+                self._columns.read(matrix.lineups, start, start + ROWS_PER_READ),
             )
         )
 
@@ -130,17 +132,17 @@ class MatrixReader:
             )
 
     def _read_pool(self, matrix: LineupMatrix) -> AthletePool:
-        return msgspec.json.decode(self._columns.span(matrix.pool), type=AthletePool)
+        return msgspec.json.decode(self._columns.read(matrix.pool), type=AthletePool)
 
     def _texts(self, column: Column, rows: Sequence[int]) -> list[str]:
-        # No id holds a control character, so padding cannot be mistaken for part of one.
+        # Ids can't contain control characters, so stripping the padding is safe.
         return [cell.rstrip(b"\0").decode() for cell in self._columns.cells(column, rows)]
 
 
 def id_hash(token: str, team_id: bytes) -> bytes:
-    """Salted with the matrix's token, since users choose the ids and could otherwise crowd the index."""
+    """Salted with the matrix's token, because users choose team ids and could otherwise force collisions."""
     return hashlib.blake2s(token.encode() + team_id, digest_size=_INDEX_CELL.size).digest()
 
 
-def index_homes(teams: int) -> int:
+def bucket_count(teams: int) -> int:
     return teams * 4 // 3 + 1

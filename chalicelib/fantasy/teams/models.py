@@ -1,4 +1,4 @@
-"""A team as it is entered, and a contest's teams as they are locked."""
+"""A team and its lineup, as entered."""
 
 import msgspec
 
@@ -15,4 +15,4 @@ class Team(msgspec.Struct, frozen=True, gc=False):
     team_id: str
     user_id: str
     lineup: Lineup
-    entered: int = 0  # Orders tied teams. An edit leaves it as it is.
+    entered: int = 0  # Orders tied teams. Editing the team doesn't change it.

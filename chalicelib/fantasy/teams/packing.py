@@ -1,4 +1,4 @@
-"""Builds a matrix's columns. This imports NumPy, so it is imported only where a matrix is written."""
+"""Builds a lineup matrix's columns. It loads NumPy, so import it only inside the functions that need it."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -15,8 +15,8 @@ from chalicelib.fantasy.teams.matrix import (
     TRAILING_CELLS,
     AthletePool,
     LineupMatrix,
+    bucket_count,
     id_hash,
-    index_homes,
 )
 from chalicelib.fantasy.teams.models import Team
 from chalicelib.fantasy.teams.store.columns import ColumnStore
@@ -28,7 +28,7 @@ _TEAMS_PER_BLOCK = 50_000
 
 @dataclass(frozen=True)
 class MatrixRows:
-    """A matrix in memory. `ids` and `users` are arrays of padded bytes."""
+    """A lineup matrix in memory. `ids` and `users` are arrays of zero-padded bytes."""
 
     ids: Array
     users: Array
@@ -43,7 +43,7 @@ class MatrixRows:
         return replace(self, ids=self.ids[kept], users=self.users[kept], lineups=self.lineups[kept])
 
     def anonymised(self, user_ids: Collection[str]) -> Self:
-        """Every row keeps its place, so settled ranks and prizes stay as they were paid."""
+        """Removes the users' ids but keeps their rows, so settled ranks and prizes don't change."""
         owned = self._owned_by(user_ids)
         names = _texts([f"erased-{new_token()[:12]}" for _ in range(int(owned.sum()))])
         ids = self.ids.astype(np.promote_types(self.ids.dtype, names.dtype))
@@ -55,7 +55,7 @@ class MatrixRows:
 
 
 def rows_of(teams: Iterable[Team], roles: Mapping[str, str | None]) -> MatrixRows:
-    """In order of entry. Teams become arrays a block at a time, since millions of objects would not fit."""
+    """Sorts by order of entry. Teams are converted in blocks, because millions of objects wouldn't fit in memory."""
     athletes = {athlete: number for number, athlete in enumerate(roles, 1)}
     chips: dict[str, int] = {}
 
@@ -74,8 +74,8 @@ def rows_of(teams: Iterable[Team], roles: Mapping[str, str | None]) -> MatrixRow
                 np.array([team.entered for team in block], np.int64),
                 _texts([team.team_id for team in block]),
                 _texts([team.user_id for team in block]),
-                _matrix([[number(athletes, athlete) for athlete in x.starters] for x in lineups]),
-                _matrix([[number(athletes, athlete) for athlete in x.bench] for x in lineups]),
+                _padded([[number(athletes, athlete) for athlete in x.starters] for x in lineups]),
+                _padded([[number(athletes, athlete) for athlete in x.bench] for x in lineups]),
                 np.array(trailing, "<u2").reshape(-1, TRAILING_CELLS),
             )
         )
@@ -95,9 +95,9 @@ def rows_of(teams: Iterable[Team], roles: Mapping[str, str | None]) -> MatrixRow
 
 def read_rows(matrix: LineupMatrix, pool: AthletePool, columns: ColumnStore) -> MatrixRows:
     return MatrixRows(
-        np.frombuffer(columns.span(matrix.ids), f"S{matrix.id_width}"),
-        np.frombuffer(columns.span(matrix.users), f"S{matrix.user_width}"),
-        np.frombuffer(columns.span(matrix.lineups), "<u2").reshape(-1, matrix.lineups.width // 2),
+        np.frombuffer(columns.read(matrix.ids), f"S{matrix.id_width}"),
+        np.frombuffer(columns.read(matrix.users), f"S{matrix.user_width}"),
+        np.frombuffer(columns.read(matrix.lineups), "<u2").reshape(-1, matrix.lineups.width // 2),
         matrix.starters,
         pool.athletes,
         pool.chips,
@@ -109,10 +109,10 @@ def write_matrix(rows: MatrixRows, columns: ColumnStore) -> LineupMatrix:
     teams, slots = len(rows.ids), rows.lineups.shape[1] - TRAILING_CELLS
     pool = msgspec.json.encode(AthletePool(rows.athletes, rows.chips, dict(rows.roles), _picks(rows, slots)))
     token = new_token()
-    index, reach = _index(token, rows.ids)
+    index, max_probe = _index(token, rows.ids)
     bench = slots - rows.starters
     matrix = LineupMatrix(
-        token, teams, rows.starters, bench, rows.ids.itemsize, rows.users.itemsize, len(pool), reach
+        token, teams, rows.starters, bench, rows.ids.itemsize, rows.users.itemsize, len(pool), max_probe
     )
     arrays = {
         matrix.ids: rows.ids,
@@ -129,19 +129,19 @@ def as_bytes(array: Array) -> memoryview:
 
 
 def _index(token: str, ids: Array) -> tuple[Array, int]:
-    """The cells of the hash table, and its reach."""
+    """The hash table's cells, and its longest probe."""
     hashes = (
         np.fromiter((id_hash(token, team_id) for team_id in ids), "V8", len(ids)).view("<u4").reshape(-1, 2)
     )
-    homes = (hashes[:, 0] % index_homes(len(ids))).astype(np.int32)
-    rows = np.argsort(homes).astype(np.int32)
-    homes, counted = homes[rows], np.arange(len(ids), dtype=np.int32)
-    # In order of home, each team takes its home or else the cell after the team before it.
-    places = np.maximum.accumulate(homes - counted) + counted
-    reach = int((places - homes).max(initial=0))
-    cells = np.zeros((index_homes(len(ids)) + reach, 2), "<u4")
+    buckets = (hashes[:, 0] % bucket_count(len(ids))).astype(np.int32)
+    rows = np.argsort(buckets).astype(np.int32)
+    buckets, counted = buckets[rows], np.arange(len(ids), dtype=np.int32)
+    # Linear probing: in bucket order, each team takes its bucket or the cell after the previous team.
+    places = np.maximum.accumulate(buckets - counted) + counted
+    max_probe = int((places - buckets).max(initial=0))
+    cells = np.zeros((bucket_count(len(ids)) + max_probe, 2), "<u4")
     cells[places, 0], cells[places, 1] = hashes[rows, 1], rows + 1
-    return cells, reach
+    return cells, max_probe
 
 
 def _picks(rows: MatrixRows, slots: int) -> list[tuple[int, int, int]]:
@@ -157,7 +157,7 @@ def _texts(texts: Iterable[str]) -> Array:
     return np.array([text.encode() for text in texts], dtype=np.bytes_)
 
 
-def _matrix(rows: list[list[int]]) -> Array:
+def _padded(rows: list[list[int]]) -> Array:
     width = max(map(len, rows), default=0)
     return np.array([row + [0] * (width - len(row)) for row in rows], "<u2").reshape(len(rows), width)
 

@@ -105,14 +105,14 @@ def test_a_player_enters_only_so_many_teams(game, set_constant):
     assert [rejection["index"] for rejection in reply["rejected"]] == [2]
 
 
-def test_a_team_being_written_as_the_lock_comes_is_in_the_contest(game, set_constant):
+def test_a_team_that_is_being_written_during_the_lock_is_in_the_contest(game, set_constant):
     game.match()
     game.contest(lock=False)
     set_constant(workflow, "_WAIT_IN_A_REQUEST", 0)
     admin = game.service.services.authenticator.from_header(f"Bearer {game.service.key('admin')}")
 
     def lock():
-        assert game.fantasy.lifecycle.act(admin, "c", Action.LOCK).state == "locking"
+        assert game.fantasy.workflow.act(admin, "c", Action.LOCK).state == "locking"
 
     once_before(TeamStore, "put_many", lock)
     assert game.enter(team("late", "A")).ok["accepted"] == 1
@@ -182,14 +182,14 @@ def test_awkward_ids_stay_text(game, either_size):
     assert game.rank(segment(odd), segment(odd)).ok["teamId"] == odd
 
 
-def test_late_requests_that_never_let_up_do_not_hold_a_lock_back(game):
+def test_a_steady_stream_of_late_requests_does_not_block_a_lock(game):
     game.solo_contest(lock=False)
     listed, arrivals = ItemSets.all, count()
 
-    def list_with_a_new_request_under_way(marks, group):
-        mark = marks.put(group, f"late-{next(arrivals)}")
-        found = list(listed(marks, group))
-        marks.remove(group, [mark.name])
+    def list_with_a_new_request_under_way(leases, group):
+        lease = leases.put(group, f"late-{next(arrivals)}")
+        found = list(listed(leases, group))
+        leases.remove(group, [lease.name])
         return found
 
     instead_of(ItemSets, "all", list_with_a_new_request_under_way)

@@ -1,4 +1,4 @@
-"""Redis is only an index."""
+"""Contests recover when Redis is emptied, rolled back or down."""
 
 import pytest
 
@@ -32,7 +32,7 @@ def roll_back_over_an_event(game, redis_server):
     return version
 
 
-def test_an_emptied_redis_is_never_read_as_whole_and_is_refilled_unasked(game, redis_server, either_size):
+def test_an_emptied_redis_gives_503_until_it_is_refilled_automatically(game, redis_server, either_size):
     game.solo_contest()
     game.play(stat("B", 7))
     version = game.page().ok["version"]
@@ -44,17 +44,17 @@ def test_an_emptied_redis_is_never_read_as_whole_and_is_refilled_unasked(game, r
     assert (game.table()[0], game.page().ok["version"]) == (LEADER, version)
 
 
-def test_the_schedule_mends_a_rollback_that_no_reader_saw(game, redis_server, either_size):
+def test_the_schedule_repairs_a_rollback_that_no_reader_saw(game, redis_server, either_size):
     version = roll_back_over_an_event(game, redis_server)
     game.service.restart()
-    assert len(game.fantasy.verifier.verify("c")) == 2
+    assert len(game.fantasy.repairer.verify("c")) == 2
     game.service.clock.wait(60)
     run_the_schedule(game)
     assert (game.table()[0], game.points("B"), game.page().ok["version"]) == (LEADER, 7, version)
     assert game.service.post("/api/v3/contests/c/verify").ok == {"differences": []}
 
 
-def test_a_reader_that_notices_a_rollback_stops_every_reader_from_going_back(game, redis_server):
+def test_a_reader_that_detects_a_rollback_stops_all_readers_serving_the_older_version(game, redis_server):
     roll_back_over_an_event(game, redis_server)
     assert game.points("B") == 7
     assert game.page().status == 503
@@ -115,10 +115,10 @@ def test_verify_finds_a_damaged_page_and_rebuild_replaces_it(game, redis_server,
     assert pages
     for key in pages:
         redis_server.client.setrange(key, 0, b"\x02")
-    assert len(game.fantasy.verifier.verify("c")) == 1
+    assert len(game.fantasy.repairer.verify("c")) == 1
     assert game.service.post("/api/v3/contests/c/rebuild").status == 202
     game.score()
-    assert game.fantasy.verifier.verify("c") == []
+    assert game.fantasy.repairer.verify("c") == []
     assert game.table() == [LEADER, (2, "A", 0), (2, "C", 0)]
 
 

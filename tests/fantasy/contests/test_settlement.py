@@ -36,7 +36,9 @@ def test_finalizing_counts_events_that_are_still_queued_and_none_after(game):
     assert game.points("A") == 9
 
 
-def test_a_final_contest_refuses_corrections_until_it_is_reopened_on_the_record(game, either_size):
+def test_a_final_contest_refuses_corrections_until_it_is_reopened_and_records_the_reopening(
+    game, either_size
+):
     game.solo_contest(prizes=prizes(100))
     game.play(stat("B", 5))
     assert game.act("finalize").ok
@@ -97,7 +99,7 @@ def test_a_large_contest_is_locked_and_settled_by_tasks_that_may_run_twice(game,
     assert game.winnings() == dict.fromkeys("ABC", 30)
 
 
-def test_the_schedule_finishes_a_settlement_that_was_cut_short(game):
+def test_the_schedule_finishes_an_interrupted_settlement(game):
     game.solo_contest(prizes=prizes(90))
     game.fantasy.listeners.append(Fault("a failing listener", raising(Unavailable("Down"))))
     assert game.act("finalize").status == 503

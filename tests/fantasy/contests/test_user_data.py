@@ -31,7 +31,7 @@ def test_a_users_teams_are_exported_by_contest(game):
     }
 
 
-def test_an_erased_user_is_nowhere_even_after_queued_work_and_a_rebuild(game, redis_server, either_size):
+def test_an_erased_user_stays_erased_after_queued_work_and_a_rebuild(game, redis_server, either_size):
     game.match()
     teams = [team("forgotten", "A"), team("kept", "B")]
     for contest in ("open", "live", "final"):

@@ -2,7 +2,7 @@ from chalicelib.fantasy.standings.notifications import ContestFinalized, ScoreCo
 from tests.fantasy.game import V3, stat
 
 
-def test_a_correction_stands_over_any_feed_revision_and_under_a_later_correction(game):
+def test_a_correction_overrides_any_feed_revision_and_a_later_correction_overrides_it(game):
     game.match()
     assert game.correct("one", event=stat("A", 2, eventId="e")).ok
     game.play(stat("A", 9, eventId="e", revision=99))
@@ -44,7 +44,7 @@ def test_a_bad_correction_changes_nothing(game):
     assert game.points("A") == 1
 
 
-def test_listeners_hear_of_standings_corrections_and_settlement(game):
+def test_listeners_are_notified_of_standings_corrections_and_settlement(game):
     game.solo_contest()
     game.score()
     heard = []

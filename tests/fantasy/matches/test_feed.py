@@ -82,7 +82,7 @@ def test_a_maiden_follows_revisions_of_its_over(game):
     assert maidens == [1, 0, 1, 0, 0]
 
 
-def test_of_equal_revisions_the_first_accepted_stands_in_any_order_of_delivery(game):
+def test_the_first_accepted_of_equal_revisions_wins_in_any_order_of_delivery(game):
     game.match()
     game.post(stat("A", 1, eventId="e"), stat("A", 2, eventId="e"))
     game.post(stat("A", 3, eventId="e"))
@@ -99,7 +99,7 @@ def test_of_equal_revisions_the_first_accepted_stands_in_any_order_of_delivery(g
     ]
 
 
-def test_functions_with_stale_folds_of_one_match_lose_nothing(game):
+def test_functions_with_stale_state_of_one_match_lose_nothing(game):
     game.solo_contest()
     functions = []
     for _ in range(3):
@@ -178,7 +178,7 @@ def test_the_ticker_and_a_players_history_show_what_happened(game):
     ]
 
 
-def test_relisting_cannot_strand_an_event_that_is_still_queued(game):
+def test_a_roster_change_cannot_drop_a_player_whose_event_is_still_queued(game):
     game.match()
     game.post(stat("A", 5))
     for rule_set, players in (("points", "BC"), ("nfl-ppr", "ABC")):

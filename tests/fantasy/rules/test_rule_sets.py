@@ -148,7 +148,7 @@ def test_the_built_in_sets_never_change_under_contests_that_locked_with_them():
         ("lineup.roles", goals_rules(roles=["GK"], lineup={"size": {"min": 2}, "roles": {"GK": {"max": 1}}})),
     ],
 )
-def test_an_unsound_rule_set_is_refused_by_field(field, written):
+def test_an_invalid_rule_set_is_refused_by_field(field, written):
     with pytest.raises(InvalidInput) as refusal:
         Rules(RulesRef("new", 1), wire.decode(wire.encode(written), RuleSet))
     assert refusal.value.field == field

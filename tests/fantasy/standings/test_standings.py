@@ -8,7 +8,7 @@ from tests.fantasy.contests.test_contests import FOOTBALLERS
 from tests.fantasy.game import V3, stat, team
 
 
-def test_a_rank_comes_with_the_previous_one_which_a_repeat_leaves_alone(game, either_size):
+def test_a_rank_includes_the_previous_rank_which_a_repeated_event_does_not_change(game, either_size):
     game.solo_contest("ABCD")
     assert game.rank("C").ok["previousRank"] is None
     game.play(stat("A", 9), stat("B", 5), stat("C", 1))
@@ -27,7 +27,7 @@ def test_a_rank_comes_with_the_previous_one_which_a_repeat_leaves_alone(game, ei
     assert game.rank("nobody").status == 404
 
 
-def test_a_pinned_version_holds_still_for_a_minute_after_the_next(game, either_size):
+def test_a_pinned_version_is_readable_for_a_minute_after_it_is_replaced(game, either_size):
     game.solo_contest()
     game.play(stat("A", 1))
     version = game.page().ok["version"]
@@ -55,7 +55,7 @@ def test_a_burst_makes_one_snapshot_and_a_slow_function_cannot_undo_it(game, eit
     game.solo_contest()
     fantasy = game.fantasy
     game.play(stat("C", 1))
-    slow = fantasy.publisher.due([fantasy.contests.get("c").link()])
+    slow = fantasy.publisher.inputs_for([fantasy.contests.cached("c").link()])
     for _ in range(4):
         game.post(stat("A", 1))
     assert game.service.deliver(Queue.FEED, game.service.take(Queue.FEED)) == []

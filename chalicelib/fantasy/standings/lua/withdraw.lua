@@ -1,7 +1,10 @@
--- Stops serving a contest's snapshots if the newest is older than a version known to have existed.
+-- Deletes a contest's snapshots if the newest is older than a version that is known to have existed.
 --
--- KEYS: the snapshots, scored by version; the highest version offered
--- ARGV: that version; seconds to live
+-- KEYS[1]  the contest's snapshots, scored by version
+-- KEYS[2]  the highest version offered so far
+-- ARGV[1]  the known version
+-- ARGV[2]  the TTL of KEYS[2] in seconds
+-- Returns  1 if the snapshots were deleted, otherwise 0
 
 local version = tonumber(ARGV[1])
 local newest = redis.call('ZREVRANGE', KEYS[1], 0, 0, 'WITHSCORES')

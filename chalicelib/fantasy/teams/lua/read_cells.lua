@@ -1,8 +1,9 @@
 -- Reads scattered cells of one column.
 --
--- KEYS: the page of each cell
--- ARGV: the width of a cell; each cell's offset in its page, joined by spaces
--- Returns the cells. One whose page is absent is empty.
+-- KEYS     the page of each cell
+-- ARGV[1]  the width of a cell in bytes
+-- ARGV[2]  each cell's offset in its page, separated by spaces
+-- Returns  the cells, with '' for any whose page is missing
 
 local last = tonumber(ARGV[1]) - 1
 local cells = {}

@@ -1,7 +1,7 @@
-"""Immutable arrays, cut into pages small enough for a DynamoDB item and for one quick Redis command.
+"""Stores columns in pages, each small enough for a DynamoDB item and for one quick Redis command.
 
-A durable column lives in DynamoDB, and its pages are copied to Redis as they are read. Any other lives
-in Redis alone, and reading a lost page of it raises `ColumnLost`.
+A durable column is stored in DynamoDB, and its pages are cached in Redis. Any other column is only in Redis,
+and reading a lost page of it raises `ColumnLost`.
 """
 
 import zlib
@@ -20,15 +20,15 @@ from chalicelib.text import SEPARATOR
 
 # Just under a size class of Redis's allocator, which would otherwise waste a fifth of each page.
 PAGE_BYTES = 256 * 1024 - 128
-LIFE_SECONDS = 3600
+TTL_SECONDS = 3600
 
 _PAGES_PER_TRIP = 24
 _RENEWALS_PER_TRIP = 2000
 _READ_CELLS = Script(Path(__file__).parents[1] / "lua/read_cells.lua")
 
 _Page = tuple[Column, int]
-# A page, and the first byte wanted of it and the one after the last.
-_Cut = tuple[_Page, int, int]
+# A page, with a start and a stop offset in bytes.
+_Slice = tuple[_Page, int, int]
 
 
 @dataclass
@@ -43,22 +43,24 @@ class ColumnStore:
             for size in [_page_size(column)]
             for _, number in _pages(column)
         ]
-        for some in sliced(pages, _PAGES_PER_TRIP):
-            self.table.put_many(_item(page, content) for page, content in some if page[0].durable)
-            self._copy(dict(some))
+        for chunk in sliced(pages, _PAGES_PER_TRIP):
+            self.table.put_many(_item(page, content) for page, content in chunk if page[0].durable)
+            self._copy(dict(chunk))
 
-    def span(self, column: Column, start: int = 0, stop: int | None = None) -> bytes:
+    def read(self, column: Column, start: int = 0, stop: int | None = None) -> bytes:
         """The cells from `start` up to `stop`, joined."""
         size, first = _page_size(column), start * column.width
         end = (column.length if stop is None else min(stop, column.length)) * column.width
         numbers = range(first // size, (end - 1) // size + 1) if first < end else ()
-        cuts = [((column, n), max(first - n * size, 0), min(end - n * size, size)) for n in numbers]
-        return b"".join([part for some in sliced(cuts, _PAGES_PER_TRIP) for part in self._cut(some)])
+        slices = [((column, n), max(first - n * size, 0), min(end - n * size, size)) for n in numbers]
+        return b"".join(
+            [part for chunk in sliced(slices, _PAGES_PER_TRIP) for part in self._read_slices(chunk)]
+        )
 
     def row(self, columns: Sequence[Column], index: int) -> list[bytes]:
         """One cell of each column, in one round trip."""
         places = [(column, *divmod(index * column.width, _page_size(column))) for column in columns]
-        return self._cut([((column, number), at, at + column.width) for column, number, at in places])
+        return self._read_slices([((column, number), at, at + column.width) for column, number, at in places])
 
     def cells(self, column: Column, indexes: Sequence[int]) -> list[bytes]:
         """Up to about a thousand scattered cells, in one round trip."""
@@ -67,73 +69,73 @@ class ColumnStore:
         width, size, prefix = column.width, _page_size(column), _key_prefix(column)
         places = [divmod(index * width, size) for index in indexes]
         found: list[bytes] = [b""] * len(places)
-        with _outage_allowed([column]):
+        with _ignore_outage_if_durable([column]):
             keys = [b"%b%d" % (prefix, number) for number, _ in places]
             found = list(self.redis.run(_READ_CELLS, keys, [width, " ".join([str(at) for _, at in places])]))
         if all(found):
             return found
-        return self._filled([((column, number), at, at + width) for number, at in places], found)
+        return self._fill_missing([((column, number), at, at + width) for number, at in places], found)
 
-    def keep(self, columns: Iterable[Column], seconds: int = LIFE_SECONDS) -> set[Column]:
-        """Sets how long the pages stay in Redis, and returns the columns of which any is not there."""
+    def expire(self, columns: Iterable[Column], seconds: int = TTL_SECONDS) -> set[Column]:
+        """Sets how long the pages stay in Redis. Returns the columns that have a page missing."""
         pages = [page for column in columns for page in _pages(column)]
         kept = [
-            there
-            for some in sliced(pages, _RENEWALS_PER_TRIP)
-            for there in self.redis.call_all([("EXPIRE", _key(page), seconds) for page in some])
+            exists
+            for chunk in sliced(pages, _RENEWALS_PER_TRIP)
+            for exists in self.redis.call_all([("EXPIRE", _key(page), seconds) for page in chunk])
         ]
-        return {column for (column, _), there in zip(pages, kept, strict=True) if not there}
+        return {column for (column, _), exists in zip(pages, kept, strict=True) if not exists}
 
     def restore(self, columns: Iterable[Column]) -> None:
-        """Copies durable columns to Redis afresh."""
-        for some in sliced([page for column in columns for page in _pages(column)], _PAGES_PER_TRIP):
-            self._copy(self._read(some))
+        """Copies durable columns from DynamoDB to Redis."""
+        for chunk in sliced([page for column in columns for page in _pages(column)], _PAGES_PER_TRIP):
+            self._copy(self._load(chunk))
 
-    def differs_from_copy(self, column: Column) -> bool:
-        """Whether Redis holds a page of a durable column that is not DynamoDB's. An absent page is no fault."""
-        for some in sliced(_pages(column), _PAGES_PER_TRIP):
-            truth, copies = self._read(some), self.redis.get_all([_key(page) for page in some])
-            if any(copy not in (None, truth[page]) for page, copy in zip(some, copies, strict=True)):
+    def copy_differs(self, column: Column) -> bool:
+        """Whether any page of a durable column differs between Redis and DynamoDB. Missing pages are ignored."""
+        for chunk in sliced(_pages(column), _PAGES_PER_TRIP):
+            stored, copies = self._load(chunk), self.redis.get_all([_key(page) for page in chunk])
+            if any(copy not in (None, stored[page]) for page, copy in zip(chunk, copies, strict=True)):
                 return True
         return False
 
     def delete(self, columns: Sequence[Column]) -> None:
         self.table.delete_many(_item_key(page) for one in columns if one.durable for page in _pages(one))
         with suppress(RedisUnavailable):  # Copies expire by themselves.
-            self.keep(columns, 0)
+            self.expire(columns, 0)
 
-    def _cut(self, cuts: Sequence[_Cut]) -> list[bytes]:
-        found = [b""] * len(cuts)
-        with _outage_allowed(column for (column, _), _, _ in cuts):
-            found = self.redis.call_all([("GETRANGE", _key(page), a, b - 1) for page, a, b in cuts])
-        return found if all(found) else self._filled(cuts, found)
+    def _read_slices(self, slices: Sequence[_Slice]) -> list[bytes]:
+        found = [b""] * len(slices)
+        with _ignore_outage_if_durable(column for (column, _), _, _ in slices):
+            found = self.redis.call_all([("GETRANGE", _key(page), a, b - 1) for page, a, b in slices])
+        return found if all(found) else self._fill_missing(slices, found)
 
-    def _filled(self, cuts: Sequence[_Cut], found: list[bytes]) -> list[bytes]:
-        """`found`, with what Redis lacked taken from DynamoDB and copied."""
-        absent = list({page for (page, _, _), part in zip(cuts, found, strict=True) if not part})
-        for some in sliced(absent, _PAGES_PER_TRIP):
-            read = self._read(some)
-            self._copy(read)
+    def _fill_missing(self, slices: Sequence[_Slice], found: list[bytes]) -> list[bytes]:
+        """Fills the empty parts of `found` from DynamoDB, and copies those pages to Redis."""
+        absent = list({page for (page, _, _), part in zip(slices, found, strict=True) if not part})
+        for chunk in sliced(absent, _PAGES_PER_TRIP):
+            loaded = self._load(chunk)
+            self._copy(loaded)
             found = [
-                read[page][a:b] if page in read else part
-                for (page, a, b), part in zip(cuts, found, strict=True)
+                loaded[page][a:b] if page in loaded else part
+                for (page, a, b), part in zip(slices, found, strict=True)
             ]
         return found
 
-    def _read(self, pages: Sequence[_Page]) -> dict[_Page, bytes]:
+    def _load(self, pages: Sequence[_Page]) -> dict[_Page, bytes]:
         items = self.table.get_many(_item_key(page) for page in pages if page[0].durable)
         if len(items) < len(pages):
             raise ColumnLost
         return {page: zlib.decompress(items[_item_key(page)]["page"]) for page in pages}
 
     def _copy(self, pages: Mapping[_Page, bytes | memoryview]) -> None:
-        with _outage_allowed(column for column, _ in pages):
+        with _ignore_outage_if_durable(column for column, _ in pages):
             self.redis.call_all(
-                [("SET", _key(page), data, "EX", LIFE_SECONDS) for page, data in pages.items()]
+                [("SET", _key(page), data, "EX", TTL_SECONDS) for page, data in pages.items()]
             )
 
 
-def _outage_allowed(columns: Iterable[Column]) -> AbstractContextManager[None]:
+def _ignore_outage_if_durable(columns: Iterable[Column]) -> AbstractContextManager[None]:
     return suppress(RedisUnavailable) if all(column.durable for column in columns) else nullcontext()
 
 

@@ -32,10 +32,11 @@ def main() -> None:
             aws_seconds.append(time.perf_counter() - began)
 
     Table._call = timed_call
+    context = SimpleNamespace(aws_request_id="benchmark", get_remaining_time_in_millis=lambda: 900_000)
     timings = []
     for bodies in invocations:
         records = [{"messageId": str(i), "body": body, "receiptHandle": "-"} for i, body in enumerate(bodies)]
-        report = app.score_feed({"Records": records}, SimpleNamespace(aws_request_id="benchmark"))
+        report = app.score_feed({"Records": records}, context)
         ended = time.perf_counter()
         assert not report["batchItemFailures"], report
         timings.append([published[-1] - started if published else None, ended - started, sum(aws_seconds)])

@@ -20,9 +20,8 @@ from chalicelib.fantasy.standings import team_scores
 from chalicelib.fantasy.standings.models import Snapshot
 from chalicelib.fantasy.standings.rankings import SnapshotReader
 from chalicelib.fantasy.standings.tallies import Tally, tally_of
-from chalicelib.fantasy.teams.columns import ColumnLost
 from chalicelib.fantasy.teams.matrix import LineupMatrix, LockedTeam, MatrixReader
-from chalicelib.fantasy.teams.models import Lineup
+from chalicelib.fantasy.teams.models import ColumnLost, Lineup
 from chalicelib.fantasy.teams.store.teams import TeamStore
 
 _Number = Annotated[Any, msgspec.Meta(extra_json_schema={"type": "number"})]  # What `unscale` returns.

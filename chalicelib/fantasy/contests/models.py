@@ -8,8 +8,8 @@ from chalicelib.fantasy.contests.prizes import Prize
 from chalicelib.fantasy.matches.changes import LinkedContest, LinkStage
 from chalicelib.fantasy.rules.models import RulesRef
 from chalicelib.fantasy.standings.models import Snapshot
-from chalicelib.fantasy.teams.columns import Column
 from chalicelib.fantasy.teams.matrix import LineupMatrix
+from chalicelib.fantasy.teams.models import Column
 
 
 class State(StrEnum):

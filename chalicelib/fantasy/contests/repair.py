@@ -16,7 +16,7 @@ from chalicelib.fantasy.matches.scores import MatchScores
 from chalicelib.fantasy.standings.models import Snapshot
 from chalicelib.fantasy.standings.service import SnapshotInputs, SnapshotPublisher
 from chalicelib.fantasy.standings.store import SnapshotStore
-from chalicelib.fantasy.teams.columns import Column
+from chalicelib.fantasy.teams.models import Column
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 # Standings that lag the log by more than this were lost, rather than still being published.

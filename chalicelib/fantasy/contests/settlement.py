@@ -14,11 +14,11 @@ from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.matches.feed import Feed
 from chalicelib.fantasy.standings.models import Snapshot
 from chalicelib.fantasy.standings.notifications import ContestFinalized, FantasyListener
-from chalicelib.fantasy.standings.rankings import ColumnRanking, TeamRanking
+from chalicelib.fantasy.standings.rankings import ColumnRanking
 from chalicelib.fantasy.standings.sorter import TeamSorter
 from chalicelib.fantasy.standings.tallies import tally_of
-from chalicelib.fantasy.teams.columns import Column, new_token
 from chalicelib.fantasy.teams.matrix import LineupMatrix, MatrixReader
+from chalicelib.fantasy.teams.models import Column, new_token
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 from chalicelib.players.store import PlayerStore
 
@@ -65,7 +65,7 @@ class ContestSettler:
             self.columns.delete(snapshot.columns)
         return committed
 
-    def _candidates(self, matrix: LineupMatrix, ranking: TeamRanking) -> Iterator[tuple[int, bool]]:
+    def _candidates(self, matrix: LineupMatrix, ranking: ColumnRanking) -> Iterator[tuple[int, bool]]:
         """Each team's rank and whether it may win, best first. Lazy, since prizes usually cover few places."""
         for start in range(0, matrix.teams, _TEAMS_PER_READ):
             placed = ranking.places(start, start + _TEAMS_PER_READ)

@@ -16,8 +16,8 @@ from chalicelib.fantasy.contests.tasks import CheckMatch
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings.models import PINNED_SECONDS, Snapshot
 from chalicelib.fantasy.standings.store import SnapshotStore
-from chalicelib.fantasy.teams.columns import ColumnLost
 from chalicelib.fantasy.teams.matrix import LineupMatrix
+from chalicelib.fantasy.teams.models import ColumnLost
 
 _SECONDS_BETWEEN_REPAIRS = 5
 

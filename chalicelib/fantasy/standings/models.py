@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from chalicelib.fantasy.teams.columns import Column
+from chalicelib.fantasy.teams.models import Column
 
 # How long a version stays readable after it is replaced.
 PINNED_SECONDS = 60

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,9 +13,8 @@ from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings import team_scores
 from chalicelib.fantasy.standings.models import Snapshot
 from chalicelib.fantasy.standings.tallies import Tally
-from chalicelib.fantasy.teams.columns import Column
 from chalicelib.fantasy.teams.matrix import LineupMatrix, MatrixReader
-from chalicelib.fantasy.teams.models import Lineup
+from chalicelib.fantasy.teams.models import Column, Lineup
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 _LEVEL = struct.Struct("<qq")
@@ -31,15 +30,9 @@ class RankedRow(NamedTuple):
     score: int
 
 
-class TeamRanking(Protocol):
-    def places(self, start: int, stop: int) -> list[RankedRow]: ...
-
-    def rank_of(self, score: int) -> int: ...
-
-    def place_of(self, row: int, score: int) -> int: ...
-
-
 class InMemoryRanking:
+    """For a small contest, whose snapshot stores no order. It has the same methods as `ColumnRanking`."""
+
     def __init__(self, totals: Sequence[int]) -> None:
         self._sorted = sorted((-score, row) for row, score in enumerate(totals))
 
@@ -128,7 +121,9 @@ class SnapshotReader:
         self._read_whole = lru_cache(maxsize=64)(self.columns.read)
         self._small = lru_cache(maxsize=256)(self._rank_small)
 
-    def ranking(self, snapshot: Snapshot, matrix: LineupMatrix, rules: Rules) -> TeamRanking:
+    def ranking(
+        self, snapshot: Snapshot, matrix: LineupMatrix, rules: Rules
+    ) -> InMemoryRanking | ColumnRanking:
         if snapshot.order and snapshot.levels:
             return ColumnRanking(snapshot.order, snapshot.levels, self.columns, self._read_whole)
         return self._small(snapshot.tally, matrix, rules)

@@ -28,7 +28,7 @@ from chalicelib.fantasy.standings.notifications import FantasyListener, Standing
 from chalicelib.fantasy.standings.sorter import TeamSorter
 from chalicelib.fantasy.standings.store import SnapshotStore
 from chalicelib.fantasy.standings.tallies import Tally, tally_of
-from chalicelib.fantasy.teams.columns import Column, ColumnLost
+from chalicelib.fantasy.teams.models import Column, ColumnLost
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 # A replaced snapshot's columns outlive it slightly, for reads that are in progress.

@@ -6,8 +6,8 @@ The modules that load NumPy are imported late, since reads don't need it.
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings.tallies import Tally
 from chalicelib.fantasy.standings.team_arrays import TeamArrays
-from chalicelib.fantasy.teams.columns import Column, new_token
 from chalicelib.fantasy.teams.matrix import LineupMatrix, MatrixReader
+from chalicelib.fantasy.teams.models import Column, new_token
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 MOST_CACHED_TEAMS = 12_000_000

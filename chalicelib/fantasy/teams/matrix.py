@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from chalicelib.fantasy.teams.columns import Column
-from chalicelib.fantasy.teams.models import Lineup
+from chalicelib.fantasy.teams.models import Column, Lineup
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 ROWS_PER_READ = 250_000

@@ -9,7 +9,6 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from chalicelib.fantasy.teams.columns import new_token
 from chalicelib.fantasy.teams.matrix import (
     ROWS_PER_READ,
     TRAILING_CELLS,
@@ -18,7 +17,7 @@ from chalicelib.fantasy.teams.matrix import (
     bucket_count,
     id_hash,
 )
-from chalicelib.fantasy.teams.models import Team
+from chalicelib.fantasy.teams.models import Team, new_token
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
 Array = NDArray[Any]

@@ -15,7 +15,7 @@ from more_itertools import sliced
 from chalicelib.backends.dynamodb import Item, Key, Table
 from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script
 from chalicelib.errors import RedisUnavailable
-from chalicelib.fantasy.teams.columns import Column, ColumnLost
+from chalicelib.fantasy.teams.models import Column, ColumnLost
 from chalicelib.text import SEPARATOR
 
 # Just under a size class of Redis's allocator, which would otherwise waste a fifth of each page.

@@ -11,7 +11,7 @@ import app
 from benchmarks.report import Latency, latency
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking
-from chalicelib.boards.model.sort_key import PLACE_BITS, Operator
+from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Operator
 from chalicelib.boards.model.submission import Submission, fingerprint_of
 from chalicelib.wiring.boards import Boards
 from tests.support.redis_server import RedisServer
@@ -38,13 +38,16 @@ class Stage:
 
     def board(self, name: str, **settings: object) -> Board:
         assert self.service.put(f"/api/v1/boards/{name}", settings).status == 200
-        return self.boards.catalog.note_use(self.boards.catalog.cached(name), ())
+        return self.boards.catalog.record_use(self.boards.catalog.cached(name), ())
 
     def submissions(
         self, board: Board, numbers: range, rankings: tuple[Ranking, ...] = (GLOBAL_ALLTIME,)
     ) -> list[Submission]:
         """Uniform scores, as the fan-out has them once they are in the ledger. At most one batch."""
-        receipt, summing = self.service.clock.now() << PLACE_BITS, board.settings.operator is Operator.SUM
+        receipt, summing = (
+            self.service.clock.now() << BATCH_INDEX_BITS,
+            board.settings.operator is Operator.SUM,
+        )
         return [
             Submission(
                 player_id(number),

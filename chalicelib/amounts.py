@@ -8,6 +8,7 @@ SMALLEST = -(2**63)
 LARGEST = 2**63 - 1
 
 _MOST_DIGITS = 64
+# A remainder of up to one part in this many of the last decimal place counts as float noise.
 _NOISE_SHARE = 100
 
 
@@ -44,7 +45,7 @@ def percentile(ahead: int, total: int) -> Decimal | int:
 def _scale_decimal(amount: Decimal, decimals: int, field: str) -> int:
     if not amount.is_finite():
         raise InvalidInput(f"{field} must be a finite number", field=field)
-    # The exponent is judged before any arithmetic, which on 1e999999999 would not end.
+    # Check the exponent first, because arithmetic on 1e999999999 would never finish.
     if not amount or amount.adjusted() < -_MOST_DIGITS:
         return 0
     if amount.adjusted() > 19:

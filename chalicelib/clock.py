@@ -15,14 +15,14 @@ _TICK = timedelta(microseconds=1)
 
 
 class Clock:
-    """Three readings, because the local stack moves the calendar without ageing leases and idempotency keys."""
+    """Calendar time and real time are separate, so that the local stack can jump ahead without expiring leases."""
 
     def now(self) -> int:
-        """The service's calendar time, which stamps scores and decides periods."""
+        """The service's calendar time, which dates scores and decides periods."""
         return time.time_ns() // 1000
 
     def wall(self) -> int:
-        """Real time, for what must last as long as a function, a retry or a token can."""
+        """Real time, for leases, idempotency keys and tokens."""
         return time.time_ns() // 1000
 
     def cache_seconds(self) -> float:

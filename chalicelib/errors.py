@@ -1,4 +1,4 @@
-"""Every way in which Rankline says no. `api/wire.py` maps them to statuses."""
+"""The errors that a caller can get. `api/wire.py` maps them to HTTP statuses."""
 
 
 class Refusal(Exception):
@@ -63,7 +63,7 @@ class Unavailable(TryLater):
 
 
 class RedisUnavailable(Unavailable):
-    """Apart from other outages, because DynamoDB holds the truth and many callers can go on without Redis."""
+    """A class of its own, because much of the code can fall back to DynamoDB when Redis is down."""
 
 
 class UnknownFormat(Exception):

@@ -49,7 +49,7 @@ class _Invocation:
 
 @lru_cache(maxsize=1024)
 def _declaration(name: str, unit: str, dimensions: _Dimensions) -> object:
-    """Powertools checks and declares a metric once. At every flush, that would be a large part of a read's CPU."""
+    """Cached, because having Powertools declare the metric at every flush would be much of a read's CPU."""
     provider = AmazonCloudWatchEMFProvider(namespace=NAMESPACE, service=_SERVICE)
     for dimension, value in dimensions:
         provider.add_dimensions(service=_SERVICE, **{dimension: value})
@@ -61,7 +61,7 @@ _current: ContextVar[_Invocation | None] = ContextVar("invocation", default=None
 
 
 class _InvocationFields(logging.Filter):
-    """Adds the fields only when something is logged, and never those of another thread's request."""
+    """Adds the current invocation's fields to a log line. Other threads may be serving other requests."""
 
     def filter(self, record: logging.LogRecord) -> bool:
         if current := _current.get():
@@ -75,12 +75,12 @@ logger.addFilter(_InvocationFields())
 
 
 def count(name: str, value: int = 1, **dimensions: str) -> None:
-    """Add to a metric. Each dimension value is billed, so ids go in `note`, never here."""
+    """Add to a metric. Each dimension value is billed, so ids belong in `add_fields`."""
     _record(name, _COUNT, value, dimensions)
 
 
 def milliseconds(name: str, value: float, **dimensions: str) -> None:
-    """Durations are also kept by function: a task's and a live score's have nothing in common."""
+    """Durations are also kept by function, because those of tasks and of live scores differ widely."""
     _record(name, "Milliseconds", round(value, 3), {**dimensions, "function": _FUNCTION})
 
 
@@ -88,7 +88,7 @@ def percent(name: str, value: float) -> None:
     _record(name, "Percent", value, {})
 
 
-def note(**fields: str) -> None:
+def add_fields(**fields: str) -> None:
     """Attach searchable fields, such as a match id, to this invocation's logs and metrics."""
     if current := _current.get():
         current.fields.update(fields)
@@ -119,5 +119,5 @@ def _record(name: str, unit: str, value: float, dimensions: dict[str, str]) -> N
     current = _current.get()
     target = current or _Invocation()
     target.metrics.setdefault((name, unit, tuple(dimensions.items())), []).append(value)
-    if current is None:  # No invocation will end and write it.
+    if current is None:  # Outside an invocation, nothing else would write it.
         target.flush()

@@ -47,13 +47,13 @@ def checked_id(value: str | int, field: str) -> str:
 
 
 def checked_code(value: str, field: str) -> str:
-    """A region or country, in its one spelling."""
+    """A region or country code, normalised: trimmed, upper case and NFC."""
     checked_text(value, field, MAX_CODE_BYTES)
     return checked_text(unicodedata.normalize("NFC", value.strip().upper()), field, MAX_CODE_BYTES)
 
 
 def checked_json(raw: bytes | msgspec.Raw, field: str) -> bytes:
-    """Free-form JSON in one spelling, so that equal content has equal bytes. Numbers keep every digit."""
+    """Free-form JSON, normalised so that equal content has equal bytes. Numbers keep every digit."""
     too_long = InvalidInput(f"{field} must be at most {MAX_JSON_BYTES} bytes of JSON", field=field)
     too_deep = InvalidInput(f"{field} must nest at most {MAX_JSON_DEPTH} levels deep", field=field)
     if len(raw) > 8 * MAX_JSON_BYTES:  # Room for indentation and escapes.

@@ -45,7 +45,7 @@ def test_a_metric_is_kept_by_its_dimension_and_in_total(published):
 
 def test_ids_are_fields_and_never_dimensions(published):
     with telemetry.invocation("r1"), telemetry.timed("QueryLatency", "get_rank"):
-        telemetry.note(match_id="m1")
+        telemetry.add_fields(match_id="m1")
     [line] = published()
     assert line["match_id"] == "m1"
     assert dimensions(line) == [["function", "service"], ["operation", "service"], ["service"]]
@@ -86,7 +86,7 @@ def test_logs_carry_the_fields_of_their_own_invocation_only(logged):
             telemetry.logger.warning("other")
 
     with telemetry.invocation("r1"):
-        telemetry.note(contest_id="c1")
+        telemetry.add_fields(contest_id="c1")
         thread = threading.Thread(target=other)
         thread.start()
         thread.join()

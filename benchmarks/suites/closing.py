@@ -11,7 +11,7 @@ from benchmarks.report import Report, latency
 from benchmarks.stage import BATCH, TOP_SCORE, player_id
 from chalicelib.boards.model.periods import Period
 from chalicelib.boards.model.rankings import Ranking, ranking_to_read
-from chalicelib.boards.model.sort_key import PLACE_BITS
+from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS
 from chalicelib.boards.model.submission import Submission
 from chalicelib.clock import HOUR, Clock
 from chalicelib.settings import load_settings
@@ -62,14 +62,14 @@ def run(report: Report) -> None:
 def _fill(boards: Boards) -> Ranking:
     """Today's ranking, in Redis alone."""
     board, now, chance = (
-        boards.catalog.note_use(boards.catalog.cached("one"), ()),
+        boards.catalog.record_use(boards.catalog.cached("one"), ()),
         Clock().now(),
         random.Random(1),
     )
     day = ranking_to_read(board, Period.DAILY, None, None, now)
     rankings = (day,)
     for start in range(0, ENTRIES, BATCH):
-        receipt = now + start << PLACE_BITS
+        receipt = now + start << BATCH_INDEX_BITS
         batch = [
             Submission(
                 player_id(start + n), "-", (chance.randrange(TOP_SCORE),), receipt + n, rankings=rankings

@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.report import Report
-from chalicelib.boards.ingest.outliers import fence
+from chalicelib.boards.ingest.anti_cheat import outlier_threshold
 from chalicelib.boards.model.anti_cheat import OutlierRule
 
 BOARDS = 50
@@ -23,7 +23,7 @@ def run(report: Report) -> None:
         false_alarms, caught = [], {2: [], 10: []}
         for _ in range(BOARDS):
             board = np.sort(draw(PLAYERS).astype(np.int64))[::-1]
-            limit = fence(OutlierRule(), PLAYERS, lambda offset, board=board: int(board[offset]))
+            limit = outlier_threshold(OutlierRule(), PLAYERS, lambda offset, board=board: int(board[offset]))
             false_alarms.append(np.mean(draw(LATER_SCORES) > limit))
             for factor, shares in caught.items():  # A cheat multiplies a score from the board's top tenth.
                 shares.append(np.mean(factor * board[: PLAYERS // 10] > limit))

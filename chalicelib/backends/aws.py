@@ -14,9 +14,9 @@ from typing import Any
 
 from chalicelib.errors import Unavailable
 
-# A service whose failed calls have taken this long is not asked again. One that is silent takes it in one try.
+# The circuit breaker: a request stops calling a service once failed calls to it have taken this long in total.
 WASTED_SECONDS = 3.0
-# No call starts later, so that one which then times out still ends within API Gateway's 29 s.
+# The deadline: a call that starts later could time out after API Gateway's limit of 29 s.
 LAST_CALL_SECONDS = 20.0
 
 
@@ -25,12 +25,12 @@ class RequestDeadline:
         self._timer = timer
         self._began = timer()
         self._wasted: dict[str, float] = defaultdict(float)
-        self._call = threading.local()  # A request may read shards side by side.
+        self._call = threading.local()  # A request can make calls on several threads.
 
     @contextmanager
     def call_to(self, service: str, failures: tuple[type[Exception], ...]) -> Iterator[None]:
         began = self._timer()
-        self._call.under_way = (service, began)
+        self._call.running = (service, began)
         try:
             yield
         except failures:
@@ -41,15 +41,15 @@ class RequestDeadline:
         return self._allows(self._wasted[service])
 
     def allows_retry(self) -> bool:
-        """Of the call that this thread is making."""
-        service, began = getattr(self._call, "under_way", ("", self._timer()))
+        """Whether the call that this thread is making may be tried again."""
+        service, began = getattr(self._call, "running", ("", self._timer()))
         return self._allows(self._wasted[service] + self._timer() - began)
 
     def _allows(self, wasted: float) -> bool:
         return wasted < WASTED_SECONDS and self._timer() - self._began < LAST_CALL_SECONDS
 
 
-_current: ContextVar[RequestDeadline | None] = ContextVar("patience", default=None)
+_current: ContextVar[RequestDeadline | None] = ContextVar("deadline", default=None)
 
 
 def current_deadline() -> RequestDeadline | None:
@@ -87,23 +87,23 @@ class AwsClients:
 
 @contextmanager
 def calling(service: str) -> Iterator[None]:
-    """Turns whatever outlasts the client's retries, or the request's patience, into `Unavailable`."""
+    """Raises `Unavailable` if the call fails after the client's retries, or the request is past its deadline."""
     from botocore.exceptions import BotoCoreError, ClientError
 
-    failures, patience = (BotoCoreError, ClientError), current_deadline()
-    if patience and not patience.allows_call(service):
+    failures, deadline = (BotoCoreError, ClientError), current_deadline()
+    if deadline and not deadline.allows_call(service):
         raise Unavailable(f"{service} is not answering in time; try again")
     try:
-        with patience.call_to(service, failures) if patience else nullcontext():
+        with deadline.call_to(service, failures) if deadline else nullcontext():
             yield
     except failures as error:
         raise Unavailable(f"{service} is not answering; try again") from error
 
 
-def _veto_late_retry(**_: object) -> bool | None:
+def _forbid_late_retry(**_: object) -> bool | None:
     """To botocore, `False` forbids the retry and `None` leaves it to the usual rules."""
-    patience = current_deadline()
-    return False if patience and not patience.allows_retry() else None
+    deadline = current_deadline()
+    return False if deadline and not deadline.allows_retry() else None
 
 
 def _build(service: str, endpoint_url: str | None) -> Any:
@@ -120,5 +120,5 @@ def _build(service: str, endpoint_url: str | None) -> Any:
     )
     client = boto3.client(service, endpoint_url=endpoint_url, config=config)  # type: ignore[call-overload]
     service_id = client.meta.service_model.service_id.hyphenize()
-    client.meta.events.register_first(f"needs-retry.{service_id}", _veto_late_retry)
+    client.meta.events.register_first(f"needs-retry.{service_id}", _forbid_late_retry)
     return client

@@ -2,17 +2,18 @@
 
 import zlib
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 
 from chalicelib.backends.dynamodb import Key, Table
 
 PART_BYTES = 350_000
 
 
+@dataclass
 class Blobs:
-    """Each has its own partition key, so that writing many at once makes no partition hot."""
+    """Each blob has its own partition key, so that writing many at once does not overload a partition."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    table: Table
 
     def put_many(self, blobs: Mapping[str, bytes]) -> None:
         items = []
@@ -24,17 +25,17 @@ class Blobs:
                 items.append(
                     {"pk": pk, "sk": sk, "parts": len(starts), "data": packed[start : start + PART_BYTES]}
                 )
-        self._table.put_many(items)
+        self.table.put_many(items)
 
     def get_many(self, names: Collection[str]) -> dict[str, bytes]:
         """Leaves out a blob that is deleted, wholly or in part."""
-        items = self._table.get_many(_key(name, 0) for name in names)
+        items = self.table.get_many(_key(name, 0) for name in names)
         keys = {
             name: [_key(name, part) for part in range(first["parts"])]
             for name in names
             if (first := items.get(_key(name, 0)))
         }
-        items |= self._table.get_many(key for own in keys.values() for key in own[1:])
+        items |= self.table.get_many(key for own in keys.values() for key in own[1:])
         return {
             name: zlib.decompress(b"".join(items[key]["data"] for key in own))
             for name, own in keys.items()
@@ -42,8 +43,8 @@ class Blobs:
         }
 
     def delete_many(self, names: Iterable[str]) -> None:
-        self._table.delete_many(
-            (item["pk"], item["sk"]) for name in names for item in self._table.query(_key(name, 0)[0])
+        self.table.delete_many(
+            (item["pk"], item["sk"]) for name in names for item in self.table.query(_key(name, 0)[0])
         )
 
 

@@ -1,7 +1,7 @@
-"""The messages that a queue gave up on.
+"""Dead letters: the messages that failed so often that their queue set them aside.
 
-They are moved one by one rather than by `StartMessageMoveTask`, which emulators lack, and which could not say
-how many it had moved.
+They are moved back one by one. `StartMessageMoveTask` is not used because emulators lack it, and because the
+reply must say how many were moved.
 """
 
 import time
@@ -32,10 +32,10 @@ class DeadLetters:
     queues: Queues
 
     def sample(self, queue: Queue) -> list[DeadLetter]:
-        """Up to ten, which stay where they are."""
+        """Up to ten dead letters. They stay in the queue."""
         with calling("SQS"):
             received = self._receive(
-                queue, _MESSAGES_PER_CALL, hidden_seconds=0, patient=self._has_any(queue)
+                queue, _MESSAGES_PER_CALL, hidden_seconds=0, long_poll=self._has_any(queue)
             )
         letters = {
             found["MessageId"]: DeadLetter(
@@ -46,13 +46,13 @@ class DeadLetters:
         return sorted(letters.values(), key=lambda letter: letter.sent_at)
 
     def redrive(self, queue: Queue, limit: int) -> int:
-        """Returns up to `limit` to their queue, and says how many. A failure can repeat one, never lose one."""
-        moved, deadline, patient = 0, time.monotonic() + REDRIVE_SECONDS, self._has_any(queue)
+        """Moves up to `limit` back to their queue, and returns how many. A failure can repeat one but not lose it."""
+        moved, deadline, long_poll = 0, time.monotonic() + REDRIVE_SECONDS, self._has_any(queue)
         with calling("SQS"):
             sqs = self.aws.client("sqs")
             while moved < limit and time.monotonic() < deadline:
                 wanted = min(_MESSAGES_PER_CALL, limit - moved)
-                received = self._receive(queue, wanted, hidden_seconds=30, patient=patient)
+                received = self._receive(queue, wanted, hidden_seconds=30, long_poll=long_poll)
                 if not received:
                     break
                 for found in received:  # Singly, since ten large ones would not fit in a batch.
@@ -66,12 +66,12 @@ class DeadLetters:
     def _has_any(self, queue: Queue) -> bool:
         return self.queues.depth(queue, dead=True).waiting > 0
 
-    def _receive(self, queue: Queue, most: int, *, hidden_seconds: int, patient: bool) -> list[Any]:
+    def _receive(self, queue: Queue, most: int, *, hidden_seconds: int, long_poll: bool) -> list[Any]:
         reply = self.aws.client("sqs").receive_message(
             QueueUrl=self.queues.url(queue, dead=True),
             MaxNumberOfMessages=most,
             VisibilityTimeout=hidden_seconds,
-            WaitTimeSeconds=1 if patient else 0,  # Without a wait SQS asks only some of its servers.
+            WaitTimeSeconds=1 if long_poll else 0,  # Without a wait SQS asks only some of its servers.
             MessageSystemAttributeNames=["SentTimestamp"],
         )
         return list(reply.get("Messages", ()))

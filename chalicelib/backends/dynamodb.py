@@ -8,6 +8,7 @@ serialise than a nested map.
 import random
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from more_itertools import chunked, sliced
@@ -32,10 +33,10 @@ class ConditionFailed(Exception):
     pass
 
 
+@dataclass
 class Table:
-    def __init__(self, aws: AwsClients, name: str) -> None:
-        self._aws = aws
-        self.name = name
+    aws: AwsClients
+    name: str
 
     def get(self, key: Key) -> Item | None:
         found = self._call("get_item", TableName=self.name, Key=_key(key), ConsistentRead=True).get("Item")
@@ -46,7 +47,7 @@ class Table:
         self._call("put_item", TableName=self.name, Item=_to_item(item), **_expressions(condition, values))
 
     def update(self, key: Key, expression: str, values: Item, condition: str | None = None) -> Item:
-        """Applies an update expression that has a SET clause, and returns the item as it then is."""
+        """Applies an update expression that has a SET clause, and returns the updated item."""
         reply = self._call(
             "update_item",
             TableName=self.name,
@@ -70,7 +71,7 @@ class Table:
         return found
 
     def put_many(self, items: Iterable[Item]) -> None:
-        """Of items with one key the last is written: DynamoDB refuses a batch that repeats a key."""
+        """If items share a key, only the last is written, because DynamoDB refuses a batch that repeats a key."""
         distinct = {(item["pk"], item["sk"]): item for item in items}
         self._write([{"PutRequest": {"Item": _to_item(item)}} for item in distinct.values()])
 
@@ -98,7 +99,7 @@ class Table:
         return self._pages(request, page_size)
 
     def query_index(self, index: str, attribute: str, value: str) -> Iterator[Item]:
-        """The one read that is not consistent: an index can lag its table."""
+        """Reads a global index. This is the only read that is not consistent: the index can lag its table."""
         condition = f"{attribute} = :value"
         return self._pages(
             {"IndexName": index, "KeyConditionExpression": condition, **_expressions(None, {"value": value})}
@@ -129,10 +130,8 @@ class Table:
 
     def delete_pages(self, pk: str) -> Iterator[None]:
         """Deletes a partition. It yields after each page, so that a task can stop in between."""
-        for keys in chunked(
-            ((pk, item["sk"]) for item in self.query(pk, page_size=_DELETES_PER_PAGE)), _DELETES_PER_PAGE
-        ):
-            self.delete_many(keys)
+        for items in chunked(self.query(pk, page_size=_DELETES_PER_PAGE), _DELETES_PER_PAGE):
+            self.delete_many((pk, item["sk"]) for item in items)
             yield
 
     def delete_partition(self, pk: str) -> None:
@@ -166,7 +165,7 @@ class Table:
 
     def _call(self, operation: str, **arguments: Any) -> Any:
         with calling("DynamoDB"):
-            client = self._aws.client("dynamodb")
+            client = self.aws.client("dynamodb")
             try:
                 return getattr(client, operation)(**arguments)
             except client.exceptions.ConditionalCheckFailedException:

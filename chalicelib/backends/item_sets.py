@@ -1,4 +1,4 @@
-"""Timed notes in DynamoDB that something is under way, listed by group."""
+"""Sets of named items in DynamoDB. Each set is one partition, so it can be listed."""
 
 import zlib
 from collections.abc import Iterable, Iterator
@@ -19,17 +19,17 @@ class SetItem(NamedTuple):
 
 @dataclass
 class ItemSets:
-    """All marks of one kind. They are stamped with real time."""
+    """All sets of one kind. A set is named by its `group`, and each item records the real time of its last write."""
 
     table: Table
     clock: Clock
     kind: str
 
     def put(self, group: str, name: str, content: bytes = b"") -> SetItem:
-        mark = SetItem(name, self.clock.wall(), content)
+        item = SetItem(name, self.clock.wall(), content)
         packed = zlib.compress(content, 1)
-        self.table.put({"pk": self._partition(group), "sk": name, "stamp": mark.at, "content": packed})
-        return mark
+        self.table.put({"pk": self._partition(group), "sk": name, "stamp": item.at, "content": packed})
+        return item
 
     def all(self, group: str) -> Iterator[SetItem]:
         for item in self.table.query(self._partition(group)):

@@ -9,7 +9,7 @@ import msgspec
 from chalicelib.backends.dynamodb import ConditionFailed, Item, Table
 from chalicelib.text import SEPARATOR
 
-# Part of the stored format. A long log moves on from partition to partition, so that none grows without end.
+# Part of the stored format. A log is spread over partitions, so that no partition grows without limit.
 ENTRIES_PER_PARTITION = 200
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Logs(Generic[T]):
             partition = self._partition(name, position + 1)
             start = _sort_key(position) if position % ENTRIES_PER_PARTITION else None
             for item in self._table.query(partition, after=start):
-                # A query is no snapshot: it can miss an entry written meanwhile, and still see the next one.
+                # A query is not a snapshot: it can miss an entry written meanwhile, and still see the next.
                 if int(item["sk"]) != position + 1:
                     break
                 position += 1

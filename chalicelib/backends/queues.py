@@ -81,7 +81,7 @@ class Queues:
             }
             for index, record in enumerate(records)
         ]
-        with suppress(Unavailable), calling("SQS"):  # They then come back later.
+        with suppress(Unavailable), calling("SQS"):  # If this fails, they just come back later.
             for some in sliced(entries, _MESSAGES_PER_CALL):
                 self.aws.client("sqs").change_message_visibility_batch(QueueUrl=self.url(queue), Entries=some)
 
@@ -102,7 +102,7 @@ class Queues:
         for _ in range(_ATTEMPTS):
             with calling("SQS"):
                 reply = self.aws.client("sqs").send_message_batch(QueueUrl=self.url(queue), Entries=entries)
-            failed = {failure["Id"] for failure in reply.get("Failed", ())}  # A 200 can hold failures.
+            failed = {failure["Id"] for failure in reply.get("Failed", ())}  # A 200 reply can list failures.
             entries = [entry for entry in entries if entry["Id"] in failed]
             if not entries:
                 return
@@ -113,10 +113,13 @@ def retry_seconds(receives: int) -> int:
     return min(1 << receives, LONGEST_RETRY_SECONDS)
 
 
+def escaped_for_sqs(json: bytes) -> bytes:
+    """These two characters are valid in JSON and in an id, but SQS refuses them unless they are escaped."""
+    return json.replace("\ufffe".encode(), rb"\ufffe").replace("\uffff".encode(), rb"\uffff")
+
+
 def encode_message(message: Message) -> bytes:
-    body = msgspec.json.encode(message)
-    # Valid in JSON and in an id, but SQS refuses these two characters unless they are escaped.
-    body = body.replace("\ufffe".encode(), rb"\ufffe").replace("\uffff".encode(), rb"\uffff")
+    body = escaped_for_sqs(msgspec.json.encode(message))
     if len(body) > MAX_MESSAGE_BYTES:
         raise TooLarge(f"The request does not fit in a queue message of {MAX_MESSAGE_BYTES} bytes")
     return body

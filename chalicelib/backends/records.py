@@ -1,7 +1,7 @@
 """Small documents, such as boards and API keys: kept in DynamoDB, changed by compare-and-set, copied to Redis.
 
-A change writes the copy too, so it shows at once. If that write is lost, the copy's short life bounds how
-long an older revision is read. With Redis down, reads go to DynamoDB.
+A change also updates the copy, so it shows at once. If that update is lost, the old revision is read until the
+copy expires. While Redis is down, reads go to DynamoDB.
 """
 
 import random
@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 
 class Records(Generic[T]):
-    """All records of one kind. A removed record keeps its revision, so that revisions only ever rise."""
+    """All records of one kind. A removed record keeps its revision, so that a revision is never reused."""
 
     def __init__(self, table: Table, redis: RedisClient, kind: str, shape: type[T]) -> None:
         self._table = table
@@ -89,7 +89,7 @@ def read_revision(table: Table, key: Key) -> tuple[int, str]:
 
 
 def revise(table: Table, key: Key, edit: Callable[[str], str]) -> tuple[int, str]:
-    """Compare-and-set, tried again until no other writer comes in between."""
+    """Stores `edit(document)` by compare-and-set, and tries again if another writer came first."""
     for attempt in range(_CHANGE_ATTEMPTS):
         revision, document = read_revision(table, key)
         edited = edit(document)

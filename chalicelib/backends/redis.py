@@ -29,23 +29,18 @@ from redis.retry import Retry
 
 from chalicelib.errors import RedisUnavailable
 
+T = TypeVar("T")
 Argument = bytes | str | int | memoryview
-
 Command = Sequence[Argument]
-
-
-_SEND_AT_BYTES = 8192
 
 # The format version of every key.
 KEY_PREFIX = "r1:"
 CONNECT_SECONDS = 0.5
 REPLY_SECONDS = 2.0
-# After a timeout, calls fail at once for this long: a request waits for a silent Redis once, not at every step.
-REST_SECONDS = 1.0
+# After a timeout, calls fail at once for this long, so that a request does not time out again at every step.
+CIRCUIT_BREAKER_SECONDS = 1.0
 
-
-T = TypeVar("T")
-
+_SEND_AT_BYTES = 8192
 _FAILURES = (RedisError, RedisClusterException, OSError)
 _REDIRECTIONS = (AskError, TryAgainError, ClusterDownError)  # MOVED is a kind of ASK.
 
@@ -76,7 +71,7 @@ class RedisClient:
         self._url = url
         self._cluster = cluster
         self._password = password
-        self._resting_until = 0.0
+        self._breaker_open_until = 0.0
 
     def call(self, *command: Argument) -> Any:
         return self._guarded(lambda: self._client.execute_command(*command))
@@ -108,7 +103,7 @@ class RedisClient:
         return keys
 
     def call_all(self, commands: Sequence[Command]) -> list[Any]:
-        """One round trip to each node, with the nodes working side by side."""
+        """Takes one round trip to each node, in parallel."""
 
         def pipelined() -> list[Any]:
             pipeline = self._client.pipeline(transaction=False)
@@ -129,23 +124,23 @@ class RedisClient:
         return self.run_all([(script, keys, arguments)])[0]
 
     def run_all(self, calls: Iterable[ScriptCall]) -> list[Any]:
-        """Given a generator, Redis starts on the first calls while the later ones are built."""
+        """If `calls` is a generator, Redis starts on the first calls while the later ones are being built."""
         calls, kept = tee(calls)
         replies = self._direct(
             (keys[0], ("EVALSHA", s.digest, len(keys), *keys, *args)) for s, keys, args in calls
         )
-        # A restart or a failover forgets scripts. EVAL runs one and teaches it to the node.
+        # A restart or a failover empties the script cache. EVAL runs a script and caches it again.
         again = {index: call for index, call in enumerate(kept) if isinstance(replies[index], NoScriptError)}
         if again:
-            taught = (
+            with_source = (
                 (keys[0], ("EVAL", s.source, len(keys), *keys, *args)) for s, keys, args in again.values()
             )
-            for index, reply in zip(again, self._direct(taught), strict=True):
+            for index, reply in zip(again, self._direct(with_source), strict=True):
                 replies[index] = reply
         return _without_failures(replies)
 
     def _direct(self, keyed: Iterable[tuple[Argument, Command]]) -> list[Any]:
-        """For the commands on the hot paths, whose replies need no decoding. Error replies are returned."""
+        """Bypasses redis-py's pipeline, for speed. Each command comes with its key. Errors are returned, not raised."""
         if self._cluster:
             return self._guarded(lambda: self._across_nodes(keyed))
         return self._guarded(
@@ -153,7 +148,7 @@ class RedisClient:
         )
 
     def _across_nodes(self, keyed: Iterable[tuple[Argument, Command]]) -> list[Any]:
-        """Where the map of slots has gone stale, the cluster client takes over, and learns the new one."""
+        """A command that is redirected is sent again through the cluster client, which updates its map of slots."""
         client, (keyed, kept) = self._client, tee(keyed)
 
         def pool_of(key: Argument) -> Any:
@@ -174,13 +169,13 @@ class RedisClient:
         return replies
 
     def _guarded(self, work: Callable[[], T]) -> T:
-        if time.monotonic() < self._resting_until:
+        if time.monotonic() < self._breaker_open_until:
             raise _unavailable()
         try:
             return work()
         except _FAILURES as error:
             if isinstance(error, RedisTimeout):
-                self._resting_until = time.monotonic() + REST_SECONDS
+                self._breaker_open_until = time.monotonic() + CIRCUIT_BREAKER_SECONDS
             raise _unavailable() from error
 
     @cached_property
@@ -211,7 +206,7 @@ def _unavailable() -> RedisUnavailable:
 def exchange(commands: Iterable[tuple[ConnectionPool, Command]]) -> list[Any]:
     """The replies in order, with error replies returned and not raised.
 
-    Nothing is read until all is written, so nodes work side by side, and while later commands are being built.
+    Every command is sent before any reply is read, so the nodes work in parallel.
     """
     borrowed: dict[ConnectionPool, tuple[Any, bytearray]] = {}
     asked = []
@@ -228,7 +223,7 @@ def exchange(commands: Iterable[tuple[ConnectionPool, Command]]) -> list[Any]:
             _send(connection, unsent)
         return [_read(connection) for connection in asked]
     except BaseException:
-        for connection, _ in borrowed.values():  # An unread reply would be taken for that of a later command.
+        for connection, _ in borrowed.values():  # A later command would get an unread reply.
             connection.disconnect()
         raise
     finally:

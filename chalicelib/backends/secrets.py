@@ -5,13 +5,14 @@ from cachetools import TTLCache
 from chalicelib.backends.aws import AwsClients, calling
 from chalicelib.clock import Clock
 
-ROTATION_NOTICED_SECONDS = 300
+# A rotated secret is picked up within this time.
+CACHE_SECONDS = 300
 
 
 class Secrets:
     def __init__(self, aws: AwsClients, clock: Clock) -> None:
         self._aws = aws
-        self._fetched: TTLCache[str, str] = clock.cache(ROTATION_NOTICED_SECONDS, size=16)
+        self._fetched: TTLCache[str, str] = clock.cache(CACHE_SECONDS, size=16)
 
     def reveal(self, setting: str) -> str:
         if not setting.startswith("arn:"):

@@ -1,6 +1,6 @@
 """Signed POSTs to one AWS endpoint, without a boto3 client.
 
-A client spends several times as much CPU on a call as the call itself needs, and a round makes hundreds.
+A boto3 client adds several times the CPU that such a call needs, and a round of pushes makes hundreds of calls.
 botocore still finds the credentials and signs.
 """
 
@@ -27,7 +27,7 @@ class SignedHttp:
             self._url,
             maxsize=connections,
             timeout=urllib3.Timeout(connect=CONNECT_SECONDS, read=READ_SECONDS),
-            # Once, for a kept connection that the other side has closed meanwhile.
+            # One retry, in case the server has closed a pooled connection.
             retries=urllib3.Retry(1, allowed_methods=None, redirect=False, respect_retry_after_header=False),
             **(trust if url.startswith("https:") else {}),
         )

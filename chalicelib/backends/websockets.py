@@ -14,6 +14,9 @@ from urllib.parse import quote
 
 from chalicelib import telemetry
 
+if TYPE_CHECKING:
+    from chalicelib.backends.signed_http import SignedHttp
+
 
 class Delivery(Enum):
     SENT = auto()
@@ -22,15 +25,12 @@ class Delivery(Enum):
     FAILED = auto()
 
 
-if TYPE_CHECKING:
-    from chalicelib.backends.signed_http import SignedHttp
-
 # A connection's id, and the frames for it.
 Post = tuple[str, Sequence[bytes]]
 
 _THREADS = 16
-# No post starts later, so that one which then times out twice still ends within the function's time.
-_PATIENCE_SECONDS = 10
+# A post that starts later could time out twice and outlast the function.
+_DEADLINE_SECONDS = 10
 _DELIVERIES: dict[int | None, Delivery] = {HTTPStatus.OK: Delivery.SENT, HTTPStatus.GONE: Delivery.GONE}
 
 
@@ -39,11 +39,11 @@ class Sockets:
         self._url = management_url
 
     def post_all(self, posts: Sequence[Post]) -> list[Delivery]:
-        """Side by side, so that a slow socket holds up one thread. Each one's frames go in order."""
+        """Posts in parallel, so that a slow socket delays only its own thread. A socket's frames go in order."""
         if not posts:
             return []
         with ThreadPoolExecutor(_THREADS) as pool:
-            statuses = list(pool.map(partial(_post, self._http, time.monotonic() + _PATIENCE_SECONDS), posts))
+            statuses = list(pool.map(partial(_post, self._http, time.monotonic() + _DEADLINE_SECONDS), posts))
         if failures := Counter(str(status) for status in statuses if status not in _DELIVERIES):
             telemetry.logger.warning("Some pushes failed", extra={"statuses": failures})
             telemetry.count("FailedPushes", failures.total())
@@ -51,7 +51,7 @@ class Sockets:
 
     @cached_property
     def _http(self) -> SignedHttp:
-        from chalicelib.backends.signed_http import SignedHttp  # Late: it imports botocore.
+        from chalicelib.backends.signed_http import SignedHttp  # Imported late, because it imports botocore.
 
         if self._url is None:
             raise RuntimeError("Pushes need RANKLINE_SOCKET_MANAGEMENT_URL")

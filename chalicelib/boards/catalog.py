@@ -111,7 +111,7 @@ class Catalog:
         return board
 
     def change(self, board: Board, edit: Callable[[Board], dict[str, Any]]) -> Board:
-        """Sets the fields that `edit` returns for the board as it now is. Raises `StaleBoard` if it is deleted."""
+        """Calls `edit` on the latest board, and sets the fields it returns. Raises `StaleBoard` if it is deleted."""
 
         def edited(current: Board | None) -> Board:
             if current is None or current.uid != board.uid:
@@ -120,7 +120,7 @@ class Catalog:
 
         return self._store(board.name, edited)
 
-    def note_use(self, board: Board, regions: Collection[str]) -> Board:
+    def record_use(self, board: Board, regions: Collection[str]) -> Board:
         """Records that the board has scores in these regions, which limits later changes of settings.
 
         Regions beyond the board's limit are left out.
@@ -138,8 +138,8 @@ class Catalog:
             return board
         return self.change(board, with_use)
 
-    def note_untracked(self, board: Board) -> None:
-        """Records that `InFlight` is missing batches. It covers the next minute, so an outage costs few writes."""
+    def record_untracked(self, board: Board) -> None:
+        """Records that some queued batches are not listed. One call covers a minute, so an outage costs few writes."""
         now = self.clock.now()
         if board.untracked_until < now:
             self.change(
@@ -162,7 +162,7 @@ class Catalog:
     def delete(self, name: str) -> None:
         board = self._load(name, self.records.refresh)
         purge, layouts = PurgeBoard(name, board.uid), set(board.layouts)
-        # These remove whatever is written by functions that read the board before it was deleted.
+        # A function that read the board before it was deleted can still write to it. These tasks clean that up.
         for task in (purge, *(DropLayout(name, layout) for layout in layouts)):
             self.tasks.run_later(task, AFTER_ANY_FUNCTION)
 
@@ -179,7 +179,7 @@ class Catalog:
             self.tasks.run_soon(purge)
 
     def discard(self, layouts: Collection[Layout]) -> None:
-        """For layouts that no board uses any more. Reads are refused at once, and the memory is freed soon."""
+        """Retires layouts that no board uses any more. Reads fail at once, and a task frees the memory."""
         with suppress(RedisUnavailable):
             for layout in layouts:
                 self.layouts.retire(layout)

@@ -1,4 +1,4 @@
-"""A board's life: what follows from saving its settings, and from deleting it."""
+"""Saving a board's settings and purging a deleted board, with the rebuilds and tasks that these need."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +12,7 @@ from chalicelib.boards.archive.seal import PeriodSealer
 from chalicelib.boards.archive.tasks import CloseBoard, PurgeArchives
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.rebuild import Rebuilder
-from chalicelib.boards.ingest.store import InFlight
+from chalicelib.boards.ingest.store import InFlightBatches
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.settings import BoardSettings
@@ -24,7 +24,7 @@ from chalicelib.errors import Unavailable
 class BoardLifecycle:
     catalog: Catalog
     ledger: Ledger
-    in_flight: InFlight
+    in_flight: InFlightBatches
     rebuilder: Rebuilder
     sealer: PeriodSealer
     tasks: Tasks
@@ -32,7 +32,7 @@ class BoardLifecycle:
     def put(self, name: str, edit: Callable[[BoardSettings | None], BoardSettings]) -> Board:
         """Creates the board or changes its settings. `edit` gets the settings as they are, if there are any."""
         if old := self.catalog.find(name):
-            self._prepare(old, edit(old.settings))
+            self._before_change(old, edit(old.settings))
         board = self.catalog.put(name, edit)
         return (
             board if (board.building or board.live).matches(board.settings) else self.rebuilder.start(board)
@@ -47,16 +47,15 @@ class BoardLifecycle:
         self.in_flight.forget(task.uid)
         self.tasks.run_soon(PurgeArchives(task.uid))
 
-    def _prepare(self, board: Board, new: BoardSettings) -> None:
+    def _before_change(self, board: Board, new: BoardSettings) -> None:
         old = board.settings
         if not board.live.matches(new):
             self.tasks.run_later(CheckBoard(board.name), AFTER_REQUEST)
         if _timing(new) != _timing(old) and (board.has_scores or board.seasons):
             self.tasks.run_later(CloseBoard(board.name, board.uid), 0, AFTER_REQUEST)
         if new.grace_seconds > old.grace_seconds and board.has_scores:
-            with suppress(
-                Unavailable
-            ):  # A longer grace time must not reopen periods that ended with no score.
+            # A longer grace time must not reopen periods that ended with no score.
+            with suppress(Unavailable):
                 self.sealer.seal_if_due(board)
 
 

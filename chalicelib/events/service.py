@@ -23,7 +23,7 @@ class EventPublisher:
         self._topic = topic
         self._tasks = tasks
         self._clock = clock
-        self._resting_until = 0
+        self._breaker_open_until = 0
 
     def on_ranking_change(self, change: RankingChange) -> None:
         self.publish(events.of_ranking_change(change, self._clock.wall()))
@@ -39,12 +39,12 @@ class EventPublisher:
         if self._topic is None or not raised:
             return
         now = self._clock.now()
-        if self._clock.wall() >= self._resting_until:
+        if self._clock.wall() >= self._breaker_open_until:
             try:
                 self._topic.publish([(event.type, event.body(now)) for event in raised])
             except Unavailable as outage:
                 telemetry.logger.warning("Events wait for SNS", extra={"cause": repr(outage.__cause__)})
-                self._resting_until = self._clock.wall() + _REST
+                self._breaker_open_until = self._clock.wall() + _REST
             else:
                 return
         for event in raised:

@@ -35,7 +35,7 @@ class MatchScorer:
     def score(self, messages: Sequence[ScoreMatch]) -> None:
         """The messages must all be for one match. They produce one snapshot for each live contest."""
         match_id = messages[0].match_id
-        telemetry.note(match_id=match_id)
+        telemetry.add_fields(match_id=match_id)
         batches = [message.batch for message in messages if message.batch]
         card, links = self.feed.store(match_id, batches)
         self.scores.copy_to_redis(card)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from heapq import nsmallest
 
 from chalicelib.auth.models import Caller
-from chalicelib.boards.index.entries import EntryMaker, mark_estimate, ranks_of
+from chalicelib.boards.index.entries import entries_of, mark_estimate, ranks_of
 from chalicelib.boards.index.service import OpenRanking, Page, RankingReader, Selection
 from chalicelib.friends.service import Friends
 
@@ -13,7 +13,6 @@ from chalicelib.friends.service import Friends
 class FriendBoards:
     reading: RankingReader
     friends: Friends
-    entries: EntryMaker
 
     def page(self, caller: Caller, selection: Selection, player_id: str, limit: int, offset: int = 0) -> Page:
         """Ranks and the total are among friends. An entry's `global_rank` is its rank in the whole ranking."""
@@ -27,7 +26,8 @@ class FriendBoards:
             shown = keys[offset:]
             player_ids = [ordering.player(key) for key in shown]
             _, places = opened.view.places(player_ids)
-            entries = self.entries.entries(
+            entries = entries_of(
+                self.reading.players,
                 opened.board,
                 shown,
                 ranks_of(ordering, keys)[offset:],

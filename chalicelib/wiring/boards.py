@@ -16,7 +16,6 @@ from chalicelib.boards.archive.store.scan import open_sealed
 from chalicelib.boards.archive.winners import WinnerSelector
 from chalicelib.boards.archive.write import ArchiveWriter
 from chalicelib.boards.catalog import Catalog
-from chalicelib.boards.index.entries import EntryMaker
 from chalicelib.boards.index.health import BoardChecker, HealthCheck
 from chalicelib.boards.index.models import RankingChange, RankingListener
 from chalicelib.boards.index.rebuild import Rebuilder
@@ -31,7 +30,7 @@ from chalicelib.boards.index.verify import BoardVerifier
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
 from chalicelib.boards.ingest.fan_out import FanOut, LedgerRecorder
 from chalicelib.boards.ingest.service import ScoreSubmitter
-from chalicelib.boards.ingest.store import InFlight, RateMeter
+from chalicelib.boards.ingest.store import InFlightBatches, RateLimiter
 from chalicelib.boards.ingest.tickets import Tickets
 from chalicelib.boards.ingest.validation import Admission
 from chalicelib.boards.ledger.store import Ledger
@@ -88,7 +87,7 @@ class Boards:
         backends = self._backends
         redis, table, clock = backends.redis, backends.data_table, backends.clock
         self.ledger = Ledger(backends.table("ledger"))
-        self.in_flight = InFlight(redis, clock)
+        self.in_flight = InFlightBatches(redis, clock)
         self.receipts = WriteReceipts(table)
         self.shards = Shards(redis, self.receipts, backends.tasks, self._tail, clock)
         self.views = LiveViews(redis, self._tail)
@@ -124,8 +123,7 @@ class Boards:
     def _wire_index(self, players: Players) -> None:
         backends, catalog, ledger, shards = self._backends, self.catalog, self.ledger, self.shards
         table, tasks, clock = backends.data_table, backends.tasks, backends.clock
-        self.entries = EntryMaker(self.players)
-        self.reader = RankingReader(catalog, shards, self.views, self.history.view, self.entries, clock)
+        self.reader = RankingReader(catalog, shards, self.views, self.history.view, self.players, clock)
         self.recomputer = Recomputer(
             catalog, ledger, self.players, self.writer, clock, self._on_ranking_change
         )
@@ -139,7 +137,7 @@ class Boards:
     def _wire_ingest(self) -> None:
         backends, catalog, clock = self._backends, self.catalog, self._backends.clock
         self.tickets = Tickets(backends.token_secret)
-        checks = AntiCheatChecks(self.views, RateMeter(backends.redis), self.tickets, clock)
+        checks = AntiCheatChecks(self.views, RateLimiter(backends.redis), self.tickets, clock)
         admission = Admission(catalog, self.players, checks, self.writer, self.ledger)
         self.submitter = ScoreSubmitter(
             catalog, admission, backends.queues, self.in_flight, self.writer, self.views, clock

@@ -72,7 +72,7 @@ class Services(Backends):
 
     @cached_property
     def friend_boards(self) -> FriendBoards:
-        return FriendBoards(self.boards.reader, self.friends, self.boards.entries)
+        return FriendBoards(self.boards.reader, self.friends)
 
     @cached_property
     def sanctions(self) -> Sanctions:

@@ -62,7 +62,7 @@ class CorrectionList(wire.Result):
 def correct_score(call: Call, body: CorrectionBody) -> CorrectionResult:
     """Replace or void an event, or adjust a player's points. A repeated `correctionId` counts once."""
     match_id, fantasy = checked_id(body.match_id, "matchId"), call.services.fantasy
-    telemetry.note(match_id=match_id)
+    telemetry.add_fields(match_id=match_id)
     correction = _correction(body, fantasy.matches.checker(match_id))
     return _result(match_id, fantasy.corrections.correct(call.caller, match_id, correction))
 

@@ -108,7 +108,7 @@ def get_match(call: Call, match_id: str) -> MatchResult:
 )
 def post_events(call: Call, match_id: str, body: RawEvents) -> wire.BatchResult:
     """Feed up to 1,000 events. Repeats, late events and any order give the same points."""
-    telemetry.note(match_id=match_id)
+    telemetry.add_fields(match_id=match_id)
     fantasy = call.services.fantasy
     checker = fantasy.matches.checker(match_id)
     events, refusals = wire.decode_batch(

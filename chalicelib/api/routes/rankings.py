@@ -13,7 +13,7 @@ from chalicelib.api.queries import MAX_OFFSET, MAX_PAGE, Limit, Offset, RankingQ
 from chalicelib.api.routing import Access, Call, Reply, Resource
 from chalicelib.auth.models import PUBLIC
 from chalicelib.boards.index.cursors import Cursor
-from chalicelib.boards.index.distribution import Bucket, spread_of
+from chalicelib.boards.index.distribution import Bucket, distribution_of
 from chalicelib.boards.index.entries import Entry
 from chalicelib.boards.index.service import OpenRanking, Page, Position
 from chalicelib.boards.model.rankings import resets_at
@@ -161,7 +161,7 @@ def get_distribution(call: Call, query: DistributionQuery) -> Reply[Distribution
     reader, selection = call.services.boards.reader, query.selection()
 
     def count(opened: OpenRanking) -> Distribution:
-        spread = spread_of(opened, query.buckets)
+        spread = distribution_of(opened, query.buckets)
         buckets = [_score_bucket(bucket, opened.board.settings.decimals) for bucket in spread.buckets]
         return Distribution(buckets, spread.total, spread.exact, opened.ranking.key)
 

@@ -90,7 +90,7 @@ def verify_board(call: Call, board: str, body: VerifyBody) -> Verification:
         findings.players,
         [_difference(found, difference) for difference in findings.differences],
         queued or boards.in_flight.any_accepted_before(found, NEVER),
-        _encode_cursor(findings.checkpoint) if findings.checkpoint else None,
+        _encode_cursor(findings.cursor) if findings.cursor else None,
     )
 
 

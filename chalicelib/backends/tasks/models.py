@@ -8,7 +8,7 @@ import msgspec
 
 from chalicelib.backends.queues import Message, Queue
 
-# Delays in seconds for a task that is stored before a change, and must run after whoever makes it has ended.
+# Delays in seconds, for a task that is stored before a change and must not run until the change has been made.
 AFTER_REQUEST = 30
 AFTER_ANY_FUNCTION = 20 * 60
 
@@ -63,9 +63,9 @@ class TaskRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     task: str
     # Random and new at every write, because a record can be deleted and created again.
     revision: str = ""
-    # The times at which the task was asked to run, earliest first. A run takes all that have come.
+    # The times at which the task was asked to run, earliest first. One run serves all those that have passed.
     requests: tuple[int, ...] = ()
-    # The due time of a run that has begun and not finished, and how far that run has come.
+    # The due time of a run that has begun and not finished, and that run's latest cursor.
     started: int | None = None
     cursor: str | None = None
     message_id: str | None = None

@@ -16,7 +16,7 @@ from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import MINUTE, SECOND, Clock
 from chalicelib.errors import Refusal, Unavailable, UnknownFormat
 
-# A run then saves its cursor and goes to the back of the queue, so that tasks share the functions fairly.
+# After this long, a run saves its cursor and goes to the back of the queue, so that other tasks get a turn.
 TIME_SLICE = MINUTE
 LEASE = MINUTE
 # Up to this many failures, SQS retries the message within seconds. After that, the schedule retries the task.
@@ -65,7 +65,7 @@ class TaskRunner:
                 return record
             if record.holder is not None:
                 record = replace(record, failures=record.failures + 1, error="The function ended in mid-task")
-            if record.cursor is None:  # A run from the beginning serves every request that has come.
+            if record.cursor is None:  # A run from the beginning serves every request that is due.
                 later = tuple(instant for instant in record.requests if instant > max(now, record.due))
                 record = replace(record, started=record.due, requests=later)
             return replace(record, holder=holder, lease_until=self.clock.wall() + LEASE)
@@ -112,7 +112,7 @@ class TaskRunner:
 
     @contextmanager
     def _renewing_lease(self, held: TaskRecord) -> Iterator[None]:
-        """On a thread, because a single step can take minutes."""
+        """The lease is renewed on a thread, because a single step can take minutes."""
         ended = threading.Event()
 
         def renew() -> None:

@@ -20,7 +20,7 @@ from chalicelib.backends.dynamodb import ConditionFailed, Key, Table
 from chalicelib.backends.tasks.models import TaskRecord
 from chalicelib.errors import Unavailable
 
-# Part of the stored format. Each takes 1,000 write units a second, and a task uses about ten.
+# Part of the stored format. A partition takes 1,000 write units a second, and a task uses about ten.
 PARTITIONS = 16
 PAGE_SIZE = 200
 _ATTEMPTS = 12

@@ -12,7 +12,7 @@ from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.archive.tasks import CloseBoard
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.store.shards import Shards
-from chalicelib.boards.ingest.store import DELIVERY_TIME, InFlight
+from chalicelib.boards.ingest.store import DELIVERY_TIME, InFlightBatches
 from chalicelib.boards.model.board import Board, IncompleteBoard, StaleBoard
 from chalicelib.boards.model.rankings import Ranking, closing_horizon, end_of, is_due
 from chalicelib.clock import Clock
@@ -25,7 +25,7 @@ WAIT_SECONDS = (0, 1, 1, 2, 4, 8, 15, 30, 60, 120)
 class PeriodSealer:
     catalog: Catalog
     shards: Shards
-    in_flight: InFlight
+    in_flight: InFlightBatches
     queues: Queues
     tasks: Tasks
     clock: Clock

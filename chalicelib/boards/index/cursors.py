@@ -1,4 +1,4 @@
-"""Cursors. One holds a sort key, so it stays put while the board moves, and is tied to its ranking."""
+"""Page cursors. A cursor holds a sort key, so it keeps its place while ranks change. It works on one ranking only."""
 
 import base64
 from hashlib import blake2b

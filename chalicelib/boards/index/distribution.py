@@ -15,23 +15,23 @@ class Bucket(NamedTuple):
     players: int
 
 
-class Spread(NamedTuple):
-    """Lowest scores first. Of an archive, the buckets hold only the entries that it keeps."""
+class ScoreDistribution(NamedTuple):
+    """Lowest scores first. For an archived ranking, the buckets hold only the entries that the archive keeps."""
 
     buckets: list[Bucket]
     total: int
     exact: bool = True
 
 
-def spread_of(opened: OpenRanking, most_buckets: int) -> Spread:
-    """A score that lands meanwhile beyond either end counts in the bucket at that end."""
+def distribution_of(opened: OpenRanking, most_buckets: int) -> ScoreDistribution:
+    """If a score beyond either end arrives during the count, it goes in the bucket at that end."""
     ordering, view = opened.board.ordering, opened.view
     first = view.window(0, 0, 1, with_metadata=False)
     last = view.window(b"\xff" * (ordering.head_width + 1), 1, 0, with_metadata=False)
     assert first is not None and last is not None  # Only a player can be absent.
     scores = [ordering.score(key) for key in (*first.keys, *last.keys)]
     if not scores:
-        return Spread([], first.total)
+        return ScoreDistribution([], first.total)
 
     starts = _starts(min(scores), max(scores), most_buckets)
     ascending = opened.board.settings.order is Order.ASC
@@ -39,16 +39,16 @@ def spread_of(opened: OpenRanking, most_buckets: int) -> Spread:
     edges = list(starts[1:]) if ascending else [start - 1 for start in reversed(starts[1:])]
     counts = view.count_before([ordering.tie([edge]) for edge in edges])
     kept = counts.total if last.kept is None else last.kept
-    # Estimates need not rise from one edge to the next, and no bucket may hold fewer than none.
+    # Estimates can fall from one edge to the next. A running maximum keeps buckets from going negative.
     ahead = accumulate((min(before, kept) for before in (0, *counts.before, kept)), max)
     best_first = [upper - lower for lower, upper in pairwise(ahead)]
     sizes = zip(starts, best_first if ascending else reversed(best_first), strict=True)
     buckets = [Bucket(start, start + starts.step - 1, players) for start, players in sizes]
-    return Spread(buckets, counts.total, exact=not any(counts.margins))
+    return ScoreDistribution(buckets, counts.total, exact=not any(counts.margins))
 
 
 def _starts(lowest: int, highest: int, most_buckets: int) -> range:
-    """Multiples of a round width, so that the buckets hold still while the ranking moves.
+    """Multiples of a round width, so that the buckets stay the same while scores change.
 
     Scores on both sides of zero need two buckets at any width.
     """

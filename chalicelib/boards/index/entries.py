@@ -17,7 +17,7 @@ _NO_PROFILE = Profile()
 
 
 class Entry(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
-    """Spelled as on the wire: a page has a thousand, and they go to HTTP and sockets alike."""
+    """This is also the wire type, for HTTP and sockets, so that a page of a thousand entries is not converted."""
 
     rank: int
     player_id: str
@@ -47,7 +47,7 @@ def mark_estimate(entry: Entry, margin: Margin | None) -> None:
 
 
 def ranks_of(ordering: Ordering, keys: Sequence[bytes], start: int = 0, first_rank: int = 1) -> Sequence[int]:
-    """For neighbouring keys in order, the first of which has `start` entries before it."""
+    """The ranks of consecutive keys. `start` is the number of entries before the first."""
     if ordering.ties is Ties.FIRST:
         return range(start + 1, start + 1 + len(keys))
     width, dense = ordering.tie_width, ordering.ties is Ties.DENSE
@@ -59,29 +59,27 @@ def ranks_of(ordering: Ordering, keys: Sequence[bytes], start: int = 0, first_ra
     return ranks
 
 
-class EntryMaker:
-    def __init__(self, players: PlayerStore) -> None:
-        self._players = players
-
-    def entries(
-        self, board: Board, keys: Sequence[bytes], ranks: Sequence[int], standings: Sequence[bytes] = ()
-    ) -> list[Entry]:
-        """Metadata is shown if `standings`, one for each key, are given."""
-        ordering, decimals = board.ordering, board.settings.decimals
-        player_ids = [ordering.player(key) for key in keys]
-        entries = []
-        for key, rank, player_id, found in zip(
-            keys, ranks, player_ids, self._players.profiles(player_ids), strict=True
-        ):
-            profile, score = found or _NO_PROFILE, unscale(ordering.score(key), decimals)
-            text = text_if_beyond_double(score)
-            entries.append(
-                Entry(rank, player_id, profile.name, profile.avatar_url, score, text, profile.country)
-            )
-        if board.settings.subscores:
-            for entry, key in zip(entries, keys, strict=True):
-                entry.subscores = [unscale(value, decimals) for value in ordering.values(key)[1:]]
-        for entry, standing in zip(entries, standings, strict=False):
-            if metadata := ordering.metadata(standing):
-                entry.metadata = msgspec.Raw(metadata)
-        return entries
+def entries_of(
+    players: PlayerStore,
+    board: Board,
+    keys: Sequence[bytes],
+    ranks: Sequence[int],
+    standings: Sequence[bytes] = (),
+) -> list[Entry]:
+    """Metadata is shown if `standings`, one for each key, are given."""
+    ordering, decimals = board.ordering, board.settings.decimals
+    player_ids = [ordering.player(key) for key in keys]
+    entries = []
+    for key, rank, player_id, found in zip(
+        keys, ranks, player_ids, players.profiles(player_ids), strict=True
+    ):
+        profile, score = found or _NO_PROFILE, unscale(ordering.score(key), decimals)
+        text = text_if_beyond_double(score)
+        entries.append(Entry(rank, player_id, profile.name, profile.avatar_url, score, text, profile.country))
+    if board.settings.subscores:
+        for entry, key in zip(entries, keys, strict=True):
+            entry.subscores = [unscale(value, decimals) for value in ordering.values(key)[1:]]
+    for entry, standing in zip(entries, standings, strict=False):
+        if metadata := ordering.metadata(standing):
+            entry.metadata = msgspec.Raw(metadata)
+    return entries

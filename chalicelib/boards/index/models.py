@@ -32,7 +32,7 @@ class Window:
     # How many entries come before `keys`.
     start: int
     keys: list[bytes]
-    # Entries, and distinct ties, that rank strictly ahead of the first key. The latter for dense ranks only.
+    # How many entries rank strictly ahead of the first key and, for dense ranks, how many distinct scores.
     ahead: int
     distinct_ahead: int
     # One for each key, or none when no metadata is wanted or the board has none.
@@ -63,13 +63,13 @@ class RankingView(Protocol):
         """Up to `before` entries ahead of the point and `after` from it on. `None` for an absent player."""
 
     def standings(self, player_ids: Sequence[str]) -> dict[str, bytes]:
-        """Of those who are in the ranking."""
+        """Leaves out the players who are not in the ranking."""
 
     def places(self, player_ids: Sequence[str]) -> tuple[int, dict[str, Place]]:
         """The total, and the places of those who are in the ranking."""
 
     def count_before(self, keys: Sequence[bytes]) -> Counts:
-        """A key may be cut short, to count what is strictly ahead of a tie."""
+        """Pass only the tie part of a key to count the entries that are strictly ahead of that tie."""
 
     def left_out(self, player_id: str) -> bool:
         """Whether the player is ranked, but below the depth that an archive keeps."""
@@ -96,18 +96,18 @@ class Applied:
 
 @dataclass(frozen=True)
 class PlayerState:
-    """All that a shard should hold of one player. `None` removes."""
+    """Everything that a shard should hold for one player. A value of `None` is removed from the shard."""
 
     player_id: str
     player: Player
     standings: dict[Ranking, bytes | None]
-    marks: dict[str, IdempotencyRecord | None]
+    idempotency_records: dict[str, IdempotencyRecord | None]
     retracted: dict[str, bool]
 
 
 @dataclass(frozen=True)
 class RankingChange:
-    """Told to listeners at least once, after the ledger and Redis have it. Sealed rankings are named, not changed."""
+    """Listeners get this at least once, after the ledger and Redis are written. It can name sealed rankings."""
 
     board: Board
     submissions: Sequence[Submission] = ()

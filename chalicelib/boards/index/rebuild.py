@@ -1,7 +1,7 @@
 """Rebuilds a board's rankings from its ledger, into a new layout, while writes go on.
 
 The new layout is registered first. So every score is either in the ledger when the scan reaches it, or is fanned
-out to both layouts. The scan runs in pieces, side by side, and readers move over when all of them are done.
+out to both layouts. The scan runs as several tasks in parallel, called pieces. Readers switch when all are done.
 """
 
 from contextlib import suppress
@@ -60,9 +60,8 @@ class Rebuilder:
             self._finish(board)
 
     def share_done(self, layout: Layout) -> float:
-        return sum(piece.partitions_done for piece in self.progress.all(layout).values()) / len(
-            self.ledger.partitions
-        )
+        done = sum(piece.partitions_done for piece in self.progress.all(layout).values())
+        return done / len(self.ledger.partitions)
 
     def rebuild_piece(self, task: RebuildPiece) -> Steps:
         # If Redis is lost again, `CheckBoard` starts another rebuild.
@@ -100,7 +99,7 @@ class Rebuilder:
     def _load_page(
         self, board: Board, layout: Layout, partition: int, after: str | None
     ) -> tuple[Board, str | None]:
-        """Returns the board as it now is, and where the partition's next page starts."""
+        """Returns the latest board, and where the partition's next page starts."""
 
         def load(current: Board) -> tuple[Board, str | None]:
             if layout not in current.layouts:
@@ -108,7 +107,7 @@ class Rebuilder:
             watch = self.recomputer.writer.watch(current, layout, bulk=True)
             histories, following = self.ledger.scan(current, partition, after, ITEMS_PER_STEP)
             changed_meanwhile = self.recomputer.store(current, layout, watch, histories)
-            self.recomputer.in_layout(current, layout, changed_meanwhile)
+            self.recomputer.recompute_layout(current, layout, changed_meanwhile)
             return current, following
 
         return self.catalog.retry_if_stale(board, load)

@@ -1,4 +1,4 @@
-"""Reading rankings, with their access rules. Every transport comes through here."""
+"""Reading rankings, with their access rules. HTTP routes and sockets both use this."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from chalicelib.amounts import scale
 from chalicelib.auth.models import Caller
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.cursors import Cursor, foreign_cursor
-from chalicelib.boards.index.entries import Entry, EntryMaker, mark_estimate, ranks_of
+from chalicelib.boards.index.entries import Entry, entries_of, mark_estimate, ranks_of
 from chalicelib.boards.index.models import Place, RankingView, Window
 from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.index.store.shards import Shards
@@ -19,6 +19,7 @@ from chalicelib.boards.model.rankings import Ranking, is_archived, ranking_to_re
 from chalicelib.boards.model.sort_key import Ties
 from chalicelib.clock import Clock
 from chalicelib.errors import InvalidInput, NotFound, quoted
+from chalicelib.players.store import PlayerStore
 
 T = TypeVar("T")
 
@@ -63,7 +64,7 @@ class RankingReader:
     shards: Shards
     live: LiveViews
     archived: Callable[[Board, Ranking], RankingView]
-    entries: EntryMaker
+    players: PlayerStore
     clock: Clock
 
     def read(self, caller: Caller, selection: Selection, work: Callable[[OpenRanking], T]) -> T:
@@ -93,7 +94,7 @@ class RankingReader:
         return self.read(caller, selection, page)
 
     def from_cursor(self, caller: Caller, selection: Selection, limit: int, cursor: Cursor) -> Page:
-        """Paging goes on in the cursor's period, also once a new one has begun."""
+        """Paging continues in the cursor's period, even after a new period has begun."""
 
         def page(opened: OpenRanking) -> Page:
             cursor.require_ranking(opened.board, opened.ranking)
@@ -130,7 +131,7 @@ class RankingReader:
         return self.read(caller, selection, position)
 
     def standings(self, caller: Caller, selection: Selection, player_ids: Sequence[str]) -> Page:
-        """Those of the players who are ranked, best first, with their ranks in the whole ranking."""
+        """The given players who are ranked, best first, with their ranks in the whole ranking."""
 
         def page(opened: OpenRanking) -> Page:
             ordering = opened.board.ordering
@@ -138,7 +139,8 @@ class RankingReader:
             found = sorted(
                 (ordering.key(player_id, place.standing), place) for player_id, place in places.items()
             )
-            entries = self.entries.entries(
+            entries = entries_of(
+                self.players,
                 opened.board,
                 [key for key, _ in found],
                 [ordering.rank(place.ahead, place.distinct_ahead) for _, place in found],
@@ -177,7 +179,7 @@ class RankingReader:
         ranks = ranks_of(
             ordering, window.keys, window.start, ordering.rank(window.ahead, window.distinct_ahead)
         )
-        entries = self.entries.entries(opened.board, window.keys, ranks, window.standings)
+        entries = entries_of(self.players, opened.board, window.keys, ranks, window.standings)
         if window.start_margin or window.ahead_margin:
             first_tie = window.keys[0][: ordering.rank_width] if window.keys else b""
             for entry, key in zip(entries, window.keys, strict=True):

@@ -1,8 +1,8 @@
 """Compares a board's rankings in Redis with its ledger, and names the differences. It changes nothing.
 
 The first pass goes through the ledger and looks each player up in Redis. The second goes through those
-rankings that hold more entries than the first pass found, to name the strays. Both stop when time is short,
-and go on from a `VerifyCursor`.
+rankings that hold more entries than the first pass found, to name the extra ones. Both stop when time is
+short, and continue from a `VerifyCursor`.
 """
 
 from collections import defaultdict
@@ -49,9 +49,9 @@ class VerifyCursor(msgspec.Struct):
 
 @dataclass
 class Findings:
-    """`checkpoint` is `None` once the whole board has been compared."""
+    """`cursor` is `None` once the whole board has been compared."""
 
-    checkpoint: VerifyCursor | None
+    cursor: VerifyCursor | None
     players: int = 0
     differences: list[Difference] = field(default_factory=list)
 
@@ -64,12 +64,12 @@ class BoardVerifier:
     views: LiveViews
     clock: Clock
 
-    def verify(self, board: Board, checkpoint: VerifyCursor) -> Findings:
-        findings, deadline = Findings(checkpoint), self.clock.wall() + _TIME_ALLOWED
-        for _ in self._steps(board, checkpoint, findings):
+    def verify(self, board: Board, cursor: VerifyCursor) -> Findings:
+        findings, deadline = Findings(cursor), self.clock.wall() + _TIME_ALLOWED
+        for _ in self._steps(board, cursor, findings):
             if self.clock.wall() > deadline or len(findings.differences) >= MOST_DIFFERENCES:
                 return findings
-        findings.checkpoint = None
+        findings.cursor = None
         return findings
 
     def _steps(self, board: Board, at: VerifyCursor, findings: Findings) -> Iterator[None]:
@@ -91,7 +91,7 @@ class BoardVerifier:
             if view.count_before([]).total == at.accounted.get(ranking.name, 0):
                 continue
             while (window := view.window(at.key, 0, _ENTRIES_PER_STEP, False)) and window.keys:
-                findings.differences += self._strays(board, ranking, window.keys)
+                findings.differences += self._extra_entries(board, ranking, window.keys)
                 at.key = window.keys[-1] + b"\0"
                 yield
 
@@ -121,8 +121,8 @@ class BoardVerifier:
             ]
         return differences
 
-    def _strays(self, board: Board, ranking: Ranking, keys: list[bytes]) -> Iterator[Difference]:
-        """Entries that the first pass can't have seen: the ledger never put them here, or the hash disowns them."""
+    def _extra_entries(self, board: Board, ranking: Ranking, keys: list[bytes]) -> Iterator[Difference]:
+        """Entries that the first pass missed: the ledger has none in this ranking, or the standings hash disagrees."""
         ordering = board.ordering
         player_ids = [ordering.player(key) for key in keys]
         stored = self.views.open(board, ranking).standings(player_ids)

@@ -1,14 +1,13 @@
 """Gives each submission its verdict: counted, held for review, or refused."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from cachetools import TTLCache
 
 from chalicelib.amounts import LARGEST, SMALLEST, scale
 from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.ingest.models import Refusals, mark_refused
-from chalicelib.boards.ingest.outliers import fence
-from chalicelib.boards.ingest.store import RateMeter
+from chalicelib.boards.ingest.store import RateLimiter
 from chalicelib.boards.ingest.tickets import Tickets
 from chalicelib.boards.model.anti_cheat import AntiCheat, OutlierRule, TicketRule
 from chalicelib.boards.model.board import Board
@@ -24,12 +23,12 @@ _NO_RULES = AntiCheat()
 class AntiCheatChecks:
     """Both methods set verdicts, and return the refusals by position. Messages never reveal a limit."""
 
-    def __init__(self, views: LiveViews, meter: RateMeter, tickets: Tickets, clock: Clock) -> None:
+    def __init__(self, views: LiveViews, limiter: RateLimiter, tickets: Tickets, clock: Clock) -> None:
         self._views = views
-        self._meter = meter
+        self._limiter = limiter
         self._tickets = tickets
         # Finding a quantile in a tail takes many DynamoDB queries, and a board that large moves slowly.
-        self._tail_fences: TTLCache[tuple[str, int], int] = clock.cache(seconds=10, size=256)
+        self._tail_thresholds: TTLCache[tuple[str, int], int] = clock.cache(seconds=10, size=256)
 
     def without_redis(self, board: Board, rules: AntiCheat, submissions: Sequence[Submission]) -> Refusals:
         """Checks bounds and tickets."""
@@ -43,12 +42,12 @@ class AntiCheatChecks:
     ) -> Refusals:
         """The checks that ask Redis. Nothing is recorded unless all of them could run.
 
-        `late` scores come through the queue in any order, so a jump may be only a step that is missing: it is held.
+        `late` scores arrive in any order, so a jump may only mean that an earlier score is still queued. It is held.
         """
         rules = board.settings.anti_cheat or _NO_RULES
         refusals: Refusals = {}
         if rules.max_per_hour:
-            for position, wait in enumerate(self._meter.take(board, submissions, rules.max_per_hour)):
+            for position, wait in enumerate(self._limiter.take(board, submissions, rules.max_per_hour)):
                 if wait:
                     message = "The player has sent too many scores in the last hour"
                     refusals[position] = TooManyRequests(message, retry_after=wait, code="rate_limited")
@@ -63,9 +62,9 @@ class AntiCheatChecks:
             return RuleViolation(
                 "score is outside the board's bounds", field="score", code="score_out_of_bounds"
             )
-        return self._ticket_fault(board, rules.tickets, submission) if rules.tickets else None
+        return self._ticket_refusal(board, rules.tickets, submission) if rules.tickets else None
 
-    def _ticket_fault(self, board: Board, rule: TicketRule, submission: Submission) -> Refusal | None:
+    def _ticket_refusal(self, board: Board, rule: TicketRule, submission: Submission) -> Refusal | None:
         if submission.ticket is None:
             code, message = "ticket_required", "This board needs a play ticket with each score"
         elif (issued_at := self._tickets.issued_at(board, submission.player_id, submission.ticket)) is None:
@@ -86,23 +85,29 @@ class AntiCheatChecks:
         refusals: Refusals,
         late: bool,
     ) -> None:
-        """Standings are carried along the batch, so that it is judged as its scores would be one by one."""
+        """Each score is compared with the standing after the batch's earlier scores, as if they came one by one."""
         ordering, summing = board.ordering, board.settings.operator is Operator.SUM
         sign = 1 if board.settings.order is Order.DESC else -1
         max_jump = rules.max_jump and scale(rules.max_jump, board.settings.decimals, "maxJump")
         standings = self._views.open(board, GLOBAL_ALLTIME).standings(
             list({s.player_id for s in submissions})
         )
-        highest_usual = self._fence(board, rules.outliers, sign) if rules.outliers else None
-        judged: set[tuple[str, str]] = set()
+        threshold = self._threshold(board, rules.outliers, sign) if rules.outliers else None
+        checked: set[tuple[str, str]] = set()
         for position, submission in enumerate(submissions):
             identity = (submission.player_id, submission.submission_id)
-            if position in refusals or submission.verdict is not Verdict.COUNTED or identity in judged:
+            if position in refusals or submission.verdict is not Verdict.COUNTED or identity in checked:
                 continue
             old, new = standings.get(submission.player_id), submission.standing(ordering)
             new = new if old is None else ordering.merge(old, new)
-            merit = sign * submission.values[0]
-            gain = merit if summing else None if old is None else merit - sign * ordering.score(old)
+            signed_score = sign * submission.values[0]
+            gain = (
+                signed_score
+                if summing
+                else None
+                if old is None
+                else signed_score - sign * ordering.score(old)
+            )
             too_far = bool(max_jump and gain is not None and gain > max_jump)
             if summing and _leaves_64_bits(ordering.values(new), submission.values):
                 message = "score would take the player's total beyond 64 bits"
@@ -111,35 +116,49 @@ class AntiCheatChecks:
                 message = "score is too far beyond the player's standing"
                 refusals[position] = RuleViolation(message, field="score", code="jump_too_large")
             elif too_far or (
-                highest_usual is not None and merit > highest_usual and (gain is None or gain > 0)
+                threshold is not None and signed_score > threshold and (gain is None or gain > 0)
             ):
-                submission.verdict, submission.reason = (
-                    Verdict.HELD,
-                    "jump_too_large" if too_far else "outlier",
-                )
-                judged.add(identity)
+                submission.verdict = Verdict.HELD
+                submission.reason = "jump_too_large" if too_far else "outlier"
+                checked.add(identity)
             else:
                 standings[submission.player_id] = new
-                judged.add(identity)
+                checked.add(identity)
 
-    def _fence(self, board: Board, rule: OutlierRule, sign: int) -> int | None:
+    def _threshold(self, board: Board, rule: OutlierRule, sign: int) -> int | None:
         key = (board.uid, board.revision)
-        if (recent := self._tail_fences.get(key)) is not None:
+        if (recent := self._tail_thresholds.get(key)) is not None:
             return recent
         view = self._views.open(board, GLOBAL_ALLTIME)
 
-        def merit_at(offset: int) -> int:
+        def score_at(offset: int) -> int:
             window = view.window(offset, 1, 1, with_metadata=False)
             return sign * board.ordering.score(window.keys[-1]) if window and window.keys else 0
 
-        highest_usual = fence(rule, view.count_before([]).total, merit_at)
-        if board.live.hot_limit and highest_usual is not None:
-            self._tail_fences[key] = highest_usual
-        return highest_usual
+        threshold = outlier_threshold(rule, view.count_before([]).total, score_at)
+        if board.live.hot_limit and threshold is not None:
+            self._tail_thresholds[key] = threshold
+        return threshold
+
+
+def outlier_threshold(rule: OutlierRule, total: int, score_at: Callable[[int], int]) -> int | None:
+    """The best score that is not held, signed so that more is better. `None` on a small board.
+
+        threshold = q99 + tolerance × (q99 − q90)
+
+    q99 and q90 are the scores 1% and 10% of the way down the ranking. Cheats would distort a mean and a deviation,
+    so it uses quantiles. Scores are rarely symmetric, so it uses those near the top.
+    """
+    if total < rule.min_players:
+        return None
+    top = score_at(total // 100)
+    # If the top tenth is all tied, a wider part of the board is measured.
+    width = top - score_at(total // 10) or top - score_at(total // 2) or max(abs(top), 1)
+    return top + rule.tolerance * width
 
 
 def _leaves_64_bits(totals: Sequence[int], amounts: Sequence[int]) -> bool:
-    """A total that got out during an outage may still move back."""
+    """A total that overflowed during an outage may still take scores that bring it back."""
     pairs = zip(totals, amounts, strict=True)
     return any(
         (total > LARGEST and amount > 0) or (total < SMALLEST and amount < 0) for total, amount in pairs

@@ -1,7 +1,7 @@
-"""A score's way from the queue: into the ledger, then into every ranking that it belongs in.
+"""The queue's part of a submission: append it to the ledger, then apply it to every ranking that it belongs in.
 
-Messages come twice, late and out of order. Idempotency keys in Redis settle nearly all of that. Where they
-can't, the player is recomputed from the ledger.
+Messages can arrive twice, late and out of order. Idempotency keys in Redis catch nearly all repeats. When they
+can't tell, the player is recomputed from the ledger.
 """
 
 import time
@@ -19,7 +19,7 @@ from chalicelib.boards.index.recompute import Recomputer
 from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
 from chalicelib.boards.ingest.models import ScoreBatch
-from chalicelib.boards.ingest.store import InFlight, is_overdue
+from chalicelib.boards.ingest.store import InFlightBatches, is_overdue
 from chalicelib.boards.ingest.tasks import RequeueScores
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board, IncompleteBoard, Layout
@@ -59,20 +59,22 @@ class LedgerRecorder:
     seal_if_due: Callable[[Board], None]
 
     def record(self, board: Board, batches: Sequence[ScoreBatch]) -> list[Recorded]:
-        # Closing does not wait for a redriven dead letter, so it must find its period closed even on an idle board.
+        # A redriven dead letter is too late for its period, even if nothing has sealed that period yet.
         if any(is_overdue(batch.batch_id, self.clock.wall()) for batch in batches):
             self.seal_if_due(board)
         # Copies, because a batch that fails among others is tried again alone.
         arrived = [(replace(submission), batch) for batch in batches for submission in batch.submissions]
-        earlier = self.ledger.seen(board, [submission for submission, _ in arrived])
+        earlier = self.ledger.idempotency_records(board, [submission for submission, _ in arrived])
         records = self._check(
             board, [Recorded(*own, first) for own, first in zip(arrived, earlier, strict=True)]
         )
         self._assign_rankings(board, records)
-        # Ids are stored first. So an id that is not seen is certainly not in the ledger, nor in any rebuild.
+        # Idempotency records go first, so an id without one is certainly not in the ledger or in a rebuild.
         unseen = (record.submission for record in records if record.earlier is None)
-        self.ledger.note_seen(board, [s for s in unseen if s.may_repeat and s.verdict is not Verdict.REFUSED])
-        missing = self.ledger.lacking(
+        self.ledger.put_idempotency_records(
+            board, [s for s in unseen if s.may_repeat and s.verdict is not Verdict.REFUSED]
+        )
+        missing = self.ledger.missing(
             board, [record.submission for record in records if record.is_redelivered]
         )
         self.ledger.append(
@@ -86,7 +88,7 @@ class LedgerRecorder:
             self.tasks.send_due()
 
     def _check(self, board: Board, records: list[Recorded]) -> list[Recorded]:
-        """Runs the checks that the handler could not. Leaves out the scores that must wait for a rebuild."""
+        """Runs the checks that the request could not. Leaves out the scores that must wait for a rebuild."""
         for record in records:
             if record.earlier and record.is_redelivered:
                 record.submission.verdict = record.earlier.verdict
@@ -136,7 +138,7 @@ class FanOut:
     players: PlayerStore
     writer: RankingWriter
     recomputer: Recomputer
-    in_flight: InFlight
+    in_flight: InFlightBatches
     listener: RankingListener
 
     def process(self, batches: Sequence[ScoreBatch]) -> None:
@@ -149,7 +151,7 @@ class FanOut:
 
     def _process(self, name: str, uid: str, batches: Sequence[ScoreBatch]) -> None:
         records = self.recorder.record(self.catalog.consistent(name, uid), batches)
-        # Read after the ledger is written. A rebuild or a ban that these reads miss will find the scores there.
+        # Read after writing the ledger. A rebuild or ban that starts after these reads finds the scores there.
         board = self.catalog.consistent(name, uid)
         players = self.players.cached({record.submission.player_id for record in records})
         to_recompute: set[str] = set()

@@ -32,7 +32,7 @@ class ScoreBatch(Message, frozen=True, tag="scores"):
     batch_id: str
     board: str
     uid: str
-    # Those that the board kept when it accepted the scores.
+    # The board's periods at the time when the scores were accepted.
     periods: tuple[Period, ...]
     submissions: list[Submission]
     # False when Redis could not be asked. The fan-out then runs the checks.

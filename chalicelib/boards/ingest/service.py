@@ -1,6 +1,6 @@
-"""A score's way through a request: validate it, enqueue it, rank it all-time, reply.
+"""The request's part of a submission: validate the score, enqueue it, rank it all-time, and reply.
 
-Once SQS has the score, it is safe. Whatever fails after that only makes the reply a 202.
+Once SQS has the score, it is safe. If a later step fails, the reply is a 202 and the fan-out ranks the score.
 """
 
 import secrets
@@ -18,7 +18,7 @@ from chalicelib.boards.index.models import Place
 from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ingest.models import BatchSubmitResult, ScoreBatch, ScoreRequest, SubmitResult
-from chalicelib.boards.ingest.store import InFlight
+from chalicelib.boards.ingest.store import InFlightBatches
 from chalicelib.boards.ingest.validation import Admission, Admitted
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
@@ -26,7 +26,7 @@ from chalicelib.boards.model.submission import Verdict
 from chalicelib.clock import Clock
 from chalicelib.errors import NotFound, RedisUnavailable, Unavailable
 
-# A message then fits SQS, even with every other field at its longest and every character escaped.
+# With these limits a message fits SQS, even if every field is at its longest and every character is escaped.
 _METADATA_PER_MESSAGE = 60_000
 _SUBMISSIONS_PER_MESSAGE = 500
 
@@ -36,7 +36,7 @@ class ScoreSubmitter:
     catalog: Catalog
     admission: Admission
     queues: Queues
-    in_flight: InFlight
+    in_flight: InFlightBatches
     writer: RankingWriter
     views: LiveViews
     clock: Clock
@@ -45,7 +45,7 @@ class ScoreSubmitter:
         admitted = self._admit(caller, request.board, {0: request}, self.clock.now())
         board, before, can_rank = admitted.board, None, admitted.checked
         if can_rank and not admitted.refusals:
-            try:  # Before the score is queued, because the fan-out can be quicker than this function.
+            try:  # Read the old rank before queueing, because the fan-out may rank the score first.
                 before = self._place(board, request.player_id)
             except Unavailable:
                 can_rank = False
@@ -89,7 +89,7 @@ class ScoreSubmitter:
                 try:
                     self.in_flight.add(own)
                 except RedisUnavailable:
-                    self.catalog.note_untracked(admitted.board)
+                    self.catalog.record_untracked(admitted.board)
         try:
             self.queues.send(Queue.SCORES, batches)
         except Unavailable:

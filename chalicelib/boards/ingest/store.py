@@ -12,13 +12,15 @@ from chalicelib.boards.model.submission import Submission, idempotency_key
 from chalicelib.clock import MINUTE, Clock
 from chalicelib.players.models import DIGEST_BYTES
 
-# Longer than SQS goes on retrying a failing message. A batch that is still missing is a dead letter.
+# Longer than SQS retries a failing message. A batch that has not arrived by then is a dead letter.
 DELIVERY_TIME = 35 * MINUTE
+
+_RATE_LIMIT = Script(Path(__file__).parent / "lua/rate_limit.lua")
 
 
 @dataclass
-class InFlight:
-    """A board's batches that are queued and not yet fanned out. SQS can't say, so closing asks here."""
+class InFlightBatches:
+    """A board's batches that are queued and not yet fanned out. A period does not close until they have arrived."""
 
     redis: RedisClient
     clock: Clock
@@ -54,26 +56,21 @@ def _key(uid: str) -> str:
     return f"{KEY_PREFIX}in-flight:{uid}"
 
 
-_METER = Script(Path(__file__).parent / "lua/meter.lua")
-
-
-class RateMeter:
-    def __init__(self, redis: RedisClient) -> None:
-        self._redis = redis
+@dataclass
+class RateLimiter:
+    redis: RedisClient
 
     def take(self, board: Board, submissions: Sequence[Submission], limit: int) -> list[int]:
         """For each submission 0 if it is within the limit, else the seconds until there is room."""
         positions: dict[bytes, list[int]] = defaultdict(list)
         arguments: dict[bytes, list[Argument]] = defaultdict(lambda: [limit])
         for position, submission in enumerate(submissions):
-            mark = idempotency_key(submission.player_id, submission.submission_id)
-            positions[mark[:DIGEST_BYTES]].append(position)
-            arguments[mark[:DIGEST_BYTES]] += (
-                mark[DIGEST_BYTES:] + submission.fingerprint,
-                submission.accepted_at,
-            )
-        replies = self._redis.run_all(
-            [(_METER, [f"{KEY_PREFIX}rate:{board.uid}:{d.hex()}"], arguments[d]) for d in positions]
+            key = idempotency_key(submission.player_id, submission.submission_id)
+            player, id_hash = key[:DIGEST_BYTES], key[DIGEST_BYTES:]
+            positions[player].append(position)
+            arguments[player] += (id_hash + submission.fingerprint, submission.accepted_at)
+        replies = self.redis.run_all(
+            [(_RATE_LIMIT, [f"{KEY_PREFIX}rate:{board.uid}:{d.hex()}"], arguments[d]) for d in positions]
         )
         waits = [0] * len(submissions)
         for own, reply in zip(positions.values(), replies, strict=True):

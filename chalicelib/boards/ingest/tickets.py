@@ -1,7 +1,7 @@
 """Play tickets: signed proof of when a player began a game on a board.
 
-A ticket fixes its score's submission id. That is what makes it good for one score, durably and with no
-store of its own.
+A ticket determines its score's submission id. An id counts once, so a ticket is good for one score, and tickets
+need not be stored.
 """
 
 import hashlib
@@ -9,6 +9,7 @@ import hmac
 import re
 import secrets
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from chalicelib.boards.model.board import Board
 from chalicelib.text import SEPARATOR
@@ -22,9 +23,9 @@ def ticket_submission_id(ticket: str) -> str:
     return "ticket-" + hashlib.blake2b(ticket.encode(), digest_size=12).hexdigest()
 
 
+@dataclass
 class Tickets:
-    def __init__(self, secret: Callable[[], str]) -> None:
-        self._secret = secret
+    secret: Callable[[], str]
 
     def issue(self, board: Board, player_id: str, now: int) -> str:
         content = f"{now:016x}{secrets.token_hex(8)}"
@@ -39,4 +40,4 @@ class Tickets:
 
     def _signature(self, board: Board, player_id: str, content: str) -> str:
         signed = SEPARATOR.join(("ticket", board.uid, player_id, content))
-        return hmac.new(self._secret().encode(), signed.encode(), "sha256").hexdigest()[:32]
+        return hmac.new(self.secret().encode(), signed.encode(), "sha256").hexdigest()[:32]

@@ -17,7 +17,7 @@ from chalicelib.boards.ingest.tickets import ticket_submission_id
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board, IncompleteBoard
 from chalicelib.boards.model.settings import MAX_REGIONS, Writers
-from chalicelib.boards.model.sort_key import PLACE_BITS, Operator
+from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Operator
 from chalicelib.boards.model.submission import (
     IdempotencyRecord,
     Submission,
@@ -56,7 +56,7 @@ class ScoreValidator:
     def allows(self, region: str) -> bool:
         return self._regions is None or region in self._regions
 
-    def validate(self, request: ScoreRequest, place: int) -> Submission:
+    def validate(self, request: ScoreRequest, index: int) -> Submission:
         if not self._caller.has_key:
             self._check_player_may_send(request)
         values = self._values(request)
@@ -71,9 +71,9 @@ class ScoreValidator:
         fingerprint = fingerprint_of(values, request.region, request.metadata, request.achieved_at)
         return Submission(
             request.player_id,
-            chosen_id or generated_id(self._request_token, place, fingerprint),
+            chosen_id or generated_id(self._request_token, index, fingerprint),
             values,
-            self._now << PLACE_BITS | place,
+            self._now << BATCH_INDEX_BITS | index,
             fingerprint if chosen_id else b"",
             request.achieved_at,
             request.region,
@@ -130,12 +130,12 @@ class ScoreValidator:
 
 @dataclass
 class Admitted:
-    """The maps are by place in the request. A score that screening refused is a submission too: it is audited."""
+    """Keyed by index in the request. A score refused by a ban or anti-cheat is queued too, for the audit trail."""
 
     board: Board
     submissions: dict[int, Submission] = field(default_factory=dict)
     refusals: Refusals = field(default_factory=dict)
-    # Those that came back under the id generated for them. It was given out only once they were journaled.
+    # Retries that carry an id that we generated. Such an id is given out only after its score is queued.
     stored_before: dict[int, Submission] = field(default_factory=dict)
     # False when Redis could not be asked.
     checked: bool = True
@@ -151,94 +151,93 @@ class Admission:
 
     def admit(self, board: Board, caller: Caller, requests: Mapping[int, ScoreRequest], now: int) -> Admitted:
         admitted, validator = Admitted(board), ScoreValidator(board, caller, now)
-        for place, request in requests.items():
+        for index, request in requests.items():
             try:
-                submission = validator.validate(request, place)
+                submission = validator.validate(request, index)
             except Refusal as refusal:
-                admitted.refusals[place] = refusal
+                admitted.refusals[index] = refusal
                 continue
             generated_for = fingerprint_in(request.submission_id) if request.submission_id else None
             if generated_for is None:
-                admitted.submissions[place] = submission
+                admitted.submissions[index] = submission
             elif generated_for == submission.fingerprint:
-                admitted.stored_before[place] = submission
+                admitted.stored_before[index] = submission
             else:
-                admitted.refusals[place] = _used_for_another(submission)
+                admitted.refusals[index] = _used_for_another(submission)
         if admitted.submissions:
             players = self.players.cached({s.player_id for s in admitted.submissions.values()})
-            self._settle_regions(admitted, validator, players)
-            self._screen(admitted, players)
+            self._assign_regions(admitted, validator, players)
+            self._check_bans_cheats_and_repeats(admitted, players)
         return admitted
 
-    def _settle_regions(
+    def _assign_regions(
         self, admitted: Admitted, validator: ScoreValidator, players: Mapping[str, Player]
     ) -> None:
-        """A profile's region applies where the board takes it. A region that was sent has to fit."""
+        """If the board can't take a region, one from a profile is dropped, and one from the request is refused."""
         from_profile = set()
-        for place, submission in admitted.submissions.items():
+        for index, submission in admitted.submissions.items():
             profile = players[submission.player_id].profile
             if submission.region is None and profile and profile.region and validator.allows(profile.region):
                 submission.region = profile.region
-                from_profile.add(place)
+                from_profile.add(index)
         wanted = dict.fromkeys(s.region for s in admitted.submissions.values() if s.region)
-        admitted.board = self.catalog.note_use(admitted.board, wanted)
+        admitted.board = self.catalog.record_use(admitted.board, wanted)
         no_room = wanted.keys() - admitted.board.regions_in_use if wanted else ()
-        for place in [place for place, s in admitted.submissions.items() if s.region in no_room]:
-            if place in from_profile:
-                admitted.submissions[place].region = None
+        for index in [index for index, s in admitted.submissions.items() if s.region in no_room]:
+            if index in from_profile:
+                admitted.submissions[index].region = None
             else:
-                del admitted.submissions[place]
+                del admitted.submissions[index]
                 message = f"The board already has {MAX_REGIONS} regions"
-                admitted.refusals[place] = RuleViolation(message, field="region", code="too_many_regions")
+                admitted.refusals[index] = RuleViolation(message, field="region", code="too_many_regions")
 
-    def _screen(self, admitted: Admitted, players: Mapping[str, Player]) -> None:
-        board, places, submissions = (
-            admitted.board,
-            list(admitted.submissions),
-            list(admitted.submissions.values()),
-        )
-        rules = board.settings.anti_cheat
+    def _check_bans_cheats_and_repeats(self, admitted: Admitted, players: Mapping[str, Player]) -> None:
+        board, rules = admitted.board, admitted.board.settings.anti_cheat
+        indexes, submissions = list(admitted.submissions), list(admitted.submissions.values())
         refused = self.checks.without_redis(board, rules, submissions) if rules else {}
         if banned := [position for position, s in enumerate(submissions) if players[s.player_id].banned]:
             refusal = Forbidden("The player is banned", field="playerId", code="player_banned")
             refused |= mark_refused(submissions, dict.fromkeys(banned, refusal))
         try:
-            known = self._recall_for_screening(board, submissions)
+            known = self._records_for_jump_check(board, submissions)
             new = [position for position, first in enumerate(known) if first is None]
             if board.settings.checks_standings:
                 found = self.checks.against_board(board, [submissions[position] for position in new])
-                refused |= {new[index]: refusal for index, refusal in found.items()}
+                refused |= {new[among_new]: refusal for among_new, refusal in found.items()}
             reserved = self.writer.reserve(board, [submissions[position] for position in new])
             earlier = list(known)
             for position, first in zip(new, reserved, strict=True):
                 earlier[position] = first
         except (RedisUnavailable, IncompleteBoard):
             admitted.checked = False
-            earlier = self._recall_without_redis(board, submissions, refused)
+            earlier = self._records_without_redis(board, submissions, refused)
         for position, first in enumerate(earlier):
-            place = places[position]
+            index = indexes[position]
             if first is not None:
-                self._treat_as_retry(admitted, place, first)
+                self._treat_as_retry(admitted, index, first)
             elif position in refused:
-                admitted.refusals[place] = refused[position]
+                admitted.refusals[index] = refused[position]
 
-    def _recall_for_screening(
+    def _records_for_jump_check(
         self, board: Board, submissions: list[Submission]
     ) -> list[IdempotencyRecord | None]:
-        """A used id must not be screened as new: it would never count, yet be a step for the next jump."""
+        """A repeated id will not count, so the jump check must not measure the batch's later scores from it."""
         rules = board.settings.anti_cheat
         if rules is None or rules.max_jump is None:
             return [None] * len(submissions)
-        recent, older = self.writer.recall(board, submissions), self.ledger.seen(board, submissions)
+        recent = self.writer.idempotency_records(board, submissions)
+        older = self.ledger.idempotency_records(board, submissions)
         return [first or other for first, other in zip(recent, older, strict=True)]
 
-    def _recall_without_redis(
+    def _records_without_redis(
         self, board: Board, submissions: list[Submission], refused: Refusals
     ) -> list[IdempotencyRecord | None]:
-        earlier = self.ledger.seen(board, submissions)
+        earlier = self.ledger.idempotency_records(board, submissions)
         in_batch: dict[tuple[str, str], IdempotencyRecord] = {}
         for position, submission in enumerate(submissions):
-            if not submission.may_repeat:  # The fan-out will judge it, and must know it again if redelivered.
+            if (
+                not submission.may_repeat
+            ):  # So that the fan-out, which will check it, recognises a redelivery.
                 submission.fingerprint = fingerprint_of(submission.values)
             identity = (submission.player_id, submission.submission_id)
             earlier[position] = earlier[position] or in_batch.get(identity)
@@ -247,16 +246,16 @@ class Admission:
         return earlier
 
     @staticmethod
-    def _treat_as_retry(admitted: Admitted, place: int, first: IdempotencyRecord) -> None:
-        """A retry is journaled again, as the first try may have failed before that, but with the first's stamp."""
-        submission = admitted.submissions[place]
+    def _treat_as_retry(admitted: Admitted, index: int, first: IdempotencyRecord) -> None:
+        """A retry is queued again, with the first sequence number, because the first try may not have reached SQS."""
+        submission = admitted.submissions[index]
         if first.fingerprint == submission.fingerprint:
             submission.sequence, submission.region = first.sequence, first.region
             if submission.verdict is not first.verdict:
                 submission.verdict, submission.reason = first.verdict, None
         else:
-            del admitted.submissions[place]
-            admitted.refusals[place] = _used_for_another(submission)
+            del admitted.submissions[index]
+            admitted.refusals[index] = _used_for_another(submission)
 
 
 def _used_for_another(submission: Submission) -> Conflict:

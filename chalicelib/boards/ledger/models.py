@@ -1,4 +1,4 @@
-"""From everything that the ledger holds of a player to their standings. This defines what is right."""
+"""A player's history, and the standings that follow from it. This is the definition of a correct ranking."""
 
 from dataclasses import dataclass, field
 
@@ -18,7 +18,7 @@ class Outcome(Choice):
 
 
 class Decision(msgspec.Struct, frozen=True):
-    """An admin's word on one submission id. It is kept apart, so that no redelivery can overwrite it."""
+    """An admin's decision on one submission. It is a separate item, so that a redelivery can't overwrite it."""
 
     player_id: str
     submission_id: str
@@ -34,8 +34,8 @@ class PlayerHistory:
     submissions: list[Submission] = field(default_factory=list)
     decisions: dict[str, Decision] = field(default_factory=dict)
 
-    def firsts(self, player: Player) -> dict[str, Submission]:
-        """For each id, the submission that stands for it. A refusal does not use up its id."""
+    def first_by_id(self, player: Player) -> dict[str, Submission]:
+        """The first submission with each id, which is the one that counts. A refused one does not use up its id."""
         firsts: dict[str, Submission] = {}
         for submission in sorted(self.submissions, key=lambda submission: submission.sequence):
             if submission.verdict is not Verdict.REFUSED and submission.accepted_at > player.erased_at:
@@ -51,16 +51,16 @@ class PlayerHistory:
         return decision.outcome is Outcome.APPROVED if decision else first.verdict is Verdict.COUNTED
 
     def rankings(self) -> list[Ranking]:
-        """Global all-time is always one: a handler puts a score there before the ledger has it."""
+        """Always includes global all-time, because a request ranks a score there before the ledger has it."""
         named = (ranking for submission in self.submissions for ranking in submission.rankings)
         return list(dict.fromkeys((GLOBAL_ALLTIME, *named)))
 
     def standings(self, ordering: Ordering, player: Player) -> dict[Ranking, bytes | None]:
-        """Every ranking that the player could ever have been in; `None` where they must not be."""
+        """The standing in each ranking that the player has been in. `None` means that they must be removed from it."""
         standings: dict[Ranking, bytes | None] = dict.fromkeys(self.rankings())
         if player.banned:
             return standings
-        for first in self.firsts(player).values():
+        for first in self.first_by_id(player).values():
             if self.counts(first, player):
                 standing = first.standing(ordering)
                 for ranking in first.rankings:

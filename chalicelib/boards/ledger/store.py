@@ -8,8 +8,8 @@
     board ␟ uid ␟ "in-use"               partition                       nothing: the partition has items
 
 A board is spread over partitions by player, so a player's items and a board's players are both consistent
-queries. An index on the player's digest lists a player's boards. The "seen" items exist because one call can
-fetch a hundred known keys, but can't run a hundred queries.
+queries. An index on the player's digest lists a player's boards. Idempotency records are items of their own, so
+that one call can fetch a hundred of them by key.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,7 +32,7 @@ _SUBMISSION, _DECISION, _HELD, _IN_USE = "s", "d", "held", "in-use"
 _encode = msgspec.json.Encoder().encode
 _decode_submission = msgspec.json.Decoder(Submission).decode
 _decode_decision = msgspec.json.Decoder(Decision).decode
-_decode_seen = msgspec.json.Decoder(IdempotencyRecord).decode
+_decode_record = msgspec.json.Decoder(IdempotencyRecord).decode
 
 
 class Ledger:
@@ -43,7 +43,7 @@ class Ledger:
         self._listed: LRUCache[str, set[int]] = LRUCache(10_000)
 
     def partitions_in_use(self, board: Board) -> set[int]:
-        """So that a small board is rebuilt or verified with a few queries, and not one for each partition."""
+        """Lets a small board be rebuilt or verified with a few queries, and not one for each partition."""
         if not board.lists_partitions:
             return set(self.partitions)
         return {int(item["sk"]) for item in self._table.query(_pk(board.name, board.uid, _IN_USE))}
@@ -54,34 +54,37 @@ class Ledger:
         held = [(_held_key(board, s), s) for s in submissions if s.verdict is Verdict.HELD]
         self._table.put_many({"pk": pk, "sk": sk, "doc": _encode(s).decode()} for (pk, sk), s in held)
 
-    def lacking(self, board: Board, submissions: Sequence[Submission]) -> list[Submission]:
+    def missing(self, board: Board, submissions: Sequence[Submission]) -> list[Submission]:
         keys = [(_player_pk(board, s.player_id), _submission_sk(s)) for s in submissions]
         present = self._table.get_many(keys)
         return [submission for submission, key in zip(submissions, keys, strict=True) if key not in present]
 
     def held(self, board: Board, after: str | None, limit: int) -> list[tuple[str, Submission]]:
-        """Oldest first, each with the value of `after` that goes on from it."""
+        """Oldest first. Each comes with the cursor to pass as `after` to continue from it."""
         items = self._table.query(_pk(board.name, board.uid, _HELD), after=after, page_size=limit)
         return [(item["sk"], _decode_submission(item["doc"])) for item in islice(items, limit)]
 
-    def release(self, board: Board, submissions: Iterable[Submission]) -> None:
-        """Takes them off the list of held scores."""
+    def remove_from_held(self, board: Board, submissions: Iterable[Submission]) -> None:
         self._table.delete_many(_held_key(board, s) for s in submissions if s.verdict is Verdict.HELD)
 
-    def note_seen(self, board: Board, submissions: Iterable[Submission]) -> None:
-        keyed = ((_seen_key(board, submission), submission) for submission in submissions)
+    def put_idempotency_records(self, board: Board, submissions: Iterable[Submission]) -> None:
+        keyed = ((_record_key(board, submission), submission) for submission in submissions)
         self._table.put_many(
             {"pk": pk, "sk": sk, "doc": _encode(submission.idempotency_record()).decode()}
             for (pk, sk), submission in keyed
         )
 
-    def seen(self, board: Board, submissions: Sequence[Submission]) -> list[IdempotencyRecord | None]:
-        keys = [_seen_key(board, submission) if submission.may_repeat else None for submission in submissions]
+    def idempotency_records(
+        self, board: Board, submissions: Sequence[Submission]
+    ) -> list[IdempotencyRecord | None]:
+        keys = [
+            _record_key(board, submission) if submission.may_repeat else None for submission in submissions
+        ]
         items = self._table.get_many(key for key in keys if key)
-        return [_decode_seen(items[key]["doc"]) if key in items and key else None for key in keys]
+        return [_decode_record(items[key]["doc"]) if key in items and key else None for key in keys]
 
     def decide(self, board: Board, decision: Decision, replacing: Decision | None) -> bool:
-        """False if another decision than `replacing` has been stored meanwhile."""
+        """Stores the decision in place of `replacing`. Returns false if a different one was stored meanwhile."""
         self._list_partitions(board, [decision.player_id])
         item = _item(board, decision.player_id, _decision_sk(decision), decision)
         try:
@@ -99,7 +102,7 @@ class Ledger:
     def scan(
         self, board: Board, partition: int, after: str | None, items: int
     ) -> tuple[list[PlayerHistory], str | None]:
-        """Whole histories, of about `items` items in all, and where to go on (`None` at the partition's end)."""
+        """Whole histories with about `items` items in total, and the next cursor (`None` at the partition's end)."""
         histories: list[PlayerHistory] = []
         found = self._table.query(_pk(board.name, board.uid, partition), after=after, page_size=items + 1)
         for player_id, group in groupby(found, key=lambda item: item["sk"].partition(SEPARATOR)[0]):
@@ -111,15 +114,15 @@ class Ledger:
         return histories, None
 
     def boards_of(self, player_id: str) -> set[tuple[str, str]]:
-        """Names and uids. The index can lag, so whoever needs every board asks again later."""
+        """Each board's name and uid. The index can lag, so a caller that needs every board must ask again later."""
         items = self._table.query_index("by_player", "player", player_digest(player_id).hex())
         return {(name, uid) for name, uid, _ in (item["pk"].split(SEPARATOR) for item in items)}
 
     def remove(self, board: Board, removed: PlayerHistory, ids_kept: set[str]) -> None:
         pk = _player_pk(board, removed.player_id)
-        self.release(board, removed.submissions)
+        self.remove_from_held(board, removed.submissions)
         self._table.delete_many(
-            _seen_key(board, s) for s in removed.submissions if s.submission_id not in ids_kept
+            _record_key(board, s) for s in removed.submissions if s.submission_id not in ids_kept
         )
         self._table.delete_many((pk, _decision_sk(decision)) for decision in removed.decisions.values())
         self._table.delete_many((pk, _submission_sk(submission)) for submission in removed.submissions)
@@ -127,7 +130,7 @@ class Ledger:
     def purge(self, name: str, uid: str, partition: int) -> Iterator[None]:
         """Deletes a partition of a deleted board, and yields after each page."""
         lists = [_pk(name, uid, _HELD), _pk(name, uid, _IN_USE)] if partition == 0 else []
-        for pk in (_pk(name, uid, partition), _seen_pk(name, uid, partition), *lists):
+        for pk in (_pk(name, uid, partition), _records_pk(name, uid, partition), *lists):
             yield from self._table.delete_pages(pk)
 
     def _list_partitions(self, board: Board, player_ids: Iterable[str]) -> None:
@@ -163,7 +166,7 @@ def _item(board: Board, player_id: str, sk: str, content: msgspec.Struct) -> Ite
 
 
 def _submission_sk(submission: Submission) -> str:
-    # The verdict is in the key so that a message which is judged twice never overwrites what it first wrote.
+    # The verdict is in the key, so that a redelivery with another verdict does not overwrite the first item.
     verdict = "" if submission.verdict is Verdict.COUNTED else f"-{submission.verdict:d}"
     parts = (
         submission.player_id,
@@ -178,14 +181,14 @@ def _decision_sk(decision: Decision) -> str:
     return SEPARATOR.join((decision.player_id, _DECISION, decision.submission_id))
 
 
-def _seen_key(board: Board, submission: Submission) -> Key:
-    mark = idempotency_key(submission.player_id, submission.submission_id)
-    return _seen_pk(board.name, board.uid, spread(mark, PARTITIONS)), mark.hex()
+def _record_key(board: Board, submission: Submission) -> Key:
+    key = idempotency_key(submission.player_id, submission.submission_id)
+    return _records_pk(board.name, board.uid, spread(key, PARTITIONS)), key.hex()
 
 
 def _held_key(board: Board, submission: Submission) -> Key:
-    mark = idempotency_key(submission.player_id, submission.submission_id)
-    return _pk(board.name, board.uid, _HELD), f"{submission.sequence:016x}{mark.hex()}"
+    key = idempotency_key(submission.player_id, submission.submission_id)
+    return _pk(board.name, board.uid, _HELD), f"{submission.sequence:016x}{key.hex()}"
 
 
 def _player_pk(board: Board, player_id: str) -> str:
@@ -196,5 +199,5 @@ def _pk(name: str, uid: str, partition: int | str) -> str:
     return f"{name}{SEPARATOR}{uid}{SEPARATOR}{partition}"
 
 
-def _seen_pk(name: str, uid: str, partition: int) -> str:
+def _records_pk(name: str, uid: str, partition: int) -> str:
     return f"{_pk(name, uid, partition)}{SEPARATOR}seen"

@@ -1,4 +1,4 @@
-"""A board's anti-cheat settings. `screening.py` applies them."""
+"""A board's anti-cheat settings. `ingest/anti_cheat.py` applies them."""
 
 from decimal import Decimal
 from typing import Annotated, Self

@@ -24,7 +24,7 @@ class StaleBoard(Unavailable):
 
 
 class IncompleteBoard(Unavailable):
-    """Redis is known not to hold all of the board. Its ledger does, and a rebuild will restore it."""
+    """Redis has lost part of the board. A rebuild will restore it from the ledger."""
 
     def __init__(self) -> None:
         super().__init__("The board is being rebuilt from its ledger", retry_after=10, code="rebuilding")
@@ -39,7 +39,7 @@ class ShardState(StrEnum):
 
 
 class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
-    """One copy of a board's rankings in Redis. No generation is ever used twice, so old keys can't confuse."""
+    """One copy of a board's rankings in Redis. Its keys start with `generation`, a random id that is never reused."""
 
     generation: str
     shards: int
@@ -59,7 +59,7 @@ class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
 
 class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     name: str
-    # A board that is deleted and created again has a new `uid`, so nothing of the old one can reach it.
+    # A board that is deleted and created again has a new `uid`, so old scores and tasks can't reach it.
     uid: str
     revision: int = 1
     created_at: int
@@ -72,9 +72,9 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     # Rankings that end by `sealed_until` take no more writes; those that end by `archived_until` have left Redis.
     sealed_until: int = 0
     archived_until: int = 0
-    # When `sealed_until` last moved.
+    # When `sealed_until` was last changed.
     sealed_at: int = 0
-    # Until this instant, batches may have been queued that `InFlight` does not know of.
+    # Until this instant, batches may have been queued that `InFlightBatches` does not know of.
     untracked_until: int = 0
     seasons: Seasons | None = None
     # Whether the ledger lists the partitions that the board uses. It does not for boards of release 0.1.0.
@@ -84,10 +84,9 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     def new(
         cls, name: str, settings: BoardSettings, live: Layout, seasons: Seasons | None, now: int
     ) -> "Board":
-        uid = secrets.token_hex(8)
         return cls(
             name=name,
-            uid=uid,
+            uid=secrets.token_hex(8),
             created_at=now,
             settings=settings,
             live=live,

@@ -52,7 +52,7 @@ _TO_MIDWEEK = timedelta(days=3)
 def span_at(period: Period, instant: int, timezone: str, week_start: Weekday) -> Span:
     day = to_datetime(instant).astimezone(ZoneInfo(timezone)).date()
     span = _span_of_day(period, day, timezone, week_start)
-    if instant >= span.ends_at:  # Clocks went back over midnight: the new day has begun all the same.
+    if instant >= span.ends_at:  # The clocks went back over midnight, but the new day has begun.
         return _span_of_day(period, day + timedelta(days=1), timezone, week_start)
     return span
 

@@ -16,7 +16,7 @@ class Ranking(msgspec.Struct, frozen=True, array_like=True):
     period: Period
     key: str
     region: str | None
-    # By the calendar, and so `NEVER` for a season, whose end can move. `end_of` has the last word.
+    # The end by the calendar. It is `NEVER` for a season, whose end can move. Use `end_of` for the real end.
     ends_at: int
 
     @property
@@ -38,7 +38,7 @@ GLOBAL_ALLTIME = Ranking.alltime()
 
 
 def end_of(board: Board, ranking: Ranking) -> int:
-    """When the ranking ends, as the board now stands. All of a tournament's rankings end with it."""
+    """When the ranking ends under the board's current settings. All of a tournament's rankings end with it."""
     if ranking.period is Period.SEASON and board.seasons:
         return min(board.seasons.end_of(int(ranking.key)), board.settings.end)
     return min(ranking.ends_at, board.settings.end)
@@ -53,7 +53,7 @@ def is_archived(board: Board, ranking: Ranking) -> bool:
 
 
 def resets_at(board: Board, ranking: Ranking) -> int | None:
-    """For readers: `None` without an end, and for a season so old that only its archive knows its end."""
+    """The end that readers see. `None` if there is none, or if the season is so old that only its archive has it."""
     if ranking.period is Period.SEASON and board.seasons and int(ranking.key) < board.seasons.first:
         return None
     ends_at = end_of(board, ranking)
@@ -83,7 +83,7 @@ def ranking_to_read(board: Board, period: Period, key: str | None, region: str |
 def rankings_of_score(
     board: Board, region: str | None, achieved_at: int, accepted_at: int
 ) -> tuple[Ranking, ...]:
-    """Global all-time first. Decided by the two instants alone, so it is the same however late it is asked."""
+    """The rankings that a score belongs in, global all-time first. The answer does not depend on when it is asked."""
     rankings = []
     for scope in (None, region) if region else (None,):
         rankings.append(Ranking.alltime(scope))
@@ -109,7 +109,7 @@ def current_season(board: Board, now: int) -> Span:
 
 
 def _was_open(board: Board, span: Span, accepted_at: int) -> bool:
-    """A longer grace time does not open again what has been sealed."""
+    """Raising the grace time does not reopen a period that has been sealed."""
     sealed = span.ends_at <= board.sealed_until and board.sealed_at <= accepted_at
     return not sealed and accepted_at < span.ends_at + board.settings.grace
 
@@ -129,7 +129,7 @@ def _span_at(board: Board, period: Period, region: str | None, instant: int) -> 
 def closing_horizon(board: Board, now: int) -> int:
     """The latest end of a period whose grace time is over, or 0.
 
-    Every midnight counts, whatever the board's periods: it may still hold rankings of one that it has dropped.
+    Every midnight counts, because the board may still hold rankings of a period that its settings no longer list.
     """
     settings = board.settings
     instant = now - settings.grace

@@ -82,7 +82,7 @@ def contenders(
 
 
 def fingerprint_of_wins(ordering: Ordering, winners: Iterable[Contender]) -> int:
-    """Stands for who wins by which rule, in any order. Those of two lists combine with `^`."""
+    """A hash of who wins by which rule, whatever their order. The hashes of two lists combine with `^`."""
     fingerprint = 0
     for winner in winners:
         for rule in winner.wins:

@@ -11,9 +11,9 @@ from chalicelib.boards.model.periods import NEVER, Span
 from chalicelib.clock import SECOND
 from chalicelib.errors import InvalidInput, quoted
 
-# A board is read on every request, so it must not grow with age. It lists this many ends of archived seasons,
+# A board is read on every request, so the list of its seasons' ends must not grow with age.
 _ARCHIVED_ENDS_KEPT = 24
-# and no more than this many of those that are yet to be archived.
+# The limit for seasons that are not archived yet.
 _MOST_ENDS_ADDED = 1000
 
 
@@ -61,7 +61,7 @@ class Seasons(msgspec.Struct, frozen=True, omit_defaults=True):
         return replace(self, bounds=tuple(map(self._bound, range(start, stop))), first=self.first + start)
 
     def _bound(self, index: int) -> int:
-        """As if `bounds` went on for ever."""
+        """`bounds[index]`, continued past the list's end by the cron expression."""
         if index < len(self.bounds):
             return self.bounds[index]
         if self.cron is None:

@@ -95,7 +95,7 @@ class BoardSettings(Setting, frozen=True, kw_only=True):
 
 
 def checked_settings(settings: BoardSettings) -> BoardSettings:
-    """Valid, and in one spelling, so that equal settings compare equal."""
+    """Validates and normalises the settings, so that equal settings compare equal."""
     if settings.ties is Ties.DENSE and settings.shards > 1:
         raise InvalidInput("Dense ranks can't be added up over shards: use shared ties", field="shards")
     if settings.ties is Ties.DENSE and settings.hot_limit:

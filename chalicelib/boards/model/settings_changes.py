@@ -29,7 +29,7 @@ def check_change(board: Board, settings: BoardSettings, now: int) -> None:
         return
     if old <= board.sealed_until:
         raise Conflict("The board has ended and is closed. Create another board instead.", field="endsAt")
-    # A minute's allowance lets an admin end it "now".
+    # Up to a minute in the past is allowed, so that an admin can end the board "now".
     if new <= max(board.sealed_until, now - MINUTE):
         raise Conflict("endsAt can't be moved into the past once the board has scores", field="endsAt")
 

@@ -1,20 +1,22 @@
 """The sort key: an entry as bytes that sort best-first.
 
-    score | subscores | stamp | player id
-    └──── tie ─────┘
-    └──────── head ────────┘
+    score | subscores | timestamp | player id
+    └───── tie ──────┘                          entries that are equal in this part are tied
+    └─────────── head ───────────┘
 
-A ranking is a sorted set of these keys, all with score 0, beside a hash from player to *standing*: the head,
-then the metadata. Bytes give what a double can't: 64-bit scores, subscores in either direction, and the
-earlier achiever ahead. `stores/lua/standings.lua` holds the same `merge`, and a test keeps the two equal.
+A ranking is a sorted set of these keys, all with the Redis score 0, and a hash from each player to their
+*standing*, which is the head followed by the metadata. Redis's own score is a double, so it could not hold 64-bit
+scores, subscores in either direction, and a tie-break by time.
+
+`index/lua/standings.lua` has the same `merge`, and a test keeps the two equal.
 """
 
 from collections.abc import Sequence
 
 from chalicelib.text import Choice
 
-# A stamp is an instant, shifted to make room for the place in a batch.
-PLACE_BITS = 10
+# A timestamp is an instant, shifted left to make room for the score's index in its batch.
+BATCH_INDEX_BITS = 10
 
 _STAMP_BYTES = 8
 _HAS_AMOUNT, _ONLY_ZEROS = b"\x00", b"\x01"
@@ -43,7 +45,7 @@ class Ordering:
     def __init__(self, orders: Sequence[Order], operator: Operator, ties: Ties) -> None:
         self.operator = operator
         self.ties = ties
-        # A sum has room to spare, so that no order of arrival can overflow it.
+        # A sum has 32 spare bits, so that it can't overflow whatever order its parts arrive in.
         self._width = 12 if operator is Operator.SUM else 8
         middle = 1 << (8 * self._width - 1)
         descending_zero = middle if operator is Operator.SUM else middle - 1
@@ -51,7 +53,7 @@ class Ordering:
         self.tie_width = self._width * len(orders)
         extra = {Operator.BEST: 0, Operator.LATEST: _STAMP_BYTES, Operator.SUM: 1}[operator]
         self.head_width = self.tie_width + _STAMP_BYTES + extra
-        # How much of a key decides its rank: all of it, unless ties share.
+        # How much of a key decides its rank: all of it, unless tied entries share a rank.
         self.rank_width = None if ties is Ties.FIRST else self.tie_width
 
     def tie(self, values: Sequence[int]) -> bytes:
@@ -62,12 +64,16 @@ class Ordering:
         return b"".join([(zero + sign * value).to_bytes(self._width) for value, (zero, sign) in pairs])
 
     def head(self, values: Sequence[int], sequence: int, achieved_at: int | None = None) -> bytes:
-        """`sequence` is the stamp of the moment of acceptance."""
+        """Without `achieved_at`, the timestamp is the sequence number: when the score was accepted."""
         if self.operator is Operator.LATEST:
             # Of two scores achieved at one moment, the one received later is the latest.
-            moment = sequence >> PLACE_BITS if achieved_at is None else achieved_at
+            moment = sequence >> BATCH_INDEX_BITS if achieved_at is None else achieved_at
             return self.tie(values) + moment.to_bytes(_STAMP_BYTES) + sequence.to_bytes(_STAMP_BYTES)
-        stamp = sequence if achieved_at is None else achieved_at << PLACE_BITS | sequence % (1 << PLACE_BITS)
+        stamp = (
+            sequence
+            if achieved_at is None
+            else achieved_at << BATCH_INDEX_BITS | sequence % (1 << BATCH_INDEX_BITS)
+        )
         head = self.tie(values) + stamp.to_bytes(_STAMP_BYTES)
         if self.operator is Operator.SUM:
             return head + (_HAS_AMOUNT if any(values) else _ONLY_ZEROS)
@@ -85,7 +91,7 @@ class Ordering:
         )
 
     def rank(self, ahead: int, distinct_ahead: int) -> int:
-        """From the entries, and the distinct ties, that are strictly ahead."""
+        """`ahead` counts the entries that are strictly better, and `distinct_ahead` their distinct scores."""
         return 1 + (distinct_ahead if self.ties is Ties.DENSE else ahead)
 
     def key(self, player_id: str, standing: bytes) -> bytes:
@@ -98,16 +104,16 @@ class Ordering:
         return standing[self.head_width :]
 
     def merge(self, one: bytes, other: bytes) -> bytes:
-        """Two standings as one. Commutative and associative, so the order of arrival never matters."""
+        """Combines two standings. It is commutative and associative, so the order of arrival never matters."""
         if self.operator is Operator.BEST:
             return min(one, other)
         if self.operator is Operator.LATEST:
             return max(one, other, key=lambda standing: (standing[self.tie_width :], standing))
         total = [a + b for a, b in zip(self.values(one), self.values(other), strict=True)]
-        return self.tie(total) + self._sum_tail(one[self.tie_width :], other[self.tie_width :])
+        return self.tie(total) + self._sum_timestamp(one[self.tie_width :], other[self.tie_width :])
 
     @staticmethod
-    def _sum_tail(one: bytes, other: bytes) -> bytes:
-        """A sum was achieved at its latest non-zero part or, having only zeros, at the first of them."""
-        with_amount = [tail for tail in (one, other) if tail[_STAMP_BYTES] == _HAS_AMOUNT[0]]
+    def _sum_timestamp(one: bytes, other: bytes) -> bytes:
+        """A sum takes the timestamp of its latest non-zero part. If all parts are zero, it takes the first's."""
+        with_amount = [part for part in (one, other) if part[_STAMP_BYTES] == _HAS_AMOUNT[0]]
         return max(with_amount) if with_amount else min(one, other)

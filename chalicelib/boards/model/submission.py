@@ -7,10 +7,10 @@ from hashlib import blake2b
 import msgspec
 
 from chalicelib.boards.model.rankings import Ranking
-from chalicelib.boards.model.sort_key import PLACE_BITS, Ordering
+from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Ordering
 from chalicelib.players.models import player_digest
 
-# A generated id ends with the fingerprint of its content, so it needs no store to be known again.
+# A generated id ends with the fingerprint of its content, so a retry can be recognised without a lookup.
 _GENERATED_ID = re.compile(r"auto-[0-9a-f]{16}-[0-9]{1,4}-([0-9a-f]{16})")
 
 
@@ -26,9 +26,9 @@ class Submission(msgspec.Struct, omit_defaults=True, gc=False):
     # The score and then the subscores, scaled.
     values: tuple[int, ...]
     # The sequence number: when it was accepted, and its index in the batch.
-    # Of submissions with one id, the lowest counts.
+    # If submissions share an id, the one with the lowest number counts.
     sequence: int = msgspec.field(name="receipt")
-    # A hash of what the caller sent, if the id is one that could come again. Otherwise empty.
+    # A hash of what the caller sent. It is empty for a generated id, which needs no idempotency record.
     fingerprint: bytes = b""
     achieved_at: int | None = None
     region: str | None = None
@@ -37,13 +37,13 @@ class Submission(msgspec.Struct, omit_defaults=True, gc=False):
     key_id: str | None = None
     verdict: Verdict = Verdict.COUNTED
     reason: str | None = None
-    # Set by the fan-out, and never worked out again: a later change of settings must not move a score.
+    # Set once, by the fan-out, so that a later change of settings can't move the score to other rankings.
     rankings: tuple[Ranking, ...] = ()
     written_at: int = 0
 
     @property
     def accepted_at(self) -> int:
-        return self.sequence >> PLACE_BITS
+        return self.sequence >> BATCH_INDEX_BITS
 
     @property
     def may_repeat(self) -> bool:
@@ -58,7 +58,7 @@ class Submission(msgspec.Struct, omit_defaults=True, gc=False):
 
 
 class IdempotencyRecord(msgspec.Struct, frozen=True, array_like=True):
-    """What was decided about a submission id when it first came. A retry gets the same."""
+    """How the first submission with an id was treated. A retry is treated the same way."""
 
     sequence: int
     fingerprint: bytes
@@ -67,7 +67,7 @@ class IdempotencyRecord(msgspec.Struct, frozen=True, array_like=True):
 
 
 def idempotency_key(player_id: str, submission_id: str) -> bytes:
-    """Stands for a submission id on a board. It starts with the player's digest, so a player's marks sort together."""
+    """Identifies a submission on a board. It starts with the player's digest, so a player's keys sort together."""
     return player_digest(player_id) + blake2b(submission_id.encode(), digest_size=8).digest()
 
 
@@ -75,8 +75,8 @@ def fingerprint_of(*content: object) -> bytes:
     return blake2b(msgspec.json.encode(content), digest_size=8).digest()
 
 
-def generated_id(request_token: str, place: int, fingerprint: bytes) -> str:
-    return f"auto-{request_token}-{place}-{fingerprint.hex()}"
+def generated_id(request_token: str, index: int, fingerprint: bytes) -> str:
+    return f"auto-{request_token}-{index}-{fingerprint.hex()}"
 
 
 def fingerprint_in(submission_id: str) -> bytes | None:

@@ -33,7 +33,7 @@ _AFTER = {
 
 def trail_of(history: PlayerHistory, player: Player) -> list[TrailEntry]:
     """Newest first."""
-    firsts, trail = history.firsts(player), []
+    firsts, trail = history.first_by_id(player), []
     for submission in sorted(history.submissions, key=lambda submission: -submission.sequence):
         if submission.accepted_at <= player.erased_at:
             continue

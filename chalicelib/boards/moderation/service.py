@@ -49,7 +49,10 @@ class ScoreReviewer:
             self.ledger.history(board, player_id),
             self.players.consistent([player_id])[player_id],
         )
-        first, earlier = history.firsts(player).get(submission_id), history.decision_on(submission_id, player)
+        first, earlier = (
+            history.first_by_id(player).get(submission_id),
+            history.decision_on(submission_id, player),
+        )
         if first is None and earlier is None and not may_be_queued:
             message = f"Player {quoted(player_id)} has no submission {quoted(submission_id)} on this board"
             raise NotFound(message, field="submissionId")
@@ -59,7 +62,9 @@ class ScoreReviewer:
             self.tasks.run_later(task, AFTER_REQUEST)
             if not self.ledger.decide(board, decision, replacing=history.decisions.get(submission_id)):
                 conflict = "Another decision on this submission was made at the same moment"
-        self.ledger.release(board, [s for s in history.submissions if s.submission_id == submission_id])
+        self.ledger.remove_from_held(
+            board, [s for s in history.submissions if s.submission_id == submission_id]
+        )
         if conflict:
             raise Conflict(conflict, field="submissionId")
         try:
@@ -79,7 +84,7 @@ class ScoreReviewer:
         probe = Submission(decision.player_id, decision.submission_id, (), 0, fingerprint=b"any")
         try:
             return self.catalog.retry_if_stale(
-                board, lambda current: self.writer.recall(current, [probe])
+                board, lambda current: self.writer.idempotency_records(current, [probe])
             ) != [None]
         except Unavailable:
             return True

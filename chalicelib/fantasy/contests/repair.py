@@ -40,7 +40,7 @@ class ContestRepairer:
     clock: Clock
 
     def check_match(self, task: CheckMatch) -> None:
-        telemetry.note(match_id=task.match_id)
+        telemetry.add_fields(match_id=task.match_id)
         card, links = self.feed.drain_inbox(task.match_id, self.clock.wall() - _OVERDUE)
         self.scores.copy_to_redis(card)
         for link in links:
@@ -53,7 +53,7 @@ class ContestRepairer:
 
     def rebuild(self, task: RebuildContest) -> None:
         """Rewrites all of a contest's data in Redis. The contest stays readable meanwhile."""
-        telemetry.note(contest_id=task.contest_id)
+        telemetry.add_fields(contest_id=task.contest_id)
         contest = self.contests.refresh(task.contest_id)
         for match_id in contest.match_ids:
             self.scores.replace_copy(match_id)

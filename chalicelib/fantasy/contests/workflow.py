@@ -44,7 +44,7 @@ class Workflow:
     def act(self, caller: Caller, contest_id: str, action: Action, reason: str | None = None) -> Contest:
         """Applies an admin's action. Repeating the last action only resumes its unfinished steps."""
         caller.require_admin()
-        telemetry.note(contest_id=contest_id)
+        telemetry.add_fields(contest_id=contest_id)
         key_id = caller.key_id or ""
         return self.start(contest_id, lambda old: self.contests.after_action(old, action, key_id, reason))
 

@@ -103,7 +103,7 @@ class SnapshotPublisher:
         results = self.snapshots.publish([one.request(one.snapshot()) for one in small], force=force)
         self._report(small, results, cause, quiet)
         for inputs in sorted(large, key=lambda one: one.link.matrix.teams):
-            telemetry.note(contest_id=inputs.link.contest_id)
+            telemetry.add_fields(contest_id=inputs.link.contest_id)
             self._report([inputs], [self._publish_large(inputs, force)], cause, quiet)
 
     def notify_again(self, contest_id: str, settled: Snapshot | None) -> None:

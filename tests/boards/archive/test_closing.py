@@ -109,7 +109,7 @@ def test_scores_that_redis_never_heard_of_are_waited_for_until_a_deadline(servic
     service.drain()
     service.clock.set("2026-03-20T23:59:00Z")
     catalog = service.services.boards.catalog
-    catalog.note_untracked(catalog.cached("game"))
+    catalog.record_untracked(catalog.cached("game"))
     service.services.queues.send_bodies(Queue.SCORES, [b"keeps the queue busy"])
 
     def close_after_every_wait(moment):

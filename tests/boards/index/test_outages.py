@@ -166,7 +166,7 @@ def test_a_restart_that_lost_nothing_causes_no_rebuild(service, redis_server):
 def test_a_silent_redis_is_waited_for_once_in_a_request(service, set_constant):
     Leaderboard(service)
     set_constant(redis_link, "REPLY_SECONDS", 0.05)
-    set_constant(redis_link, "REST_SECONDS", 60)
+    set_constant(redis_link, "CIRCUIT_BREAKER_SECONDS", 60)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         service.restart(redis_url=f"redis://127.0.0.1:{silent.getsockname()[1]}")
 

@@ -45,7 +45,9 @@ def test_a_retry_is_journaled_when_the_first_try_died_before_that(service, sums)
     assert sums.everywhere("EU") == [[(1, "A", 10)]] * 8
 
 
-@pytest.mark.parametrize("step", ["ledger.append", "ledger.note_seen", "writer.fan_out", "receipts.add"])
+@pytest.mark.parametrize(
+    "step", ["ledger.append", "ledger.put_idempotency_records", "writer.fan_out", "receipts.add"]
+)
 def test_a_fan_out_that_dies_at_any_step_counts_once_when_redelivered(service, boards, sums, step):
     sums.submit("A", 10, submissionId="x", region="EU")
     bodies = service.take(Queue.SCORES)
@@ -109,7 +111,7 @@ def test_a_dead_letter_that_outlived_its_mark_is_not_added_again(service, sums):
     assert sums.everywhere("EU") == [[(1, "A", 10)]] * 8
 
 
-@pytest.mark.parametrize("step", ["note_seen", "append"])
+@pytest.mark.parametrize("step", ["put_idempotency_records", "append"])
 def test_a_dead_letter_that_a_rebuild_may_have_counted_is_not_added_again(service, boards, sums, step):
     sums.submit("A", 10, submissionId="x", region="EU")
     bodies = service.take(Queue.SCORES)
@@ -214,7 +216,7 @@ def test_a_player_who_never_pauses_is_recomputed_all_the_same(service, boards, s
 
 def test_a_score_is_scaled_by_the_settings_that_it_is_stored_under(service, boards):
     board = Leaderboard(service)
-    once_before(boards.catalog, "note_use", lambda: service.put(board.path, {"decimals": 2}))
+    once_before(boards.catalog, "record_use", lambda: service.put(board.path, {"decimals": 2}))
 
     board.submit("A", 5)
 

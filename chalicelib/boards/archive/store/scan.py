@@ -11,7 +11,7 @@ from chalicelib.backends.redis import RedisClient, Script
 from chalicelib.boards.archive.sealed_ranking import PagedRanking, SealedRanking
 from chalicelib.boards.index.models import Window
 from chalicelib.boards.index.store.reader import LiveViews, ShardedRanking
-from chalicelib.boards.index.store.shards import ANY_REVISION, LUA, Shard, payload, shards_of
+from chalicelib.boards.index.store.shards import ANY_REVISION, LUA, Shard, checked_reply, shards_of
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import Ranking
 
@@ -51,7 +51,7 @@ class ShardStreams:
         size = max(128, _ENTRIES_AT_ONCE // len(self._shards))
         redis_keys = (shard.state, *shard.ranking_keys(self._name)[:2])
         while True:
-            keys, standings = payload(
+            keys, standings = checked_reply(
                 self._redis.run(_SCAN, redis_keys, (ANY_REVISION, first, size, head_width))
             )
             yield keys, standings

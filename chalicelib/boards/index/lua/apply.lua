@@ -1,18 +1,19 @@
 -- Applies submissions to a shard's rankings, each at most once. Ranking 1 is global all-time.
 --
--- It runs twice for a submission: in the handler, for ranking 1 alone, and in the fan-out, for all. Either may
--- run again, late, or not at all.
+-- It runs twice for a submission: in the request's handler for ranking 1 alone, and in the fan-out for all its
+-- rankings. Either run may be repeated, late or missing.
 --
--- ARGV after the rankings: the stage; the number of groups; each group, as its rankings in two bytes apiece;
---   then for each submission a header, the player and the standing
--- A header: group (2 bytes), whether the ledger knew the id (1), mark (20), receipt (8), decision (the rest,
---   and empty for an id that can't come again)
+-- KEYS: as in standings.lua
+-- ARGV after the rankings: 'handler' or 'fan-out'; the number of groups; each group, as a list of two-byte ranking
+--   numbers; then for each submission a header, the player and the standing
+-- A header's bytes: 1-2 group; 3 whether the ledger had the id; 4-23 idempotency key, of which 4-15 is the player's
+--   digest; 24-31 sequence number; from 32 idempotency record, which is empty for a generated id
 -- Returns {status, the write's number, submissions whose player needs recomputing, submissions to try again}
 
 local fanning_out = ARGV[AFTER_RANKINGS] == 'fan-out'
 local status = shard_status(fanning_out)
 if status ~= OK then return {status} end
-rotate_marks()
+rotate_records()
 
 local groups, group_count = {}, tonumber(ARGV[AFTER_RANKINGS + 1])
 for g = 1, group_count do
@@ -25,29 +26,29 @@ local write = fanning_out and log_write() or 0
 local has_tombstones = redis.call('EXISTS', TOMBSTONES) == 1
 local has_locks = fanning_out and redis.call('EXISTS', LOCKS) == 1
 local watched = fanning_out and tonumber(redis.call('HGET', STATE, 'watched_until') or 0) >= write
-local unhindered, summing = not (has_tombstones or has_locks), operator == 'sum'
+local no_obstacles, summing = not (has_tombstones or has_locks), operator == 'sum'
 local APPLY, SKIP, RECOMPUTE, LOCKED = 1, 2, 3, 4
 
-local function is_buried(header)
+local function is_tombstoned(header)
   local found = redis.call('HMGET', TOMBSTONES, sub(header, 4, 15), sub(header, 4, 23))
   return found[2] or (found[1] and not sorts_before(found[1], sub(header, 24, 31), 1))
 end
 
-local function admit(header)
+local function decide(header)
   if has_locks and tonumber(redis.call('ZSCORE', LOCKS, sub(header, 4, 15)) or 0) > write then return LOCKED end
-  local mark, decision = sub(header, 4, 23), sub(header, 32)
-  local found = decision ~= '' and get_mark(mark)
-  if found == APPLIED .. decision then return SKIP end
-  -- Marks can't tell what an id that outlived its own has done, nor a tombstone whether it still holds.
-  local contested = found and found ~= RESERVED .. decision
-  if contested or byte(header, 3) == 1 or (has_tombstones and is_buried(header)) then
+  local key, record = sub(header, 4, 23), sub(header, 32)
+  local found = record ~= '' and get_record(key)
+  if found == APPLIED .. record then return SKIP end
+  -- Only the ledger can say whether an id with an expired key was applied, or whether a tombstone still holds.
+  local conflicting = found and found ~= RESERVED .. record
+  if conflicting or byte(header, 3) == 1 or (has_tombstones and is_tombstoned(header)) then
     return fanning_out and RECOMPUTE or SKIP
   end
-  if fanning_out and decision ~= '' then redis.call('HSET', MARKS, mark, APPLIED .. decision) end
+  if fanning_out and record ~= '' then redis.call('HSET', RECORDS, key, APPLIED .. record) end
   return APPLY
 end
 
--- Adding twice is the one harm a repeat can do, so the handler leaves a note for the fan-out.
+-- A sum must not add a score twice, so the handler lists in PENDING the scores that it has added to ranking 1.
 local function already_in_alltime(header)
   if fanning_out then return redis.call('ZREM', PENDING, sub(header, 4, 31)) == 1 end
   return redis.call('ZADD', PENDING, 0, sub(header, 4, 31)) == 0
@@ -59,7 +60,7 @@ for r = 1, ranking_count do players_in[r], incoming_in[r] = {}, {} end
 local index = 0
 for at = AFTER_RANKINGS + 2 + group_count, #ARGV, 3 do
   local header, player, standing = ARGV[at], ARGV[at + 1], ARGV[at + 2]
-  local outcome = (unhindered and #header == 31) and APPLY or admit(header)
+  local outcome = (no_obstacles and #header == 31) and APPLY or decide(header)
   if outcome == APPLY then
     local high, low = byte(header, 1, 2)
     local rankings, skipped = groups[high * 256 + low], summing and already_in_alltime(header) and 1
@@ -86,6 +87,6 @@ for at = AFTER_RANKINGS + 2 + group_count, #ARGV, 3 do
 end
 
 for r = 1, ranking_count do store(r, players_in[r], incoming_in[r], merge) end
-if watched then note_touched(touched, write) end
-keep_marks()
+if watched then record_touched(touched, write) end
+set_records_expiry()
 return {OK, write, to_recompute, locked}

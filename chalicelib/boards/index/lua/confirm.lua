@@ -1,10 +1,10 @@
--- Checks that a shard still has writes that it once made, and marks it damaged if it has gone back in time.
+-- Checks that a shard still has certain writes, and marks it damaged if it has lost one.
 --
 -- KEYS: the shard's state; its log
 -- ARGV: the numbers of those writes
 -- Returns the status that the shard now has ('none': it has no state)
 
--- Longer than any function runs, so that a write's number is never forgotten before it is handed in.
+-- Longer than any function runs, so that a number stays in the log until its receipt has been stored.
 local KEEP_MICROSECONDS = 20 * 60e6
 
 local state = redis.call('HMGET', KEYS[1], 'status', 'forgotten')

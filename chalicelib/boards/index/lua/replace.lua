@@ -1,16 +1,17 @@
--- Ends a recompute: sets players' standings, marks and tombstones to what the ledger said, unless something
--- has touched the player since watch.lua.
+-- Ends a recompute: sets players' standings, idempotency records and tombstones to what the ledger says.
+-- A player who has been written to since watch.lua ran is skipped.
 --
+-- KEYS: as in standings.lua
 -- ARGV after the rankings: watch.lua's number, then for each player
---   id; digest; the receipt up to which submissions are buried, or '';
+--   id; digest; the sequence number up to which submissions are tombstoned, or '';
 --   a count, and that many pairs of ranking and standing ('' removes);
---   a count, and that many pairs of mark and decision ('' forgets);
---   a count, and that many pairs of mark and whether it is retracted
+--   a count, and that many pairs of idempotency key and record ('' removes);
+--   a count, and that many pairs of idempotency key and whether it is retracted
 -- Returns {status, the write's number, players to recompute again}
 
 local status = shard_status(true)
 if status ~= OK then return {status} end
-rotate_marks()
+rotate_records()
 
 local began, write = tonumber(ARGV[AFTER_RANKINGS]), log_write()
 local watch_holds = write - began < WATCH_MICROSECONDS and redis.call('ZSCORE', LOG, ARGV[AFTER_RANKINGS])
@@ -31,7 +32,7 @@ local function set_or_delete(hash, field, value)
 end
 
 while at <= #ARGV do
-  local player, digest, buried_until = ARGV[at], ARGV[at + 1], ARGV[at + 2]
+  local player, digest, tombstoned_until = ARGV[at], ARGV[at + 1], ARGV[at + 2]
   at = at + 3
   local untouched = watch_holds and tonumber(redis.call('ZSCORE', TOUCHED, digest) or 0) < began
   each_pair(untouched, function(number, standing)
@@ -39,14 +40,14 @@ while at <= #ARGV do
     table.insert(players_in[ranking], player)
     incoming_in[ranking][player] = standing
   end)
-  each_pair(untouched, function(mark, decision)
-    redis.call('HDEL', OLD_MARKS, mark)
-    set_or_delete(MARKS, mark, decision == '' and '' or APPLIED .. decision)
+  each_pair(untouched, function(key, record)
+    redis.call('HDEL', OLD_RECORDS, key)
+    set_or_delete(RECORDS, key, record == '' and '' or APPLIED .. record)
   end)
-  each_pair(untouched, function(mark, retracted) set_or_delete(TOMBSTONES, mark, retracted) end)
+  each_pair(untouched, function(key, retracted) set_or_delete(TOMBSTONES, key, retracted) end)
   if untouched then
-    set_or_delete(TOMBSTONES, digest, buried_until)
-    -- What only a handler had added is gone from all-time now, so its fan-out must add it.
+    set_or_delete(TOMBSTONES, digest, tombstoned_until)
+    -- The new standing lacks scores that only a handler had applied, so the fan-out must add those.
     redis.call('ZREMRANGEBYLEX', PENDING, '[' .. digest, '[' .. digest .. string.rep('\255', 16))
     redis.call('ZREM', LOCKS, digest)
     replaced[#replaced + 1] = digest
@@ -56,6 +57,6 @@ while at <= #ARGV do
 end
 
 for r = 1, ranking_count do store(r, players_in[r], incoming_in[r], function(_, new) return new end) end
-note_touched(replaced, write)
-keep_marks()
+record_touched(replaced, write)
+set_records_expiry()
 return {OK, write, again}

@@ -1,4 +1,4 @@
--- Moves a shard on: raises the revision that callers must have read, and changes its status.
+-- Changes a shard's status, and raises the revision of the board that callers must have read.
 --
 -- KEYS: the shard's state
 -- ARGV: the board's revision; the new status, or ''; the statuses that it may replace ('none': no state yet)
@@ -12,7 +12,7 @@ for i = 3, #ARGV do
     break
   end
 end
--- A lost shard is never given a state by accident: that would pass it off as whole.
+-- Writing to a lost shard would create its state, and it would then look complete.
 if status ~= 'none' and tonumber(redis.call('HGET', KEYS[1], 'revision') or 0) < tonumber(ARGV[1]) then
   redis.call('HSET', KEYS[1], 'revision', ARGV[1])
 end

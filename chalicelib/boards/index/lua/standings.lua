@@ -1,5 +1,6 @@
--- Shared by the scripts that change rankings: merging standings, and storing them. See boards/ordering.py.
+-- Shared by the scripts that change rankings: merging standings, and storing them. See model/sort_key.py.
 --
+-- KEYS 1-9: as in shard.lua and bookkeeping.lua
 -- KEYS from 10: for each ranking, its sort keys, its standings and its distinct ties
 -- ARGV 3-8: operator; tie width; head width; whether ranks are dense; the service's time; number of rankings
 -- ARGV from 9: for each ranking, its name and its end
@@ -24,7 +25,7 @@ local function sorts_before(a, b, from)
   return #a < #b
 end
 
--- 96-bit words in two halves, each exact in a double. Both words are offset by 2^95, so one offset comes off.
+-- Adds 96-bit numbers in two halves, each exact in a double. Both are offset by 2^95, so one offset is subtracted.
 local function add_ties(a, b)
   local words = {}
   for from = 1, tie_width, 12 do
@@ -52,7 +53,7 @@ function merges.sum(a, b)
   local stamped
   if a_has_amount ~= b_has_amount then
     stamped = a_has_amount and a or b
-  else -- The latest amount or, of zeros, the first.
+  else -- The later of two amounts, or the earlier of two zeros.
     stamped = sorts_before(a, b, tie_width + 1) == a_has_amount and b or a
   end
   return add_ties(a, b) .. sub(stamped, tie_width + 1)

@@ -1,13 +1,14 @@
-"""Reads a ranking in Redis. One shard takes one script call; several are asked side by side and merged."""
+"""Reads a ranking in Redis. One shard takes one script call; several are asked in parallel and merged."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from more_itertools import map_reduce
+
 from chalicelib.backends.redis import Argument, RedisClient, Script, ScriptCall
 from chalicelib.boards.index.models import Counts, LiveView, Place, Point, Tail, Window
-from chalicelib.boards.index.store.shards import payload, shard_script, shards_of
+from chalicelib.boards.index.store.shards import checked_reply, shard_script, shards_of
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import Ranking, is_sealed
 from chalicelib.boards.model.sort_key import Ties
@@ -17,7 +18,7 @@ _PLACES = shard_script("places")
 _COUNT = shard_script("count")
 _KINDS = {int: "offset", bytes: "key", str: "player"}
 
-# How far from a wanted offset a known key may be before it is cheaper to read the gap than to search on.
+# Once a search is within this many entries of an offset, reading them is cheaper than searching further.
 _NEAR = 64
 
 
@@ -48,12 +49,8 @@ class ShardedRanking:
         return self._merged(*self._key_near(point), before, after, with_metadata)
 
     def standings(self, player_ids: Sequence[str]) -> dict[str, bytes]:
-        by_shard: dict[int, Sequence[str]] = {0: player_ids}
-        if len(self._keys) > 1:
-            grouped = defaultdict(list)
-            for player_id in player_ids:
-                grouped[self._board.live.shard_of(player_id)].append(player_id)
-            by_shard = dict(grouped)
+        sharded = len(self._keys) > 1
+        by_shard = map_reduce(player_ids, self._board.live.shard_of) if sharded else {0: list(player_ids)}
         replies = self._run(
             [self._call(_PLACES, index, *self._shape, 0, *ids) for index, ids in by_shard.items()]
         )
@@ -72,7 +69,7 @@ class ShardedRanking:
         standings = self.standings(player_ids)
         ordering = self._ordering
         counts = self.count_before([ordering.key(p, s)[: ordering.rank_width] for p, s in standings.items()])
-        # A player who has just improved is counted as ahead of the standing that was read a moment before.
+        # A player who improved between the two reads would be counted as ahead of their own old standing.
         aheads = (min(ahead, max(counts.total - 1, 0)) for ahead in counts.before)
         return counts.total, {
             p: Place(s, ahead, 0) for (p, s), ahead in zip(standings.items(), aheads, strict=True)
@@ -93,7 +90,7 @@ class ShardedRanking:
         return [score is not None for score in self._redis.call_all(commands)]
 
     def _merged(self, key: bytes, gap: int, before: int, after: int, with_metadata: bool) -> Window:
-        """The window `gap` entries on from `key`. Any one shard could hold all of it, so each is asked for all."""
+        """The window that is `gap` entries after `key`. One shard could hold all of it, so each is asked for all."""
         low, high = gap - before, gap + after
         shards = range(len(self._keys))
         replies = self._run(
@@ -116,7 +113,7 @@ class ShardedRanking:
         return Window(sum(reply[0] for reply in replies), updated_at, start, keys, ahead, 0, standings)
 
     def _key_near(self, offset: int) -> tuple[bytes, int]:
-        """A key close to `offset`, and how far on from it the offset is, found without reading what is above.
+        """A key close to `offset`, and the distance from it to the offset. The entries above it are not read.
 
         For each shard it keeps the range in which the offset must fall, and splits the widest range at the
         entry where an even spread would put it. Players are spread by hash, so a few rounds are enough.
@@ -139,7 +136,7 @@ class ShardedRanking:
             key = reply[4][0]
             counts = [reply[1][0] for reply in self._count_in_shards([key])]
             position = sum(counts)
-            # Clamped, so that the ranges only ever narrow, however the board moves.
+            # Clamped, so that the ranges keep narrowing even if the board changes meanwhile.
             cut = [min(max(count, low), high) for count, low, high in zip(counts, lows, highs, strict=True)]
             if position <= offset:
                 lows = cut
@@ -165,7 +162,7 @@ class ShardedRanking:
         return script, self._keys[index], (self._board.revision, *arguments)
 
     def _run(self, calls: list[ScriptCall]) -> list[list[Any]]:
-        return [payload(reply) for reply in self._redis.run_all(calls)]
+        return [checked_reply(reply) for reply in self._redis.run_all(calls)]
 
 
 @dataclass
@@ -176,7 +173,7 @@ class LiveViews:
     tail: Callable[[], Tail]
 
     def open(self, board: Board, ranking: Ranking, *, may_estimate: bool = False) -> LiveView:
-        """A sealed ranking's tail is counted exactly, for closing. That is too slow for readers, who `may_estimate`."""
+        """Closing needs exact ranks in a sealed ranking's tail. That is slow, so readers pass `may_estimate`."""
         in_redis = ShardedRanking(self.redis, board, ranking)
         if not board.live.hot_limit:
             return in_redis

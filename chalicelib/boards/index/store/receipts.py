@@ -1,7 +1,7 @@
-"""Write receipts: the evidence, in the `data` table, by which a Redis that has lost writes is found out.
+"""Write receipts, which show whether Redis has lost a write. They are kept in the `data` table.
 
-A failover or a restore loses the latest writes and leaves everything else looking complete. So a shard numbers
-and logs each write, and the number is stored here before the queue message is acknowledged.
+A failover or a restore loses the latest writes, and the rest still looks complete. So a shard numbers and logs
+each write. The number is stored here before the queue message is acknowledged, and looked up in the log later.
 
     pk                        sk                 holds
     witness#0 to witness#7    generation#id      a receipt that the minute's check has yet to confirm
@@ -49,7 +49,7 @@ class WriteReceipts:
             self.table.put({"pk": pk, "sk": sk, "doc": msgspec.json.encode(writes).decode(), **owner})
 
     def add_missed(self, board: str, layout: Layout) -> None:
-        """For a write that the layout could not take. It must now be rebuilt, even if Redis gets its data back."""
+        """Records a write that the layout could not take. The layout is then rebuilt, even if Redis recovers."""
         self.add(board, layout, [(0, LOST)])
 
     def pending(self, layout: Layout | None = None) -> list[WriteReceipt]:
@@ -74,7 +74,7 @@ class WriteReceipts:
         return {name: _decode(items.get(_confirmed_key(name), {}).get("doc")) for name in generations}
 
     def raise_confirmed(self, generation: str, newest: Newest) -> None:
-        """Redis loses only its latest writes, so a shard's newest confirmed write stands for all before it."""
+        """Redis loses only its latest writes, so only each shard's newest confirmed write needs to be kept."""
 
         def raised(document: str) -> str:
             stored = _decode(document)

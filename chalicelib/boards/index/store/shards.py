@@ -64,7 +64,7 @@ def shard_script(*names: str) -> Script:
     return Script(*(LUA / f"{name}.lua" for name in ("shard", *names)))
 
 
-def payload(reply: list[Any]) -> list[Any]:
+def checked_reply(reply: list[Any]) -> list[Any]:
     """A script's reply after its status, or the error that the status stands for."""
     if reply[0] == ShardStatus.STALE:
         raise StaleBoard
@@ -89,7 +89,7 @@ class Shards:
         self._checks_requested: TTLCache[str, bool] = clock.cache(_SECONDS_BETWEEN_CHECKS, size=1024)
 
     def open(self, name: str, layout: Layout) -> None:
-        """For a board with no scores. If Redis is down or loses this, the receipt gets the board rebuilt."""
+        """Creates a new board's empty shards. If Redis is down or loses them, the write receipt causes a rebuild."""
         with suppress(RedisUnavailable):
             self.set_state(layout, 1, [ShardState.MISSING], ShardState.READY)
         self.receipts.add(name, layout, _every_shard(layout))
@@ -114,7 +114,7 @@ class Shards:
         return complete
 
     def request_check(self, board: Board) -> None:
-        """For a board that was found incomplete, in case only its own keys were lost and the heartbeat was not."""
+        """Schedules a check of an incomplete board. The heartbeat does not notice if only one board's keys are lost."""
         if board.building is None and board.uid not in self._checks_requested:
             self._checks_requested[board.uid] = True
             self.tasks.run_later(CheckBoard(board.name))
@@ -147,7 +147,7 @@ class Shards:
         return lost
 
     def rankings(self, layout: Layout) -> set[Ranking]:
-        """Those that have ever had an entry and have not been freed."""
+        """The rankings that have had an entry and have not been freed."""
         commands = [("ZRANGEBYSCORE", s.registry, "-inf", "+inf", "WITHSCORES") for s in shards_of(layout)]
         return {
             Ranking.named(name.decode(), int(float(ends_at)))

@@ -1,26 +1,25 @@
 """Writes to a board's rankings: one script call for each shard and batch, all in one round trip."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from more_itertools import sliced
+from more_itertools import map_reduce, sliced
 
 from chalicelib.backends.redis import Argument, RedisClient, ScriptCall
 from chalicelib.boards.index.models import Applied, PlayerState, RankingsByPlayer, Tail, Writes
 from chalicelib.boards.index.store.receipts import WriteReceipts
-from chalicelib.boards.index.store.shards import Shard, payload, shard_script, shards_of
+from chalicelib.boards.index.store.shards import Shard, checked_reply, shard_script, shards_of
 from chalicelib.boards.model.board import Board, Layout
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking, is_sealed
-from chalicelib.boards.model.sort_key import PLACE_BITS, Ties
+from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Ties
 from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict, idempotency_key
 from chalicelib.clock import SECOND, Clock
 from chalicelib.players.models import player_digest
 
-# Redis serves nobody else during a script. It also starts on one part while the next is being encoded.
+# Small, because a script blocks Redis. Redis can also run one part while the next is being encoded.
 SUBMISSIONS_PER_SCRIPT = 125
 
 _RESERVE = shard_script("bookkeeping", "reserve")
@@ -30,7 +29,7 @@ _REPLACE = shard_script("bookkeeping", "standings", "replace")
 
 _EVERY_SEQUENCE = b"\xff" * 8
 _pack = msgspec.msgpack.Encoder().encode
-_unpack_first_seen = msgspec.msgpack.Decoder(IdempotencyRecord).decode
+_unpack_record = msgspec.msgpack.Decoder(IdempotencyRecord).decode
 
 
 @dataclass
@@ -43,35 +42,37 @@ class RankingWriter:
     clock: Clock
 
     def reserve(self, board: Board, submissions: Sequence[Submission]) -> list[IdempotencyRecord | None]:
-        """Keeps what was decided about each new id, and returns what was decided before about the others."""
-        return self._look_up(board, submissions, keeping=True)
+        """Stores an idempotency record for each new id, and returns the existing record of each other id."""
+        return self._look_up(board, submissions, reserving=True)
 
-    def recall(self, board: Board, submissions: Sequence[Submission]) -> list[IdempotencyRecord | None]:
-        return self._look_up(board, submissions, keeping=False)
+    def idempotency_records(
+        self, board: Board, submissions: Sequence[Submission]
+    ) -> list[IdempotencyRecord | None]:
+        return self._look_up(board, submissions, reserving=False)
 
     def _look_up(
-        self, board: Board, submissions: Sequence[Submission], *, keeping: bool
+        self, board: Board, submissions: Sequence[Submission], *, reserving: bool
     ) -> list[IdempotencyRecord | None]:
         calls: list[ScriptCall] = []
         asked: list[int] = []
         for index, positions in _by_shard(board.live, submissions).items():
-            arguments = self._preamble(board)
+            arguments = self._common_arguments(board)
             for position in positions:
                 submission = submissions[position]
                 if submission.may_repeat:
-                    kept = keeping and submission.verdict is not Verdict.REFUSED
+                    kept = reserving and submission.verdict is not Verdict.REFUSED
                     keep = _pack(submission.idempotency_record()) if kept else b""
                     arguments += (idempotency_key(submission.player_id, submission.submission_id), keep)
                     asked.append(position)
             calls.append((_RESERVE, shards_of(board.live)[index].bookkeeping, arguments))
         earlier: list[IdempotencyRecord | None] = [None] * len(submissions)
-        answers = [answer for reply in self.redis.run_all(calls) for answer in payload(reply)[0]]
+        answers = [answer for reply in self.redis.run_all(calls) for answer in checked_reply(reply)[0]]
         for position, answer in zip(asked, answers, strict=True):
-            earlier[position] = _unpack_first_seen(answer) if answer else None
+            earlier[position] = _unpack_record(answer) if answer else None
         return earlier
 
     def rank_alltime(self, board: Board, submissions: Sequence[Submission]) -> None:
-        """The handler's stage, so that the reply can give a rank."""
+        """Applies scores to the global all-time ranking during the request, so that the reply can give a rank."""
         with self._resident(board, board.live, ((s.player_id, _ONLY_ALLTIME) for s in submissions)):
             self._apply(board, board.live, submissions, (), "handler")
 
@@ -95,36 +96,34 @@ class RankingWriter:
     ) -> dict[int, int]:
         """Call before reading the ledger, and pass the result to `replace`.
 
-        The fan-out waits a moment for the players in `locking`.
+        The players in `locking` are locked for a few seconds, and the fan-out waits for them.
         """
         if bulk and layout.hot_limit:
             self.tail().throttle()
-        digests = defaultdict(list)
-        for player_id in locking:
-            digests[layout.shard_of(player_id)].append(player_digest(player_id))
+        digests = map_reduce(locking, layout.shard_of, player_digest)
         replies = self.redis.run_all(
             [
-                (_WATCH, shard.bookkeeping, [*self._preamble(board), *digests[index]])
+                (_WATCH, shard.bookkeeping, [*self._common_arguments(board), *digests.get(index, ())])
                 for index, shard in enumerate(shards_of(layout))
             ]
         )
-        return {index: payload(reply)[0] for index, reply in enumerate(replies)}
+        return {index: checked_reply(reply)[0] for index, reply in enumerate(replies)}
 
     def replace(
         self, board: Board, layout: Layout, watch: dict[int, int], states: Sequence[PlayerState]
     ) -> list[str]:
-        """Skips, and returns, the players who were written to since `watch`."""
+        """Sets the players' states. Those who were written to since `watch` are skipped, and returned."""
         calls: list[ScriptCall] = []
         parts = _in_parts(layout, states)
         for index, positions in parts:
             numbers = {GLOBAL_ALLTIME: 1}
             players = [value for p in positions for value in _player_arguments(states[p], numbers)]
-            keys, arguments = self._on_rankings(board, shards_of(layout)[index], numbers)
+            keys, arguments = self._ranking_arguments(board, shards_of(layout)[index], numbers)
             calls.append((_REPLACE, keys, [*arguments, watch[index], *players]))
         # An erased player's items in a tail should not wait for a full batch.
         removing = layout == board.live and any(None in state.standings.values() for state in states)
         with self._resident(board, layout, ((s.player_id, s.standings) for s in states), urgent=removing):
-            replies = [payload(reply) for reply in self.redis.run_all(calls)]
+            replies = [checked_reply(reply) for reply in self.redis.run_all(calls)]
         self.receipts.add(board.name, layout, _writes(parts, replies))
         return [player.decode() for _, again in replies for player in again]
 
@@ -148,7 +147,7 @@ class RankingWriter:
             self._apply_call(board, shards_of(layout)[index], submissions, positions, known, stage)
             for index, positions in parts
         )
-        replies = [payload(reply) for reply in self.redis.run_all(calls)]
+        replies = [checked_reply(reply) for reply in self.redis.run_all(calls)]
         applied = Applied([], [])
         for (_, positions), (_, to_recompute, locked) in zip(parts, replies, strict=True):
             applied.to_recompute.extend(positions[offset] for offset in to_recompute)
@@ -164,7 +163,7 @@ class RankingWriter:
         known: Collection[int],
         stage: str,
     ) -> ScriptCall:
-        """Most submissions of a batch go to the same rankings, so each such group is spelled out once."""
+        """Most submissions of a batch go to the same rankings, so each such group of rankings is sent once."""
         ordering, handler = board.ordering, stage == "handler"
         numbers = {GLOBAL_ALLTIME: 1}
         groups: list[bytes] = []
@@ -189,16 +188,16 @@ class RankingWriter:
                 _pack(submission.idempotency_record()) if submission.fingerprint else b"",
             )
             body += (b"".join(header), submission.player_id, submission.standing(ordering))
-        keys, arguments = self._on_rankings(board, shard, numbers)
+        keys, arguments = self._ranking_arguments(board, shard, numbers)
         return _APPLY, keys, [*arguments, stage, len(groups), *groups, *body]
 
-    def _on_rankings(
+    def _ranking_arguments(
         self, board: Board, shard: Shard, rankings: Collection[Ranking]
     ) -> tuple[list[str], list[Argument]]:
         """The keys and arguments that `standings.lua` reads."""
         ordering = board.ordering
         keys = list(shard.bookkeeping)
-        arguments = self._preamble(board)
+        arguments = self._common_arguments(board)
         arguments += (ordering.operator.value, ordering.tie_width, ordering.head_width)
         arguments += (int(ordering.ties is Ties.DENSE), self.clock.now(), len(rankings))
         for ranking in rankings:
@@ -206,7 +205,7 @@ class RankingWriter:
             arguments += (name, ranking.ends_at)
         return keys, arguments
 
-    def _preamble(self, board: Board) -> list[Argument]:
+    def _common_arguments(self, board: Board) -> list[Argument]:
         return [board.revision, self.clock.wall() // SECOND]
 
 
@@ -221,7 +220,7 @@ def _in_open_rankings(board: Board, submissions: Sequence[Submission]) -> Rankin
 
 def _player_arguments(state: PlayerState, numbers: dict[Ranking, int]) -> list[Argument]:
     player_id, player = state.player_id, state.player
-    last_erased = ((player.erased_at + 1 << PLACE_BITS) - 1).to_bytes(8) if player.erased_at else b""
+    last_erased = ((player.erased_at + 1 << BATCH_INDEX_BITS) - 1).to_bytes(8) if player.erased_at else b""
     arguments: list[Argument] = [
         player_id,
         player_digest(player_id),
@@ -230,8 +229,8 @@ def _player_arguments(state: PlayerState, numbers: dict[Ranking, int]) -> list[A
     arguments.append(len(state.standings))
     for ranking, standing in state.standings.items():
         arguments += (numbers.setdefault(ranking, len(numbers) + 1), standing or b"")
-    arguments.append(len(state.marks))
-    for submission_id, first in state.marks.items():
+    arguments.append(len(state.idempotency_records))
+    for submission_id, first in state.idempotency_records.items():
         arguments += (idempotency_key(player_id, submission_id), _pack(first) if first else b"")
     arguments.append(len(state.retracted))
     for submission_id, retracted in state.retracted.items():
@@ -244,10 +243,7 @@ def _by_shard(
 ) -> dict[int, Sequence[int]]:
     if layout.shards == 1:
         return {0: range(len(items))} if items else {}
-    positions = defaultdict(list)
-    for position in range(len(items)):
-        positions[layout.shard_of(items[position].player_id)].append(position)
-    return dict(positions)
+    return dict(map_reduce(range(len(items)), lambda position: layout.shard_of(items[position].player_id)))
 
 
 def _in_parts(

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from chalicelib.backends.redis import Argument, RedisClient, Script
-from chalicelib.boards.index.store.shards import ANY_REVISION, payload, shards_of
+from chalicelib.boards.index.store.shards import ANY_REVISION, checked_reply, shards_of
 from chalicelib.boards.tail.models import PLAYERS_PER_CLAIM, Part
 from chalicelib.boards.tail.store.items import TailItems
 from chalicelib.boards.tail.store.scripts import as_arguments, call_on, tail_keys, tail_script
@@ -76,4 +76,4 @@ class Pins:
     ) -> dict[Part, list[Any]]:
         seconds = self._clock.wall() // SECOND
         calls = [call_on(p, script, revision, seconds, self._token, *own) for p, own in arguments.items()]
-        return dict(zip(arguments, map(payload, self._redis.run_all(calls)), strict=True))
+        return dict(zip(arguments, map(checked_reply, self._redis.run_all(calls)), strict=True))

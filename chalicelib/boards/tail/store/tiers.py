@@ -12,7 +12,7 @@ from contextvars import copy_context
 from typing import Any, NamedTuple, TypeVar
 
 from chalicelib.backends.redis import Argument, RedisClient, Script
-from chalicelib.boards.index.store.shards import payload, shards_of
+from chalicelib.boards.index.store.shards import checked_reply, shards_of
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import Ranking
 from chalicelib.boards.tail.estimates import ShardCount
@@ -158,7 +158,7 @@ class Tiers:
 
     def _run(self, script: Script, arguments: dict[Part, Sequence[Argument]]) -> list[list[Any]]:
         calls = [call_on(part, script, self._board.revision, 0, *own) for part, own in arguments.items()]
-        return [payload(reply) for reply in self._redis.run_all(calls)]
+        return [checked_reply(reply) for reply in self._redis.run_all(calls)]
 
 
 def _census(part: Part, reply: list[Any]) -> ShardCounts:

@@ -1,3 +1,3 @@
 """Everything that the Lambda functions run. `docs/internals/architecture.md` is the map."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

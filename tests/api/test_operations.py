@@ -54,7 +54,8 @@ def test_status_still_answers_with_redis_down(service, redis_server):
 
 
 def test_a_nearly_full_redis_that_evicts_is_two_problems(service, redis_server):
-    redis_server.client.set("filler", bytes(20_000_000))
+    # Not with SET, which would leave a buffer of the same size that Redis frees a moment later.
+    redis_server.client.setrange("filler", 20_000_000, "x")
     redis_server.client.config_set("maxmemory", int(redis_server.client.info()["used_memory"] / 0.9))
     redis_server.client.config_set("maxmemory-policy", "volatile-lru")
     full, evicts = service.get(STATUS).ok["problems"]

@@ -44,20 +44,20 @@ class Stage:
         self, board: Board, numbers: range, rankings: tuple[Ranking, ...] = (GLOBAL_ALLTIME,)
     ) -> list[Submission]:
         """Uniform scores, as the fan-out has them once they are in the ledger. At most one batch."""
-        receipt, summing = (
+        sequence, summing = (
             self.service.clock.now() << BATCH_INDEX_BITS,
             board.settings.operator is Operator.SUM,
         )
         return [
             Submission(
                 player_id(number),
-                f"{receipt:x}-{place}",
+                f"{sequence:x}-{index}",
                 (self.random.randrange(TOP_SCORE),),
-                receipt + place,
+                sequence + index,
                 fingerprint_of(number) if summing else b"",
                 rankings=rankings,
             )
-            for place, number in enumerate(numbers)
+            for index, number in enumerate(numbers)
         ]
 
     def fill(self, board: Board, numbers: range, rankings: tuple[Ranking, ...] = (GLOBAL_ALLTIME,)) -> None:

@@ -21,11 +21,12 @@ def run(report: Report) -> None:
             report.add(
                 f"Memory, `{operator}` board with 8 rankings{ids}", f"{_each(on, before):,.0f} B a player"
             )
-        marks = sum(
+        records = sum(
             on.redis.client.memory_usage(key, samples=0) for key in on.redis.client.scan_iter("*:marks")
         )
         report.add(
-            "Memory, the mark of a submission id, kept for one to two hours", f"{marks / PLAYERS:.0f} B"
+            "Memory, the idempotency record of a submission, kept for one to two hours",
+            f"{records / PLAYERS:.0f} B",
         )
         _try_packed_layouts(on, report)
 

@@ -8,26 +8,26 @@ from collections import Counter
 from pathlib import Path
 
 from tests.chaos import cluster_faults
-from tests.chaos.storm import Storm
-from tests.chaos.world import RANDOM_FAULTS, World
+from tests.chaos.environment import RANDOM_FAULTS, Environment
+from tests.chaos.run import ChaosRun
 from tests.support.redis_cluster import RedisCluster
 
 DIFFERENCES_FOUND = 3
 FAULTS_MISSING = 4
 
-SERVER_DISASTERS = {
-    "Redis killed": Storm.kill_redis,
-    "Redis emptied": Storm.empty_redis,
-    "Redis rolled back": Storm.roll_redis_back,
+SERVER_FAULTS = {
+    "Redis killed": ChaosRun.kill_redis,
+    "Redis emptied": ChaosRun.empty_redis,
+    "Redis rolled back": ChaosRun.roll_redis_back,
 }
-CLUSTER_DISASTERS = {"primaries killed": cluster_faults.fail_over, "slots moved": cluster_faults.move_slots}
+CLUSTER_FAULTS = {"primaries killed": cluster_faults.fail_over, "slots moved": cluster_faults.move_slots}
 
 
 def main():
     parser = argparse.ArgumentParser(prog="make chaos OPTIONS=", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--submissions", type=int, default=100_000)
-    parser.add_argument("--rounds", type=int, default=2, help="How often each disaster strikes Redis.")
+    parser.add_argument("--rounds", type=int, default=2, help="How often each Redis fault happens.")
     parser.add_argument(
         "--cluster", action="store_true", help="Kill a primary and move slots, on 16-shard boards."
     )
@@ -41,34 +41,32 @@ def main():
         directory = options.keep or Path(scratch)
         directory.mkdir(exist_ok=options.keep is None)
         settings = {"hotLimit": options.hot_limit} if options.hot_limit else {}
-        disasters = SERVER_DISASTERS
+        redis_faults = SERVER_FAULTS
         cluster = RedisCluster(directory / "cluster", replicas=True) if options.cluster else None
         if cluster:
-            settings["shards"], disasters = 16, CLUSTER_DISASTERS
-        with World(directory, cluster) as world:
+            settings["shards"], redis_faults = 16, CLUSTER_FAULTS
+        with Environment(directory, cluster) as env:
             deduplicate = not options.without_deduplication
-            storm = Storm(
-                world, options.seed, options.submissions, deduplicate=deduplicate, settings=settings
-            )
-            judge = storm.run([*disasters.values()] * options.rounds)
+            run = ChaosRun(env, options.seed, options.submissions, deduplicate=deduplicate, settings=settings)
+            checker = run.run([*redis_faults.values()] * options.rounds)
 
-    print("Faults:", ", ".join(f"{count:,} {name}" for name, count in world.faults().items() if count))
-    print("Compared:", ", ".join(f"{count:,} {name}" for name, count in judge.compared.items()))
+    print("Faults:", ", ".join(f"{count:,} {name}" for name, count in env.faults().items() if count))
+    print("Compared:", ", ".join(f"{count:,} {name}" for name, count in checker.compared.items()))
     print(
-        *judge.problems[:20],
-        f"{len(judge.problems)} differences, in {time.monotonic() - started:.0f} s",
+        *checker.problems[:20],
+        f"{len(checker.problems)} differences, in {time.monotonic() - started:.0f} s",
         sep="\n",
     )
-    missing = missing_faults(world.faults(), [*disasters] * options.rounds)
+    missing = missing_faults(env.faults(), [*redis_faults] * options.rounds)
     if missing:
         print("Planned, but did not happen:", ", ".join(missing))
-    if judge.problems:
+    if checker.problems:
         return DIFFERENCES_FOUND
     return FAULTS_MISSING if missing else 0
 
 
-def missing_faults(happened, planned_disasters):
-    return list(Counter([*RANDOM_FAULTS, *planned_disasters]) - happened)
+def missing_faults(happened, planned):
+    return list(Counter([*RANDOM_FAULTS, *planned]) - happened)
 
 
 if __name__ == "__main__":

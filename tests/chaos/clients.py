@@ -21,18 +21,18 @@ class Acknowledged:
     submission_id: str
     score: int
     region: str | None
-    place_in_batch: int
+    index_in_batch: int
     first_tried_at: int
     acknowledged_at: int
 
 
 class Client:
-    def __init__(self, world, seed):
+    def __init__(self, env, seed):
         self.rng = random.Random(seed)
-        self._world = world
+        self._env = env
         self._faults = random.Random(f"faults {seed}")
-        self._service = world.new_service()
-        make_unreliable(world, self._service, self._faults, "handlers", crash, death_rate=0.003)
+        self._service = env.new_service()
+        make_unreliable(env, self._service, self._faults, "handlers", crash, death_rate=0.003)
 
     def post(self, path, body):
         while True:
@@ -41,16 +41,16 @@ class Client:
             except Crash:
                 answer = None
             answered = answer and answer.status != 503
-            if answered and not self._world.strikes(self._faults, 0.05, "replies lost"):
+            if answered and not self._env.should_fail(self._faults, 0.05, "replies lost"):
                 assert answer.ok.get("rejected", []) == [], answer.text
                 return
-            self._world.note("requests retried")
+            self._env.count_fault("requests retried")
             time.sleep(0.05)
 
 
-def send_scores(world, seed, name, count, players, progress, allowance):
+def send_scores(env, seed, name, count, players, progress, allowance):
     """`progress` counts what is acknowledged. The run raises `allowance`, so that its faults all find traffic."""
-    client, acknowledged = Client(world, seed), []
+    client, acknowledged = Client(env, seed), []
     rng = client.rng
     while len(acknowledged) < count:
         while len(acknowledged) > allowance.value * count:
@@ -60,28 +60,28 @@ def send_scores(world, seed, name, count, players, progress, allowance):
             {
                 "board": (board := rng.choice(OPERATORS)),
                 "playerId": f"p{rng.randrange(players)}",
-                "submissionId": f"{name}-{len(acknowledged) + place}",
+                "submissionId": f"{name}-{len(acknowledged) + index}",
                 "score": rng.randrange(-20, 50) if board == "sum" else rng.randrange(players),
                 "region": rng.choice(REGIONS),
             }
-            for place in range(size)
+            for index in range(size)
         ]
-        began = world.clock.now()
+        began = env.clock.now()
         if size == 1:
             client.post("/api/v1/leaderboard/scores", scores[0])
         else:
             client.post("/api/v1/leaderboard/scores/batch", {"scores": scores})
-        ended = world.clock.now()
+        ended = env.clock.now()
         acknowledged += [
-            Acknowledged(*score.values(), place, began, ended) for place, score in enumerate(scores)
+            Acknowledged(*score.values(), index, began, ended) for index, score in enumerate(scores)
         ]
         progress.value = len(acknowledged)
-    (world.directory / f"{name}.pickle").write_bytes(pickle.dumps(acknowledged))
+    (env.directory / f"{name}.pickle").write_bytes(pickle.dumps(acknowledged))
 
 
-def play_match(world, seed, count, allowance):
+def play_match(env, seed, count, allowance):
     """Writes down each athlete's points as they should end."""
-    client = Client(world, seed)
+    client = Client(env, seed)
     rng, revisions, corrected, adjustments = client.rng, {}, {}, dict.fromkeys(ATHLETES, Decimal(0))
 
     def stat(event_id):
@@ -91,17 +91,17 @@ def play_match(world, seed, count, allowance):
     for number in range(count):
         while number > allowance.value * count:
             time.sleep(0.05)
-        luck, known = rng.random(), rng.choice(list(revisions)) if revisions else None
+        roll, known = rng.random(), rng.choice(list(revisions)) if revisions else None
         correction = {"correctionId": f"c{number}", "matchId": "match", "reason": "On review"}
-        if known and luck < 0.08:
+        if known and roll < 0.08:
             corrected[known] = stat(known)
             client.post("/api/v3/scores/correct", correction | {"event": corrected[known]})
-        elif known and luck < 0.16:
+        elif known and roll < 0.16:
             athlete, amount = rng.choice(ATHLETES), Decimal(rng.randrange(1, 300)) / 100
             adjustments[athlete] += amount
             client.post("/api/v3/scores/correct", correction | {"playerId": athlete, "adjustment": amount})
         else:
-            event_id = known if known and luck < 0.4 else f"e{number}"
+            event_id = known if known and roll < 0.4 else f"e{number}"
             revision = rng.choice(
                 [r for r in range(count + 1) if r not in revisions.setdefault(event_id, {})]
             )
@@ -114,4 +114,4 @@ def play_match(world, seed, count, allowance):
         event = corrected.get(event_id) or own[max(own)]
         if not event.get("void"):
             points[event["playerId"]] += event["amount"]
-    (world.directory / "match.pickle").write_bytes(pickle.dumps(points))
+    (env.directory / "match.pickle").write_bytes(pickle.dumps(points))

@@ -1,20 +1,20 @@
-"""The disasters that only a cluster has."""
+"""The Redis faults that only a cluster has."""
 
 
-def fail_over(storm):
+def fail_over(run):
     """Kills a primary, and brings it back once its replica has taken over."""
-    cluster = storm.world.redis
+    cluster = run.env.redis
     primary = cluster.primary_holding_most()
-    storm.allow_more()
+    run.allow_more()
     primary.kill()
-    storm.world.note("primaries killed")
-    storm.until(lambda: cluster.is_settled(without=primary))
+    run.env.count_fault("primaries killed")
+    run.until(lambda: cluster.is_settled(without=primary))
     primary.start()
-    storm.until(cluster.is_settled)
+    run.until(cluster.is_settled)
 
 
-def move_slots(storm):
-    for _ in storm.world.redis.move_busy_slots():
-        storm.world.note("slots moved")
-        storm.allow_more(0.002)
-        storm.wait(0.1)
+def move_slots(run):
+    for _ in run.env.redis.move_busy_slots():
+        run.env.count_fault("slots moved")
+        run.allow_more(0.002)
+        run.wait(0.1)

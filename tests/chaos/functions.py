@@ -1,4 +1,4 @@
-"""The real handlers as Lambda would run them on its worst day."""
+"""The real handlers, run with random crashes, throttling, and delayed or repeated messages."""
 
 import os
 import random
@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 
 from botocore.exceptions import ClientError
+from pytest import MonkeyPatch
 
 from chalicelib.backends.queues import Queue
 from chalicelib.boards.index.store import writer as ranking_writer
@@ -19,12 +20,12 @@ VISIBILITY_SECONDS = {Queue.TASKS: 12, Queue.BULK: 12}
 USUAL_VISIBILITY_SECONDS = 5
 
 
-def make_unreliable(world, service, rng, function_kind, die, death_rate):
+def make_unreliable(env, service, rng, function_kind, die, death_rate):
     """DynamoDB throttles and leaves items unprocessed, and the function may die before or after any call."""
 
-    def mortal(backend, call):
+    def killable(backend, call):
         def maybe_die():
-            if world.strikes(rng, death_rate, f"{function_kind} killed", f"deaths at {backend} calls"):
+            if env.should_fail(rng, death_rate, f"{function_kind} killed", f"deaths at {backend} calls"):
                 die()
 
         def wrapped(*arguments, **options):
@@ -39,9 +40,9 @@ def make_unreliable(world, service, rng, function_kind, die, death_rate):
     call_dynamodb = dynamodb._make_api_call
 
     def unreliable(operation, request):
-        if world.strikes(rng, 0.002, "calls throttled"):
+        if env.should_fail(rng, 0.002, "calls throttled"):
             raise ClientError({"Error": {"Code": "ProvisionedThroughputExceededException"}}, operation)
-        if not operation.startswith("Batch") or not world.stormy.value or rng.random() >= 0.1:
+        if not operation.startswith("Batch") or not env.faults_on.value or rng.random() >= 0.1:
             return call_dynamodb(operation, request)
         [(table, work)] = request["RequestItems"].items()
         writing = operation == "BatchWriteItem"
@@ -51,26 +52,24 @@ def make_unreliable(world, service, rng, function_kind, die, death_rate):
         )
         reply = call_dynamodb(operation, {"RequestItems": done})
         if len(items) > 1:
-            world.note("batches left unprocessed")
+            env.count_fault("batches left unprocessed")
             reply["UnprocessedItems" if writing else "UnprocessedKeys"] = left
         return reply
 
-    dynamodb._make_api_call = mortal("DynamoDB", unreliable)
-    sqs.send_message_batch = mortal("SQS", sqs.send_message_batch)
-    service.services.redis.run_all = mortal("Redis", service.services.redis.run_all)
+    dynamodb._make_api_call = killable("DynamoDB", unreliable)
+    sqs.send_message_batch = killable("SQS", sqs.send_message_batch)
+    service.services.redis.run_all = killable("Redis", service.services.redis.run_all)
 
 
-def run_worker(world, queue, seed, deduplicate):
-    rng, service = random.Random(seed), world.new_service()
+def run_worker(env, queue, seed, deduplicate):
+    rng, service = random.Random(seed), env.new_service()
     if not deduplicate:
         _switch_off_deduplication()
 
     def die():
         os.kill(os.getpid(), signal.SIGKILL)
 
-    make_unreliable(
-        world, service, rng, "workers", die, death_rate=0.003 if queue is Queue.SCORES else 0.0005
-    )
+    make_unreliable(env, service, rng, "workers", die, death_rate=0.003 if queue is Queue.SCORES else 0.0005)
     sqs, url = service.services.aws.client("sqs"), service.services.queues.url(queue)
     receiving = {
         "QueueUrl": url,
@@ -79,7 +78,7 @@ def run_worker(world, queue, seed, deduplicate):
         "WaitTimeSeconds": 1,
     }
     while True:
-        messages = _mangled(world, rng, sqs, url, sqs.receive_message(**receiving).get("Messages", []))
+        messages = _mangled(env, rng, sqs, url, sqs.receive_message(**receiving).get("Messages", []))
         failed = service.deliver(queue, [message["Body"] for message in messages]) if messages else []
         for message in messages:
             own = {"QueueUrl": url, "ReceiptHandle": message["ReceiptHandle"]}
@@ -90,38 +89,37 @@ def run_worker(world, queue, seed, deduplicate):
                     sqs.delete_message(**own)
 
 
-def run_schedule(world, seed):
-    service = world.new_service()
-    make_unreliable(
-        world, service, random.Random(seed), "schedules", die=lambda: os._exit(0), death_rate=0.002
-    )
+def run_schedule(env, seed):
+    service = env.new_service()
+    make_unreliable(env, service, random.Random(seed), "schedules", die=lambda: os._exit(0), death_rate=0.002)
     while True:
-        if world.stormy.value:
+        if env.faults_on.value:
             with suppress(Unavailable):
                 service.run_schedules()
         time.sleep(3)
 
 
-def _mangled(world, rng, sqs, url, messages):
+def _mangled(env, rng, sqs, url, messages):
     kept = []
     for message in rng.sample(messages, len(messages)):
-        luck = rng.random() if world.stormy.value else 1
-        if luck < 0.1:
-            world.note("messages delayed")
+        roll = rng.random() if env.faults_on.value else 1
+        if roll < 0.1:
+            env.count_fault("messages delayed")
             sqs.change_message_visibility(
                 QueueUrl=url, ReceiptHandle=message["ReceiptHandle"], VisibilityTimeout=2
             )
             continue
-        if luck < 0.2:
-            world.note("messages duplicated")
+        if roll < 0.2:
+            env.count_fault("messages duplicated")
             sqs.send_message(QueueUrl=url, MessageBody=message["Body"], DelaySeconds=rng.randrange(3))
         kept.append(message)
-    if world.stormy.value and kept != [message for message in messages if message in kept]:
-        world.note("batches reordered")
+    if env.faults_on.value and kept != [message for message in messages if message in kept]:
+        env.count_fault("batches reordered")
     return kept
 
 
 def _switch_off_deduplication():
-    """No marks in Redis, and no look at the ledger. The product has no such switch."""
-    ranking_writer._pack = lambda _: b""
-    ledger.Ledger.seen = lambda _, __, submissions: [None] * len(submissions)
+    """Drops the idempotency records, in Redis and in the ledger. The product has no such switch."""
+    patch = MonkeyPatch()  # Unlike an assignment, it fails if the name is gone.
+    patch.setattr(ranking_writer, "_pack", lambda _: b"")
+    patch.setattr(ledger.Ledger, "idempotency_records", lambda _, __, submissions: [None] * len(submissions))

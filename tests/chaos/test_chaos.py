@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from tests.chaos.__main__ import DIFFERENCES_FOUND, missing_faults
-from tests.chaos.world import RANDOM_FAULTS
+from tests.chaos.environment import RANDOM_FAULTS
 
 
 def chaos(*options):

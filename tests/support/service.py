@@ -54,7 +54,7 @@ class MovableClock(Clock):
         self.expire_caches()
 
     def wait(self, seconds):
-        """Lets real time pass: marks and leases age too."""
+        """Lets real time pass: idempotency records and leases age too."""
         self._calendar_shift += seconds * SECOND
         self._wall_shift += seconds * SECOND
         self._cache_shift += seconds

@@ -23,7 +23,7 @@ def test_a_sum_counts_once_when_the_fan_out_is_quicker_than_the_handler(service,
     assert sums.everywhere("EU") == [[(1, "A", 10)]] * 8
 
 
-def test_the_fan_out_ranks_a_score_whose_handler_died_after_journaling(service, boards, sums):
+def test_the_fan_out_ranks_a_score_whose_handler_died_after_queueing(service, boards, sums):
     once_before(boards.writer, "rank_alltime", crash)
     with pytest.raises(Crash):
         sums.submit("A", 10, submissionId="x", region="EU")
@@ -34,7 +34,7 @@ def test_the_fan_out_ranks_a_score_whose_handler_died_after_journaling(service, 
     assert sums.everywhere("EU") == [[(1, "A", 10)]] * 8
 
 
-def test_a_retry_is_journaled_when_the_first_try_died_before_that(service, sums):
+def test_a_retry_is_queued_when_the_first_try_died_before_that(service, sums):
     once_before(service.services.queues, "send", crash)
     with pytest.raises(Crash):
         sums.submit("A", 10, submissionId="x", region="EU")
@@ -75,7 +75,7 @@ def test_a_retry_after_midnight_stays_in_the_day_of_the_first_try(service, sums)
     assert sums.top(period="daily") == []
 
 
-def test_a_repeat_is_recognised_for_an_hour_whenever_the_marks_turn_over(service, sums):
+def test_a_repeat_is_recognised_for_an_hour_whenever_the_idempotency_records_rotate(service, sums):
     for round_number in range(4):
         sums.submit("A", 1, submissionId=f"x{round_number}")
         service.clock.wait(1700)
@@ -86,7 +86,7 @@ def test_a_repeat_is_recognised_for_an_hour_whenever_the_marks_turn_over(service
 
 
 @pytest.mark.parametrize("operator", ["sum", "latest", "best"])
-def test_the_first_wins_over_a_repeat_that_outlived_its_mark(service, operator):
+def test_the_first_wins_over_a_repeat_that_outlived_its_idempotency_record(service, operator):
     board = Leaderboard(service, operator=operator)
     board.submit("A", 10, submissionId="x", region="EU")
     service.drain()
@@ -100,7 +100,7 @@ def test_the_first_wins_over_a_repeat_that_outlived_its_mark(service, operator):
     assert board.trail("A") == [(10, "counted", None), (99, "repeat", None)]
 
 
-def test_a_dead_letter_that_outlived_its_mark_is_not_added_again(service, sums):
+def test_a_dead_letter_that_outlived_its_idempotency_record_is_not_added_again(service, sums):
     sums.submit("A", 10, submissionId="x", region="EU")
     bodies = service.take(Queue.SCORES)
     service.deliver(Queue.SCORES, bodies)

@@ -17,26 +17,26 @@ REWARDS = [
 ]
 
 
-class Judge:
+class Checker:
     def __init__(self, service):
         self._service = service
         self.problems = []
         self.compared = defaultdict(int)
 
-    def judge_boards(self, acknowledged):
+    def check_boards(self, acknowledged):
         due_rewards = set()
         for board in OPERATORS:
             scores = self._timed(board, [score for score in acknowledged if score.board == board])
             for region in REGIONS:
                 own = [score for score in scores if region in (None, score.region)]
                 for period in ("alltime", "weekly", "monthly"):
-                    self._judge_ranking(board, "top", own, region=region, period=period)
+                    self._check_ranking(board, "top", own, region=region, period=period)
                 by_day = {
                     day: [s for s in own if s.when[0].date().isoformat() == day] for day in (YESTERDAY, TODAY)
                 }
-                self._judge_ranking(board, "top", by_day[TODAY], region=region, period="daily")
+                self._check_ranking(board, "top", by_day[TODAY], region=region, period="daily")
                 past = {"region": region, "period": "daily", "periodKey": YESTERDAY}
-                archive = self._judge_ranking(board, "history", by_day[YESTERDAY], **past)
+                archive = self._check_ranking(board, "history", by_day[YESTERDAY], **past)
                 due_rewards |= {(p, board, region, rank) for rank, p, _ in archive if rank <= REWARDED_RANKS}
         granted = [
             (player, reward["board"], reward.get("region"), reward["rank"])
@@ -45,7 +45,7 @@ class Judge:
         ]
         self._expect("rewards", "The rewards", sorted(granted, key=str), sorted(due_rewards, key=str))
 
-    def judge_contest(self, points, lineups):
+    def check_contest(self, points, lineups):
         shown = self._service.get("/api/v3/scores/match/match").ok["players"]
         self._expect(
             "athletes",
@@ -85,11 +85,11 @@ class Judge:
                 if not earliest <= moment <= latest:
                     self.problems.append(f"{score} was stamped {moment}, outside its request")
                 scores.append(
-                    model.Score(player, (score.score,), (moment, score.place_in_batch), score.region)
+                    model.Score(player, (score.score,), (moment, score.index_in_batch), score.region)
                 )
         return scores
 
-    def _judge_ranking(self, board, route, scores, **query):
+    def _check_ranking(self, board, route, scores, **query):
         expected = [
             (r.rank, r.player, r.values[0]) for r in model.ranking(scores, operator=board, ties=TIES[board])
         ]

@@ -21,7 +21,7 @@ from tests.support.redis_server import RedisServer
 from tests.support.service import ADMIN_KEY, Service
 
 FORK = multiprocessing.get_context("fork")
-# Each strikes at random, and at least once in every run.
+# Each happens at random, and at least once in every run.
 RANDOM_FAULTS = (
     "workers killed",
     "handlers killed",
@@ -37,7 +37,7 @@ RANDOM_FAULTS = (
     "replies lost",
     "requests retried",
 )
-DISASTERS = ("Redis killed", "Redis emptied", "Redis rolled back", "primaries killed", "slots moved")
+REDIS_FAULTS = ("Redis killed", "Redis emptied", "Redis rolled back", "primaries killed", "slots moved")
 # A rare fault has this chance until it first happens, so that a short run has it too.
 FIRST_CHANCE = 0.25
 
@@ -71,15 +71,15 @@ class SharedClock(Clock):
         """The page cache is off."""
 
 
-class World:
+class Environment:
     def __init__(self, directory, cluster=None):
         leave_real_aws()
         self.directory = directory
         self.clock = SharedClock()
-        self.stormy = shared(ctypes.c_bool, False)
+        self.faults_on = shared(ctypes.c_bool, False)
         self.redis = cluster or RedisServer(directory)
         self._cluster = cluster is not None
-        self._faults = {name: shared(ctypes.c_int64) for name in (*DISASTERS, *RANDOM_FAULTS)}
+        self._faults = {name: shared(ctypes.c_int64) for name in (*REDIS_FAULTS, *RANDOM_FAULTS)}
         self._children = []
 
     def __enter__(self):
@@ -131,17 +131,17 @@ class World:
         self._children[-1].start()
         return self._children[-1]
 
-    def strikes(self, rng, chance, *faults):
+    def should_fail(self, rng, chance, *faults):
         """Whether the caller should cause a fault now. If so, counts it under each name in `faults`."""
         if not all(self._faults[fault].value for fault in faults):
             chance = max(chance, FIRST_CHANCE)
-        if not self.stormy.value or rng.random() >= chance:
+        if not self.faults_on.value or rng.random() >= chance:
             return False
         for fault in faults:
-            self.note(fault)
+            self.count_fault(fault)
         return True
 
-    def note(self, fault):
+    def count_fault(self, fault):
         self._faults[fault].value += 1
 
     def faults(self):

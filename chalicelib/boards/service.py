@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from chalicelib.backends.tasks.models import AFTER_REQUEST, Steps
 from chalicelib.backends.tasks.service import Tasks
-from chalicelib.boards.archive.seal import PeriodSealer
+from chalicelib.boards.archive.sealer import PeriodSealer
 from chalicelib.boards.archive.tasks import CloseBoard, PurgeArchives
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.rebuild import Rebuilder

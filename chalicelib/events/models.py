@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from chalicelib.amounts import text_if_beyond_double, unscale
-from chalicelib.boards.archive.notices import PeriodClosed, RewardsGranted
+from chalicelib.boards.archive.models import PeriodClosed, RewardsGranted
 from chalicelib.boards.index.models import RankingChange
 from chalicelib.boards.model.submission import Submission, Verdict
 from chalicelib.boards.rewards.models import Reward

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from chalicelib import telemetry
 from chalicelib.backends.sns import Topic
 from chalicelib.backends.tasks.service import Tasks
-from chalicelib.boards.archive.notices import PeriodClosed, RewardsGranted
+from chalicelib.boards.archive.models import PeriodClosed, RewardsGranted
 from chalicelib.boards.index.models import RankingChange
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import Unavailable

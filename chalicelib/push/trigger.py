@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from chalicelib import telemetry
 from chalicelib.backends.queues import Queue, Queues
-from chalicelib.boards.archive.notices import PeriodClosed, RewardsGranted
+from chalicelib.boards.archive.models import PeriodClosed, RewardsGranted
 from chalicelib.boards.index.models import RankingChange
 from chalicelib.boards.model.board import Board
 from chalicelib.errors import Unavailable

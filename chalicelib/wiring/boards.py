@@ -3,18 +3,17 @@
 from functools import cached_property, partial
 
 from chalicelib.backends.heartbeat import Heartbeat
-from chalicelib.boards.archive.amend import ArchiveAmender
-from chalicelib.boards.archive.clean_up import ArchiveCleaner
-from chalicelib.boards.archive.close_ranking import RankingCloser
-from chalicelib.boards.archive.grant import RewardGranter
+from chalicelib.boards.archive.amender import ArchiveAmender
+from chalicelib.boards.archive.cleaner import ArchiveCleaner
 from chalicelib.boards.archive.history import History
-from chalicelib.boards.archive.notices import ClosingListener, PeriodClosed, RewardsGranted
-from chalicelib.boards.archive.seal import PeriodSealer
+from chalicelib.boards.archive.models import ClosingListener, PeriodClosed, RewardsGranted
+from chalicelib.boards.archive.ranking_closer import RankingCloser
+from chalicelib.boards.archive.sealer import PeriodSealer
 from chalicelib.boards.archive.service import PeriodCloser
 from chalicelib.boards.archive.store.archives import ArchiveStore
-from chalicelib.boards.archive.store.scan import open_sealed
+from chalicelib.boards.archive.store.sealed import open_sealed
 from chalicelib.boards.archive.winners import WinnerSelector
-from chalicelib.boards.archive.write import ArchiveWriter
+from chalicelib.boards.archive.writer import ArchiveWriter
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.health import BoardChecker, HealthCheck
 from chalicelib.boards.index.models import RankingChange, RankingListener
@@ -109,7 +108,7 @@ class Boards:
             archives,
             ArchiveWriter(sealed, archives, cleaner, tasks, clock),
             WinnerSelector(sealed, self.ledger, players, archives, cleaner, tasks, clock),
-            RewardGranter(archives, rewards, players, self._on_closing),
+            self.rewards,
             clock,
             self._on_closing,
         )

@@ -1,17 +1,15 @@
 import pytest
 
 from chalicelib import telemetry
-from chalicelib.boards.archive import models as archive
-from chalicelib.boards.archive import winners
-from chalicelib.boards.archive import write as archiving
+from chalicelib.boards.archive import models, winners, writer
 
 
 @pytest.fixture
 def small_pieces(set_constant):
     """So that a few dozen players fill many chunks, buckets, pieces and pages."""
-    set_constant(archive, "ENTRIES_PER_CHUNK", 3)
-    set_constant(archive, "PLAYERS_PER_BUCKET", 4)
-    set_constant(archiving, "ENTRIES_PER_PIECE", 12)
+    set_constant(models, "ENTRIES_PER_CHUNK", 3)
+    set_constant(models, "PLAYERS_PER_BUCKET", 4)
+    set_constant(writer, "ENTRIES_PER_PIECE", 12)
     set_constant(winners, "WINNERS_PER_PAGE", 2)
 
 

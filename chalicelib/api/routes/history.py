@@ -8,7 +8,6 @@ from msgspec import Meta
 from chalicelib.api import wire
 from chalicelib.api.queries import MAX_OFFSET, MAX_PAGE, Limit, Offset, RankingQuery, checked_cursor, page_of
 from chalicelib.api.routing import Access, Call, Resource
-from chalicelib.boards.archive.end_season import end_season_now
 from chalicelib.boards.archive.models import Amendment
 from chalicelib.boards.index.entries import Entry
 from chalicelib.boards.index.service import Selection
@@ -148,8 +147,7 @@ def get_season(call: Call, board: str) -> SeasonResult:
 @resource.route("POST", "/api/v1/boards/{board}/seasons/{period_key}/end", Access.ADMIN)
 def end_season(call: Call, board: str, period_key: str) -> SeasonResult:
     """End a season now, and read the one that follows. Naming the season makes a retry safe."""
-    services = call.services
-    changed = end_season_now(services.boards.catalog, services.tasks, services.clock, board, period_key)
+    changed = call.services.boards.closer.end_season(board, period_key)
     return _season_result(call, changed)
 
 

@@ -1,8 +1,11 @@
 """Closing periods, and the archives that they leave.
 
-    a board     wait for queued scores → seal → close each ranking → read from archives → free Redis
-    a ranking   archive → check the winners against the ledger → fix the list → grant → announce
+    service.py          for a board: seal its ended periods (sealer.py), close each ranking, then free Redis
+    ranking_closer.py   for a ranking: archive it (writer.py), select its winners (winners.py), grant, announce
+    history.py          reads closed periods, through view.py
+    amender.py          corrects an archive after a late score, a ban or an erasure, through edit.py
+    cleaner.py          deletes unused blobs
 
-Start with `closing.py`, then `ranking_closing.py`. Each step does its work under new names and then moves
-one record on by compare-and-set, so any step may run twice, at once or after a crash.
+Each step writes new blobs and then updates one record by compare-and-set. Any step may therefore run twice,
+concurrently or after a crash.
 """

@@ -1,11 +1,11 @@
-"""What only past periods have: the list of them, their winners and their amendments."""
+"""Reading closed periods: the list of them, their rankings and their winners."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from chalicelib.auth.models import Caller
 from chalicelib.boards.archive.models import Archive
-from chalicelib.boards.archive.seal import PeriodSealer
+from chalicelib.boards.archive.sealer import PeriodSealer
 from chalicelib.boards.archive.store.archives import ArchiveStore
 from chalicelib.boards.archive.view import ArchivedRanking
 from chalicelib.boards.catalog import Catalog
@@ -28,11 +28,11 @@ class History:
     clock: Clock
 
     def view(self, board: Board, ranking: Ranking) -> RankingView:
-        """Of a ranking that `is_archived`."""
+        """Only for a ranking that `is_archived`."""
         return ArchivedRanking(self.archives, board.ordering, self.archive(board, ranking))
 
     def archive(self, board: Board, ranking: Ranking) -> Archive | None:
-        """`None` until readers have moved over to it, and for a ranking that had no entries."""
+        """`None` if the ranking is still read from Redis, or had no entries."""
         archive = self.archives.get(board.uid, ranking) if is_archived(board, ranking) else None
         return archive if archive and archive.closed_at else None
 
@@ -46,7 +46,7 @@ class History:
     def winners(
         self, selection: Selection, after: str | None
     ) -> tuple[Ranking, Iterator[tuple[str, HeldReward]]]:
-        """Best first, each with the cursor that follows it. A list that is still being paid is refused."""
+        """Best first, each with the cursor for the next page. Refuses a list that is still being paid."""
         board = self.catalog.cached(selection.board)
         _, period, key, region = selection
         ranking = ranking_to_read(board, period, key, region, self.clock.now())

@@ -1,4 +1,4 @@
-"""What is kept of a closed ranking.
+"""The archive of a closed ranking, and what closing tells its listeners.
 
     Archive ─ Manifest ─┬ chunks    the entries in order, down to the depth
                         └ buckets   every player by digest, so that one is found without reading the chunks
@@ -7,20 +7,23 @@ Only the `Archive` record ever changes. The rest are blobs, which an amendment r
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
+from hashlib import blake2b
 
 import msgspec
 
-from chalicelib.boards.model.board import Layout
+from chalicelib.boards.model.board import Board, Layout
 from chalicelib.boards.model.rankings import Ranking
 from chalicelib.boards.model.rewards import RewardRule
 from chalicelib.boards.model.sort_key import Ordering
+from chalicelib.boards.rewards.models import Reward
 
 ENTRIES_PER_CHUNK = 1000
 PLAYERS_PER_BUCKET = 1000
 
-# From a player's digest to the head of their sort key or, below the depth, to `checksum_of` it.
+# Maps a player's digest to the head of their sort key. Below the depth, it holds only `checksum_of` the head.
 Bucket = dict[bytes, bytes]
 
 
@@ -63,7 +66,7 @@ class Manifest(msgspec.Struct, frozen=True):
 
 
 class Draft(msgspec.Struct, frozen=True):
-    """An archive being written. All its pieces read one layout: a rebuild starts a new draft."""
+    """An archive being written. All its pieces must come from one layout, so a rebuild starts a new draft."""
 
     layout: Layout
     # The manifest of each piece, once it is written.
@@ -71,7 +74,7 @@ class Draft(msgspec.Struct, frozen=True):
 
 
 class Payout(msgspec.Struct, frozen=True):
-    """The winners, fixed before the first is paid, in blobs named by `batch`."""
+    """The list of winners, which is stored before any is paid. Its pages are the blobs of `batch`."""
 
     batch: str = ""
     pages: int = 0
@@ -84,15 +87,15 @@ class Archive(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     ranking: Ranking
     ends_at: int
     begun_at: int
-    # Those of the board's rules that applied to this ranking when its closing began.
+    # The reward rules that applied to this ranking when its closing began.
     rules: tuple[RewardRule, ...] = ()
     total: int = 0
     kept: int = 0
     # The head of the best entry that was left out. Every entry ahead of it is kept.
-    floor: bytes | None = None
+    cutoff: bytes | None = msgspec.field(default=None, name="floor")
     updated_at: int | None = None
 
-    # How far closing has come, in the order of its steps.
+    # The progress of closing, in the order of its steps.
     draft: Draft | None = None
     manifest: str | None = None
     audit: str | None = None
@@ -101,7 +104,7 @@ class Archive(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def checksum_of(head: bytes) -> bytes:
-    """Shorter than any head. It tells a late score below the depth from one that was counted already."""
+    """Shorter than any head. Below the depth, it shows whether a player's standing has changed."""
     return zlib.crc32(head).to_bytes(4)
 
 
@@ -114,7 +117,7 @@ class Amendment(msgspec.Struct, frozen=True, kw_only=True):
 
     ranking: Ranking
     amended_at: int
-    # Whether the archive's winners now differ from those who were paid. `None` if it is too shallow to tell.
+    # Whether the amended archive's winners differ from those who were paid. `None` if it is too shallow to tell.
     winners_differ: bool | None
     was_ranked: bool
     # All three are `None` for an erased player.
@@ -124,3 +127,31 @@ class Amendment(msgspec.Struct, frozen=True, kw_only=True):
 
     def anonymous(self) -> "Amendment":
         return msgspec.structs.replace(self, player_id=None, previous_score=None, score=None)
+
+
+@dataclass(frozen=True)
+class PeriodClosed:
+    """One ranking is archived, and all its rewards are granted."""
+
+    board: Board
+    ranking: Ranking
+    ends_at: int
+    total: int
+    rewards: int
+
+    @property
+    def event_id(self) -> str:
+        return blake2b(f"closed:{self.board.uid}:{self.ranking.name}".encode(), digest_size=12).hexdigest()
+
+
+@dataclass(frozen=True)
+class RewardsGranted:
+    """Some of a ranking's rewards. Each has its own stable `reward_id`."""
+
+    board: Board
+    ranking: Ranking
+    rewards: Sequence[Reward]
+
+
+# Called at least once for each notice. If it raises, the step is run again.
+ClosingListener = Callable[[PeriodClosed | RewardsGranted], None]

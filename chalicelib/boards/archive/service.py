@@ -2,10 +2,11 @@
 
 A score schedules the closing of the rankings that it goes into, so a board with no scores has no task.
 
-Two instants on the board say how far closing has come. Rankings that end by `sealed_until` take no more writes
-while they are archived. Once all have been, `archived_until` follows: readers move over, and Redis is freed.
+The board records the progress. Rankings that end by `sealed_until` take no more writes. When all of them are
+archived, `archived_until` catches up: readers then use the archives, and the rankings are deleted from Redis.
 """
 
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -13,29 +14,35 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from chalicelib.backends.tasks.models import RetryLater, Steps, TaskRecord
+from chalicelib.backends.tasks.models import AFTER_REQUEST, RetryLater, Steps, TaskRecord
 from chalicelib.backends.tasks.service import Tasks
-from chalicelib.boards.archive.close_ranking import RankingCloser
-from chalicelib.boards.archive.seal import PeriodSealer
+from chalicelib.boards.archive.ranking_closer import RankingCloser
+from chalicelib.boards.archive.sealer import PeriodSealer
 from chalicelib.boards.archive.store.archives import ArchiveStore
 from chalicelib.boards.archive.tasks import CloseBoard, CloseRanking, amendment_tasks
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.models import RankingChange
 from chalicelib.boards.index.store.shards import Shards
 from chalicelib.boards.model.board import Board, IncompleteBoard, StaleBoard
+from chalicelib.boards.model.periods import Period
 from chalicelib.boards.model.rankings import (
     Ranking,
     closing_horizon,
     closing_times,
+    current_season,
     end_of,
     is_archived,
     is_due,
     is_sealed,
+    ranking_to_read,
 )
+from chalicelib.boards.model.seasons import next_whole_second
 from chalicelib.clock import MINUTE, SECOND, Clock
-from chalicelib.errors import NotFound, RedisUnavailable
+from chalicelib.errors import Conflict, NotFound, RedisUnavailable
 
 OVERDUE_AFTER = 15 * MINUTE
+# A season's end is stored this far ahead, so that every score accepted after the end goes to the next season.
+_SEASON_NOTICE = SECOND // 4
 
 
 @dataclass
@@ -47,7 +54,7 @@ class PeriodCloser:
     shards: Shards
     tasks: Tasks
     clock: Clock
-    # The closing times that this process has stored, by board uid.
+    # The board uids and closing times for which this process has already scheduled a task.
     _scheduled: LRUCache[tuple[str, int], bool] = field(init=False, default_factory=lambda: LRUCache(50_000))
 
     def on_ranking_change(self, change: RankingChange) -> None:
@@ -57,12 +64,9 @@ class PeriodCloser:
             players = {r: ids for r, ids in change.players_by_ranking().items() if r in sealed}
             self.tasks.run_soon(*amendment_tasks(board, players))
         now = self.clock.now()
-        # A run for a time that has passed may be over, so such a time is asked for again.
-        times = [
-            t
-            for t in closing_times(board, rankings - sealed)
-            if t <= now or (board.uid, t) not in self._scheduled
-        ]
+        due = closing_times(board, rankings - sealed)
+        # A past time is scheduled again, because its run may already be over.
+        times = [t for t in due if t <= now or (board.uid, t) not in self._scheduled]
         # Closing waits for a rebuild, and a rebuild can bring back rankings that were archived meanwhile.
         if change.rebuilt and (board.archived_until or is_due(board, now)):
             times.append(now)
@@ -90,26 +94,46 @@ class PeriodCloser:
                 if self._all_closed(board):
                     self.tasks.run_soon(CloseBoard(task.board, task.uid))
 
+    def end_season(self, name: str, key: str) -> Board:
+        """Ends the season now, and returns once the next has begun. Changes nothing if it has already ended."""
+
+        def ended(board: Board) -> dict[str, Any]:
+            now = self.clock.now()
+            ranking_to_read(board, Period.SEASON, key, None, now)  # Refuses a season that has not begun.
+            season, at = current_season(board, now), next_whole_second(now + _SEASON_NOTICE)
+            if season.key != key or min(season.ends_at, board.settings.end) <= at or board.seasons is None:
+                return {}
+            if Period.SEASON not in board.settings.periods:
+                raise Conflict("The board no longer keeps seasons", field="period")
+            task, closes_at = CloseBoard(board.name, board.uid), at + board.settings.grace
+            self.tasks.run_at(task, closes_at, closes_at + AFTER_REQUEST * SECOND)
+            return {"seasons": board.seasons.ended(at)}
+
+        board = self.catalog.retry_by_name(name, lambda found: self.catalog.change(found, ended))
+        season = current_season(board, now := self.clock.now())
+        if season.key == key and season.ends_at - now <= SECOND + _SEASON_NOTICE:
+            time.sleep(max(0, season.ends_at - now) / SECOND)
+        return board
+
     def count_overdue(self, due: Iterable[TaskRecord]) -> int:
-        """The rankings that should have closed a while ago, among the boards of these tasks."""
+        """Counts the rankings that should have closed `OVERDUE_AFTER` ago, on the boards of these tasks."""
         cutoff = self.clock.now() - OVERDUE_AFTER
         late = filter(None, (record.task_of_type(CloseBoard) for record in due if record.due <= cutoff))
         boards = filter(None, (self.catalog.find(task.board, task.uid) for task in late))
         return sum(self._overdue_on(board, cutoff) for board in boards)
 
     def _archive_sealed(self, board: Board) -> Board:
-        """Starts closing the sealed rankings or, if all are closed, moves readers over to their archives."""
+        """Starts closing the sealed rankings. Once all are closed, switches readers to their archives."""
         if board.sealed_until <= board.archived_until:
             return board
         self.shards.set_revision(board.live, board.revision)
         sealed = self._sealed(board)
-        closed = {
-            archive.ranking for archive in self.archives.get_many(board.uid, sealed) if archive.closed_at
-        }
+        archives = self.archives.get_many(board.uid, sealed)
+        closed = {archive.ranking for archive in archives if archive.closed_at}
         if unclosed := [ranking for ranking in sealed if ranking not in closed]:
             self.tasks.ensure(*(CloseRanking(board.name, board.uid, ranking) for ranking in unclosed))
             return board
-        self.sealer.require_complete(board)  # Otherwise the list of rankings may have lacked some.
+        self.sealer.require_complete(board)  # An incomplete Redis may not have listed every ranking.
 
         def archived(current: Board) -> dict[str, Any]:
             until = max(current.archived_until, board.sealed_until)
@@ -120,13 +144,15 @@ class PeriodCloser:
         return board
 
     def _all_closed(self, board: Board) -> bool:
-        """The rankings that were queued last finish last, so looking from the end usually takes one read."""
+        """Checks the newest first. It tends to finish last, so one read is usually enough."""
         archives = (self.archives.get(board.uid, ranking) for ranking in reversed(self._sealed(board)))
         return all(archive and archive.closed_at for archive in archives)
 
     def _free_archived(self, board: Board) -> set[Ranking]:
         """Returns the rankings that stay in Redis."""
-        self.shards.set_revision(board.live, board.revision)  # Stops readers who still look in Redis.
+        self.shards.set_revision(
+            board.live, board.revision
+        )  # Sends readers with a stale board to the archives.
         rankings = self.shards.rankings(board.live)
         archived = {ranking for ranking in rankings if is_archived(board, ranking)}
         if archived:
@@ -135,9 +161,8 @@ class PeriodCloser:
 
     def _sealed(self, board: Board) -> list[Ranking]:
         """The rankings that are sealed and not yet archived, oldest first."""
-        sealed = [
-            r for r in self.shards.rankings(board.live) if is_sealed(board, r) and not is_archived(board, r)
-        ]
+        rankings = self.shards.rankings(board.live)
+        sealed = [r for r in rankings if is_sealed(board, r) and not is_archived(board, r)]
         return sorted(sealed, key=lambda ranking: (end_of(board, ranking), ranking.name))
 
     def _overdue_on(self, board: Board, cutoff: int) -> int:

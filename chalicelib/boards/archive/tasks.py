@@ -14,11 +14,11 @@ _RANKINGS_PER_AMENDMENT = 20
 
 
 class CloseBoard(Task, frozen=True, tag="close-board"):
-    """Closes whichever of the board's periods have ended, and schedules itself for the next."""
+    """Closes the board's periods that have ended, and schedules itself for the next one."""
 
     board: str
     uid: str
-    # The cursor: how often it has waited for queued scores.
+    # The cursor: how many times it has waited for queued scores.
     waits: int = 0
 
 
@@ -26,7 +26,7 @@ class CloseRanking(Task, frozen=True, tag="close-ranking"):
     board: str
     uid: str
     ranking: Ranking
-    # Set for a ranking too large for one function: the piece of its archive to write.
+    # The piece of the archive to write, if the ranking is too large for one function.
     piece: int | None = None
 
 
@@ -35,12 +35,12 @@ class AmendArchives(Task, frozen=True, tag="amend-archives"):
     uid: str
     rankings: list[Ranking]
     player_ids: list[str]
-    # The cursor: how often it has waited for its rankings to close.
+    # The cursor: how many times it has waited for its rankings to close.
     waits: int = 0
 
 
 class SweepBlobs(Task, frozen=True, tag="sweep-blobs"):
-    """Deletes the blobs that the archive does not use, among a batch and those that it was to replace."""
+    """Deletes the blobs of `batch` and those in `replaced`, except the ones that the archive uses."""
 
     queue = Queue.BULK
     board: str
@@ -57,7 +57,7 @@ class PurgeArchives(Task, frozen=True, tag="purge-archives"):
 
 
 def amendment_tasks(board: Board, players: Mapping[Ranking, set[str]]) -> list[AmendArchives]:
-    """Rankings that concern the same players share a task, and so their reads of the ledger."""
+    """Rankings with the same players share a task, so that the ledger is read once for all of them."""
     rankings_of = map_reduce(players, lambda ranking: tuple(sorted(players[ranking])))
     return [
         AmendArchives(board.name, board.uid, some_rankings, some_players)

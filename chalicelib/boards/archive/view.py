@@ -6,27 +6,29 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from chalicelib.boards.archive.models import Archive, Bucket, Chunk, Manifest
+from more_itertools import sliced
+
+from chalicelib.boards.archive.models import Archive, Bucket, Chunk
 from chalicelib.boards.archive.store.archives import ArchiveStore
 from chalicelib.boards.index.models import Counts, Place, Point, Window
 from chalicelib.boards.model.sort_key import Ordering, Ties
 from chalicelib.errors import NotFound
 from chalicelib.players.models import player_digest, spread
 
-_CHUNKS_HELD = 32
+_MAX_CACHED_CHUNKS = 32
 
 
 class ArchivedRanking:
-    """Without an `archive`, the ranking had no entries. One of these serves one read."""
+    """Made for one read. `archive` is `None` for a ranking that had no entries."""
 
     def __init__(self, archives: ArchiveStore, ordering: Ordering, archive: Archive | None) -> None:
         self._archives = archives
         self._ordering = ordering
         self._total, self._kept = (archive.total, archive.kept) if archive else (0, 0)
-        self._floor = archive.floor if archive else None
+        self._cutoff = archive.cutoff if archive else None
         self._updated_at = archive.updated_at if archive else None
-        self._manifest = archives.manifest(archive.manifest) if archive and archive.manifest else Manifest()
-        self._held: dict[int, Chunk] = {}
+        self._manifest = archives.manifest(archive)
+        self._cached_chunks: dict[int, Chunk] = {}
 
     def window(self, point: Point, before: int, after: int, with_metadata: bool) -> Window | None:
         if isinstance(point, str):
@@ -47,16 +49,15 @@ class ArchivedRanking:
         )
 
     def standings(self, player_ids: Sequence[str]) -> dict[str, bytes]:
-        """Heads alone, from the buckets. Metadata is in the chunks, and comes with `places`."""
+        """Only the heads, which the buckets hold. `places` adds the metadata from the chunks."""
         width = self._ordering.head_width
-        return {player_id: mark for player_id, mark in self._marks(player_ids) if len(mark) == width}
+        return {player_id: head for player_id, head in self._bucket_values(player_ids) if len(head) == width}
 
     def places(self, player_ids: Sequence[str]) -> tuple[int, dict[str, Place]]:
         ordering, heads = self._ordering, self.standings(player_ids)
         keys = sorted(ordering.key(player_id, head) for player_id, head in heads.items())
         places = {}
-        for start in range(0, len(keys), _CHUNKS_HELD):
-            some = keys[start : start + _CHUNKS_HELD]
+        for some in sliced(keys, _MAX_CACHED_CHUNKS):
             metadata = [next(self._entries(at, at + 1))[1] for at, _ in self._count(some)]
             counts = self._count([key[: ordering.rank_width] for key in some])
             for key, own, count in zip(some, metadata, counts, strict=True):
@@ -64,26 +65,29 @@ class ArchivedRanking:
         return self._total, places
 
     def count_before(self, keys: Sequence[bytes]) -> Counts:
-        if self._floor is not None and self._kept < self._total and any(key > self._floor for key in keys):
+        if self._cutoff is not None and self._kept < self._total and any(key > self._cutoff for key in keys):
             message = f"That would rank below the {self._kept} entries that this period's archive keeps"
             raise NotFound(message, field="score", code="below_archive_depth")
         counts = self._count(keys)
         return Counts(self._total, [before for before, _ in counts], [distinct for _, distinct in counts])
 
     def left_out(self, player_id: str) -> bool:
-        return any(len(mark) < self._ordering.head_width for _, mark in self._marks([player_id]))
+        return any(len(head) < self._ordering.head_width for _, head in self._bucket_values([player_id]))
 
     def sort_keys(self) -> Iterator[bytes]:
-        """All that are kept, best first."""
+        """The keys that the archive keeps, best first."""
         return (key for key, _ in self._entries(0, self._kept))
 
-    def _marks(self, player_ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    def _bucket_values(self, player_ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """The head of each ranked player or, below the depth, its checksum."""
         names = self._manifest.buckets
-        asked = defaultdict(list)
+        by_bucket = defaultdict(list)
         for player_id in player_ids if names else ():
             digest = player_digest(player_id)
-            asked[names[spread(digest, len(names))]].append((player_id, digest))
-        for players, bucket in zip(asked.values(), self._archives.read(list(asked), Bucket), strict=True):
+            by_bucket[names[spread(digest, len(names))]].append((player_id, digest))
+        for players, bucket in zip(
+            by_bucket.values(), self._archives.read(list(by_bucket), Bucket), strict=True
+        ):
             yield from ((player_id, bucket[digest]) for player_id, digest in players if digest in bucket)
 
     def _entries(self, start: int, end: int) -> Iterator[tuple[bytes, bytes]]:
@@ -95,7 +99,7 @@ class ArchivedRanking:
             start = stop
 
     def _count(self, keys: Sequence[bytes]) -> list[tuple[int, int]]:
-        """Entries before each key and, for dense ranks, distinct ties among them. Dense keys are cut to a tie."""
+        """The entries before each key, and the distinct ties among them. For dense ranks, pass only a key's tie."""
         summaries, width = self._manifest.chunks, self._ordering.tie_width
         indexes = [bisect_left(summaries, key, key=lambda summary: summary.first_key) - 1 for key in keys]
         chunks = self._chunks(index for index in indexes if index >= 0)
@@ -111,14 +115,16 @@ class ArchivedRanking:
         return counts
 
     def _chunks(self, indexes: Iterable[int]) -> dict[int, Chunk]:
-        """Keeps those last asked for, which the next step of a read usually wants too."""
+        """Caches the chunks, because the next step of a read usually needs the same ones."""
         wanted = set(indexes)
-        if missing := list(wanted - self._held.keys()):
-            if len(self._held) >= _CHUNKS_HELD:
-                self._held = {index: chunk for index, chunk in self._held.items() if index in wanted}
+        if missing := list(wanted - self._cached_chunks.keys()):
+            if len(self._cached_chunks) >= _MAX_CACHED_CHUNKS:
+                self._cached_chunks = {
+                    index: chunk for index, chunk in self._cached_chunks.items() if index in wanted
+                }
             names = [self._manifest.chunks[index].blob for index in missing]
-            self._held |= zip(missing, self._archives.read(names, Chunk), strict=True)
-        return self._held
+            self._cached_chunks |= zip(missing, self._archives.read(names, Chunk), strict=True)
+        return self._cached_chunks
 
     @cached_property
     def _entries_before(self) -> list[int]:
@@ -126,7 +132,7 @@ class ArchivedRanking:
 
     @cached_property
     def _ties_before(self) -> list[int]:
-        """For each chunk, the distinct ties ahead of its first. A tie can run over several chunks."""
+        """For each chunk, the distinct ties ahead of its first key. A tie can span several chunks."""
         before, seen, last_tie = [], 0, None
         for summary in self._manifest.chunks:
             before.append(seen - (summary.first_key[: self._ordering.tie_width] == last_tie))

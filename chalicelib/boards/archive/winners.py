@@ -1,20 +1,20 @@
-"""Deciding who is paid. Redis proposes the winners, and the ledger has the last word on each.
+"""Selecting the winners. Redis gives the contenders, and each is checked against the ledger.
 
-A contender whose ledger disagrees is given the ledger's standing, and whoever moves up is checked in turn.
+If the ledger disagrees, its standing is used, and any player who moves up as a result is checked too.
 """
 
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import msgspec
+from more_itertools import chunked
 
 from chalicelib.backends.tasks.service import Tasks
-from chalicelib.boards.archive.clean_up import ArchiveCleaner
-from chalicelib.boards.archive.models import Archive, Payout, blob_name
-from chalicelib.boards.archive.sealed_ranking import SealedRankings
+from chalicelib.boards.archive.cleaner import ArchiveCleaner
+from chalicelib.boards.archive.models import Archive, Payout
 from chalicelib.boards.archive.store.archives import ArchiveStore
+from chalicelib.boards.archive.store.sealed import OpenSealed
 from chalicelib.boards.archive.tasks import amendment_tasks
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board
@@ -29,17 +29,17 @@ _CHECKED_AT_ONCE = 100
 
 
 class Audit(msgspec.Struct):
-    """How far the check of one layout's contenders has come."""
+    """The progress of checking the contenders. It holds for one layout only."""
 
     generation: str
     checked_to: bytes = b""
-    # The sort keys that the ledger gives where Redis has another. `None` is a player who must not be ranked.
+    # The ledger's sort key for each player on whom Redis disagrees. `None` if the player must not be ranked.
     corrections: dict[str, bytes | None] = {}
 
 
 @dataclass
 class WinnerSelector:
-    sealed: SealedRankings
+    open_sealed: OpenSealed
     ledger: Ledger
     players: PlayerStore
     archives: ArchiveStore
@@ -47,22 +47,20 @@ class WinnerSelector:
     tasks: Tasks
     clock: Clock
 
-    def settle(self, board: Board, archive: Archive) -> Payout | str:
-        """The winners or, if they are too many for one step, the name of the audit to go on from."""
-        audit = next(self.archives.read([archive.audit], Audit)) if archive.audit else None
+    def select(self, board: Board, archive: Archive) -> Payout | str:
+        """Returns the winners. If time runs out first, returns the name of the audit to continue from."""
+        audit = self.archives.read_one(archive.audit, Audit) if archive.audit else None
         if audit is None or audit.generation != board.live.generation:
             audit = Audit(board.live.generation)
         deadline = self.clock.wall() + STEP_TIME
-        for _ in self._checking(board, archive, audit):
+        for _ in self._check_all(board, archive, audit):
             if self.clock.wall() >= deadline:
-                name = blob_name(self.cleaner.new_batch(board, archive.ranking, 1), 0)
-                self.archives.write([(name, audit)])
-                return name
+                return self.cleaner.new_batch(board, archive.ranking, 1).add_last(audit)
         self.tasks.run_soon(*amendment_tasks(board, {archive.ranking: set(audit.corrections)}))
-        return self._fix(board, archive, audit)
+        return self._store_winners(board, archive, audit)
 
-    def _checking(self, board: Board, archive: Archive, audit: Audit) -> Iterator[None]:
-        """Pauses after each few players, so that the caller can mind the time."""
+    def _check_all(self, board: Board, archive: Archive, audit: Audit) -> Iterator[None]:
+        """Yields after each group of players, so that the caller can check its deadline."""
         corrected = None
         while corrected != len(audit.corrections):
             corrected = len(audit.corrections)
@@ -72,7 +70,7 @@ class WinnerSelector:
                 if contender.key > audit.checked_to
                 and board.ordering.player(contender.key) not in audit.corrections
             )
-            while keys := list(islice(unchecked, _CHECKED_AT_ONCE)):
+            for keys in chunked(unchecked, _CHECKED_AT_ONCE):
                 self._check(board, archive, audit, keys)
                 yield
 
@@ -89,28 +87,26 @@ class WinnerSelector:
         audit.checked_to = keys[-1]
 
     def _contenders(self, board: Board, archive: Archive, audit: Audit) -> Iterator[Contender]:
-        ordering, ranking, corrections = (
-            board.ordering,
-            self.sealed(board, archive.ranking),
-            dict(audit.corrections),
-        )
+        ordering, ranking = board.ordering, self.open_sealed(board, archive.ranking)
+        corrections = dict(audit.corrections)  # A copy, because the caller adds more while it iterates.
         corrected = sorted(key for key in corrections.values() if key)
         others = (key for key in ranking.sort_keys() if ordering.player(key) not in corrections)
         total = ranking.at(0).total - len(corrections) + len(corrected)
         return contenders(archive.rules, ordering, heapq.merge(others, corrected), total)
 
-    def _fix(self, board: Board, archive: Archive, audit: Audit) -> Payout:
-        """Writes the winners down, so that paying them needs nothing more of Redis."""
+    def _store_winners(self, board: Board, archive: Archive, audit: Audit) -> Payout:
+        """Stores the list, so that paying it needs no Redis. The first pass counts the pages for the sweep."""
 
         def pages() -> Iterator[list[Contender]]:
             winners = (contender for contender in self._contenders(board, archive, audit) if contender.wins)
-            while page := list(islice(winners, WINNERS_PER_PAGE)):
-                yield page
+            return chunked(winners, WINNERS_PER_PAGE)
 
         count = rewards = fingerprint = 0
         for page in pages():
             count, rewards = count + 1, rewards + sum(len(winner.wins) for winner in page)
             fingerprint ^= fingerprint_of_wins(board.ordering, page)
         batch = self.cleaner.new_batch(board, archive.ranking, count)
-        self.archives.write((blob_name(batch, number), page) for number, page in enumerate(pages()))
-        return Payout(batch, count, 0, rewards, fingerprint)
+        for page in pages():
+            batch.add(page)
+        batch.flush()
+        return Payout(batch.name, count, 0, rewards, fingerprint)

@@ -24,7 +24,7 @@ class TrailEntry(NamedTuple):
     decision: Decision | None = None
 
 
-_AFTER = {
+_STATUS_OF_OUTCOME = {
     Outcome.APPROVED: Status.COUNTED,
     Outcome.REJECTED: Status.REJECTED,
     Outcome.RETRACTED: Status.RETRACTED,
@@ -43,7 +43,7 @@ def trail_of(history: PlayerHistory, player: Player) -> list[TrailEntry]:
         elif firsts[submission.submission_id] is not submission:
             trail.append(TrailEntry(submission, Status.REPEAT))
         elif decision:
-            trail.append(TrailEntry(submission, _AFTER[decision.outcome], decision))
+            trail.append(TrailEntry(submission, _STATUS_OF_OUTCOME[decision.outcome], decision))
         else:
             trail.append(TrailEntry(submission, Status.HELD if submission.verdict else Status.COUNTED))
     return trail

@@ -1,7 +1,7 @@
 """Banning, restoring and erasing a player, on every board.
 
-The player's record is the tombstone: every fan-out and rebuild reads it. Scores that are already ranked are
-recomputed. The request does as much of that as is quick, and a task does all of it again.
+The sanction is stored in the player's record, which every fan-out and rebuild reads. Scores that are already ranked
+are recomputed. The request does the part that is quick, and a task then does all of it again.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -26,13 +26,13 @@ from chalicelib.players.service import Players
 
 _BOARDS_IN_A_REQUEST = 25
 
-# Deletes what another feature keeps of a player. One with much to delete is a generator that yields between steps.
+# Deletes a player's data in another feature. If there can be much of it, the eraser yields between steps.
 Eraser = Callable[[str], Iterator[None] | None]
 
 
 @dataclass
 class Sanctions:
-    """`ban`, `restore` and `erase` return whether all is done already. If not, a task finishes it."""
+    """`ban`, `restore` and `erase` return whether the work is finished. If not, a task finishes it."""
 
     catalog: Catalog
     players: Players
@@ -43,16 +43,16 @@ class Sanctions:
     erasers: Sequence[Eraser]
 
     def ban(self, player_id: str) -> bool:
-        return self._impose(player_id, lambda: self.players.change(player_id, partial(replace, banned=True)))
+        return self._apply(player_id, lambda: self.players.change(player_id, partial(replace, banned=True)))
 
     def restore(self, player_id: str) -> bool:
-        return self._impose(player_id, lambda: self.players.change(player_id, partial(replace, banned=False)))
+        return self._apply(player_id, lambda: self.players.change(player_id, partial(replace, banned=False)))
 
     def erase(self, player_id: str) -> bool:
-        return self._impose(player_id, lambda: self.players.mark_erased(player_id))
+        return self._apply(player_id, lambda: self.players.mark_erased(player_id))
 
     def enforce(self, task: EnforceSanctions) -> Steps:
-        yield from self._erase_elsewhere(task)
+        yield from self._run_erasers(task)
         in_ledger = self.ledger.boards_of(task.player_id)
         for name, uid in sorted(in_ledger):
             if name >= task.after and task.after_other is None:
@@ -63,20 +63,17 @@ class Sanctions:
                 self._recompute(task.player_id, board.name, board.uid)
             yield replace(task, after_other=board.name)
 
-    def _impose(self, player_id: str, change_player: Callable[[], object]) -> bool:
+    def _apply(self, player_id: str, change_player: Callable[[], object]) -> bool:
         task = EnforceSanctions(player_id)
-        # The second run outlasts the lag of the ledger's index by player.
+        # The ledger's index by player can lag, so the task runs a second time later.
         self.tasks.run_later(task, AFTER_REQUEST, AFTER_ANY_FUNCTION)
         change_player()
         try:
-            erased = self.tasks.run_inline(task, self._erase_elsewhere(task))
+            erased = self.tasks.run_inline(task, self._run_erasers(task))
             first_boards = list(islice(self.catalog.all(), _BOARDS_IN_A_REQUEST + 1))
             boards = self.ledger.boards_of(player_id)
-            boards |= {
-                (b.name, b.uid)
-                for b in first_boards
-                if (b.name, b.uid) not in boards and self._is_ranked(player_id, b)
-            }
+            others = (board for board in first_boards if (board.name, board.uid) not in boards)
+            boards |= {(board.name, board.uid) for board in others if self._is_ranked(player_id, board)}
             for name, uid in sorted(boards)[:_BOARDS_IN_A_REQUEST]:
                 self._recompute(player_id, name, uid)
             if max(len(first_boards), len(boards)) > _BOARDS_IN_A_REQUEST:
@@ -86,7 +83,7 @@ class Sanctions:
         return erased and len(boards) <= _BOARDS_IN_A_REQUEST
 
     def _is_ranked(self, player_id: str, board: Board) -> bool:
-        """Redis knows of a first score that is still queued, which the ledger does not."""
+        """A player's first score is ranked in Redis while it is still queued, before the ledger has it."""
         with suppress(IncompleteBoard, NotFound):
             return board.has_scores and self.catalog.retry_if_stale(
                 board, lambda current: bool(self.views.open(current, GLOBAL_ALLTIME).standings([player_id]))
@@ -97,8 +94,8 @@ class Sanctions:
         with suppress(NotFound):
             self.recomputer.recompute(self.catalog.consistent(name, uid), [player_id])
 
-    def _erase_elsewhere(self, task: EnforceSanctions) -> Steps:
-        """Once for each erasure, because a later run must keep what the player has made since coming back."""
+    def _run_erasers(self, task: EnforceSanctions) -> Steps:
+        """Runs once for each erasure. A second run would delete data that the player has created since."""
         player = self.players.store.consistent([task.player_id])[task.player_id]
         if player.erasing:
             for erase in self.erasers:

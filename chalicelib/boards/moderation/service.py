@@ -25,7 +25,7 @@ class ScoreReviewer:
     ledger: Ledger
     players: PlayerStore
     writer: RankingWriter
-    recomputing: Recomputer
+    recomputer: Recomputer
     tasks: Tasks
     clock: Clock
 
@@ -41,18 +41,14 @@ class ScoreReviewer:
         outcome: Outcome,
         reason: str | None,
     ) -> bool:
-        """Whether the rankings show it already. If not, they will: the decision is stored."""
+        """Stores the decision, and returns whether the rankings show it already. If not, a task applies it."""
         decision = Decision(player_id, submission_id, outcome, self.clock.now(), caller.key_id, reason)
-        # Asked before the ledger is read, or a submission could slip from the one to the other unseen.
+        # Check the queue first. In the other order, a submission could reach the ledger between the two reads.
         may_be_queued = outcome is Outcome.RETRACTED and self._may_be_queued(board, decision)
-        history, player = (
-            self.ledger.history(board, player_id),
-            self.players.consistent([player_id])[player_id],
-        )
-        first, earlier = (
-            history.first_by_id(player).get(submission_id),
-            history.decision_on(submission_id, player),
-        )
+        history = self.ledger.history(board, player_id)
+        player = self.players.consistent([player_id])[player_id]
+        first = history.first_by_id(player).get(submission_id)
+        earlier = history.decision_on(submission_id, player)
         if first is None and earlier is None and not may_be_queued:
             message = f"Player {quoted(player_id)} has no submission {quoted(submission_id)} on this board"
             raise NotFound(message, field="submissionId")
@@ -75,19 +71,20 @@ class ScoreReviewer:
 
     def recompute(self, task: RecomputePlayer) -> None:
         if board := self.catalog.find(task.board, task.uid):
-            self.recomputing.recompute(board, [task.player_id])
+            self.recomputer.recompute(board, [task.player_id])
 
     def _may_be_queued(self, board: Board, decision: Decision) -> bool:
-        """A score can be retracted before the ledger has it. Where nothing can tell, it is taken to exist."""
+        """A score can be retracted before the ledger has it. When in doubt, assume that it is queued."""
         if fingerprint_in(decision.submission_id):
             return True
         probe = Submission(decision.player_id, decision.submission_id, (), 0, fingerprint=b"any")
         try:
-            return self.catalog.retry_if_stale(
+            [record] = self.catalog.retry_if_stale(
                 board, lambda current: self.writer.idempotency_records(current, [probe])
-            ) != [None]
+            )
         except Unavailable:
             return True
+        return record is not None
 
 
 def _conflict(outcome: Outcome, first: Submission | None, earlier: Decision | None) -> str | None:

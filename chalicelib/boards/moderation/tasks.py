@@ -1,4 +1,4 @@
-"""The tasks that carry moderation through to the rankings."""
+"""The tasks that apply an admin's decision to the rankings."""
 
 from chalicelib.backends.tasks.models import Task
 
@@ -10,9 +10,9 @@ class RecomputePlayer(Task, frozen=True, tag="recompute-player"):
 
 
 class EnforceSanctions(Task, frozen=True, tag="enforce-sanctions"):
-    """Carries a ban, its lifting or an erasure to every board and feature."""
+    """Applies a ban, an unban or an erasure to every board and feature."""
 
     player_id: str
-    # The cursor: the last board done among those that the ledger names, and then among all the others.
+    # The cursor: the last board done. The boards in the player's ledger come first, and then all the others.
     after: str = ""
     after_other: str | None = None

@@ -1,1 +1,1 @@
-"""Rewards: the rules that a board sets, and what players are granted and claim."""
+"""The rewards that players are granted and claim. A board's reward rules are in `boards/model/rewards.py`."""

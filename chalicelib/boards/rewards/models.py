@@ -17,7 +17,7 @@ class Reward(msgspec.Struct, frozen=True, kw_only=True):
     board: str
     uid: str
     ranking: Ranking
-    # The winner's position in the ranking and the rule's among its rules, which order the list of winners.
+    # The list of winners is ordered by position in the ranking, and then by the rule's index.
     position: int
     rule: int
     rank: int
@@ -30,7 +30,7 @@ class Reward(msgspec.Struct, frozen=True, kw_only=True):
 class RewardClaim(msgspec.Struct, frozen=True):
     claim_id: str | None
     claimed_at: int
-    # Tells a request's own write from another's when DynamoDB's answer was lost and the write was sent again.
+    # Random. It lets a request recognise its own write when DynamoDB's reply was lost and the write was retried.
     attempt: str
 
 
@@ -40,6 +40,6 @@ class HeldReward(NamedTuple):
 
 
 def reward_id(uid: str, ranking: Ranking, ends_at: int, rule: int, player_id: str) -> str:
-    """Ids sort by the end of their period."""
+    """The same win always gets the same id, so granting twice grants once. Ids sort by the period's end."""
     identity = msgspec.json.encode((uid, ranking.name, rule, player_id))
     return f"{ends_at // SECOND:010x}{blake2b(identity, digest_size=11).hexdigest()}"

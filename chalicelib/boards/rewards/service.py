@@ -1,10 +1,10 @@
-"""Listing a player's rewards, and claiming each exactly once."""
+"""Granting and listing rewards, and claiming each exactly once."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from chalicelib.boards.rewards.models import HeldReward, RewardClaim
+from chalicelib.boards.rewards.models import HeldReward, Reward, RewardClaim
 from chalicelib.boards.rewards.store import RewardStore
 from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, Forbidden, NotFound, quoted
@@ -16,6 +16,15 @@ class Rewards:
     store: RewardStore
     players: PlayerStore
     clock: Clock
+
+    def grant(self, rewards: Sequence[Reward]) -> list[Reward]:
+        """Returns those granted. A player who was erased since winning gets none. A ban only blocks the claim."""
+        self.store.add(rewards)
+        # Read after writing, so that an erasure is either seen here or finds the rewards itself.
+        players = self.players.consistent({reward.player_id for reward in rewards})
+        erased = {r.player_id for r in rewards if players[r.player_id].erased_at >= r.granted_at}
+        self.store.remove([reward for reward in rewards if reward.player_id in erased])
+        return [reward for reward in rewards if reward.player_id not in erased]
 
     def of(self, player_id: str, after: str | None = None) -> Iterator[HeldReward]:
         """Latest period first. `after` is a reward's id."""

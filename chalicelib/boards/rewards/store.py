@@ -7,9 +7,10 @@ winners#uid#ranking      position-rule    the same reward, in its ranking's list
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from dataclasses import dataclass
 
 import msgspec
+from more_itertools import chunked
 
 from chalicelib.backends.dynamodb import ConditionFailed, Item, Key, Table
 from chalicelib.boards.model.rankings import Ranking
@@ -23,57 +24,58 @@ _decode_reward = msgspec.json.Decoder(Reward).decode
 _decode_claim = msgspec.json.Decoder(RewardClaim).decode
 
 
+@dataclass
 class RewardStore:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    table: Table
 
-    def grant(self, rewards: Sequence[Reward]) -> None:
-        """The player's item is written first and removed last: erasure finds the other through it."""
-        self._table.put_many(_item(_reward_key(reward), reward) for reward in rewards)
-        self._table.put_many(_item(_winner_key(reward), reward) for reward in rewards)
+    def add(self, rewards: Sequence[Reward]) -> None:
+        """The player's item is written first and removed last, because erasure finds the winner's item through it."""
+        self.table.put_many(_item(_reward_key(reward), reward) for reward in rewards)
+        self.table.put_many(_item(_winner_key(reward), reward) for reward in rewards)
 
     def remove(self, rewards: Sequence[Reward]) -> None:
-        self._table.delete_many(key for r in rewards for key in (_winner_key(r), _claim_key(r)))
-        self._table.delete_many(map(_reward_key, rewards))
+        self.table.delete_many(key for r in rewards for key in (_winner_key(r), _claim_key(r)))
+        self.table.delete_many(map(_reward_key, rewards))
 
     def erase(self, player_id: str) -> None:
         self.remove([held.reward for held in self.of(player_id, None)])
 
     def get(self, player_id: str, reward_id: str) -> Reward | None:
-        item = None if reward_id.endswith(_CLAIM) else self._table.get((_player_pk(player_id), reward_id))
+        item = None if reward_id.endswith(_CLAIM) else self.table.get((_player_pk(player_id), reward_id))
         return _decode_reward(item["doc"]) if item else None
 
     def of(self, player_id: str, after: str | None) -> Iterator[HeldReward]:
-        """Read backwards, a claim comes just before its reward."""
+        """Latest first. In that order, a claim's item comes just before its reward's."""
         claims: dict[str, RewardClaim] = {}
-        for item in self._table.query(_player_pk(player_id), after=after, backwards=True):
+        for item in self.table.query(_player_pk(player_id), after=after, backwards=True):
             if item["sk"].endswith(_CLAIM):
                 claims = {item["sk"].removesuffix(_CLAIM): _decode_claim(item["doc"])}
             else:
                 yield HeldReward(_decode_reward(item["doc"]), claims.get(item["sk"]))
 
     def claim(self, reward: Reward, claim: RewardClaim) -> RewardClaim:
-        """Returns the claim that stands: this one, unless another came first."""
+        """Returns the stored claim, which is this one unless another came first."""
         try:
-            self._table.put(_item(_claim_key(reward), claim), "attribute_not_exists(pk)")
+            self.table.put(_item(_claim_key(reward), claim), "attribute_not_exists(pk)")
         except ConditionFailed:
-            first = self._table.get(_claim_key(reward))
+            first = self.table.get(_claim_key(reward))
             if first is None:
                 raise Unavailable("The reward is being erased; try again") from None
             return _decode_claim(first["doc"])
         return claim
 
     def winners(self, uid: str, ranking: Ranking, after: str | None) -> Iterator[tuple[str, HeldReward]]:
-        """Best first, each with the cursor that follows it."""
-        found = self._table.query(_winners_pk(uid, ranking), after=after, page_size=_PER_PAGE)
-        while page := {item["sk"]: _decode_reward(item["doc"]) for item in islice(found, _PER_PAGE)}:
-            claims = self._table.get_many(map(_claim_key, page.values()))
+        """Best first, each with the cursor for the next page."""
+        found = self.table.query(_winners_pk(uid, ranking), after=after, page_size=_PER_PAGE)
+        for items in chunked(found, _PER_PAGE):
+            page = {item["sk"]: _decode_reward(item["doc"]) for item in items}
+            claims = self.table.get_many(map(_claim_key, page.values()))
             for cursor, reward in page.items():
                 claim = claims.get(_claim_key(reward))
                 yield cursor, HeldReward(reward, _decode_claim(claim["doc"]) if claim else None)
 
-    def forget_winners(self, uid: str, ranking: Ranking) -> None:
-        self._table.delete_partition(_winners_pk(uid, ranking))
+    def delete_winners(self, uid: str, ranking: Ranking) -> None:
+        self.table.delete_partition(_winners_pk(uid, ranking))
 
 
 def _item(key: Key, content: msgspec.Struct) -> Item:

@@ -1,6 +1,6 @@
 from chalicelib.backends.queues import Queue
-from chalicelib.boards.archive import seal
-from chalicelib.boards.archive.notices import PeriodClosed
+from chalicelib.boards.archive import sealer
+from chalicelib.boards.archive.models import PeriodClosed
 from chalicelib.boards.archive.tasks import CloseBoard
 from tests.support.leaderboard import Leaderboard
 from tests.support.past import DAY, NEXT_MORNING, closed_keys, data_items, kind_of, reward_rule, winners
@@ -103,7 +103,7 @@ def test_a_period_that_redis_lost_is_rebuilt_and_then_closed(service, redis_serv
 
 
 def test_scores_that_redis_never_heard_of_are_waited_for_until_a_deadline(service, set_constant):
-    set_constant(seal, "WAIT_SECONDS", (0,) * len(seal.WAIT_SECONDS))
+    set_constant(sealer, "WAIT_SECONDS", (0,) * len(sealer.WAIT_SECONDS))
     board = Leaderboard(service, periods=["daily"])
     board.play("A1")
     service.drain()

@@ -7,8 +7,10 @@ from itertools import count
 import pytest
 
 from chalicelib.backends.queues import Queue
-from chalicelib.boards.archive import winners as deciding
-from chalicelib.boards.archive.notices import PeriodClosed, RewardsGranted
+from chalicelib.backends.tasks import store as task_store
+from chalicelib.boards.archive import winners as winner_selection
+from chalicelib.boards.archive.models import PeriodClosed, RewardsGranted
+from chalicelib.boards.index.store import receipts
 from chalicelib.boards.index.store.shards import Shards
 from tests.support.faults import Crash, before_each, crash, once_after
 from tests.support.leaderboard import Leaderboard
@@ -59,13 +61,16 @@ def run_closing(service):
             assert service.deliver(Queue.TASKS, [task]) == []
 
 
-@pytest.mark.parametrize("mishap", ["killed", "overtaken"])
+@pytest.mark.parametrize("fault", ["killed", "overtaken"])
 def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewards(
-    service, redis_server, events, small_pieces, mishap
+    service, redis_server, events, small_pieces, set_constant, fault
 ):
+    # moto reads its whole table for every query, and each check of Redis or of due tasks queries every partition.
+    set_constant(receipts, "_PARTITIONS", 1)
+    set_constant(task_store, "PARTITIONS", 1)
     board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 3])])
-    # A race is decided where a record is put: every other write is under a name of its own, or can be repeated.
-    tripwire = Tripwire(service, WRITES if mishap == "killed" else ["dynamodb.PutItem"])
+    # Only putting a record can decide a race. Every other write uses a new name, or can be repeated.
+    tripwire = Tripwire(service, WRITES if fault == "killed" else ["dynamodb.PutItem"])
     for step in count():
         day = date(2026, 3, 20) + timedelta(days=step)
         ranking, morning = {"period": "daily", "periodKey": str(day)}, f"{day + timedelta(days=1)}T06"
@@ -77,11 +82,11 @@ def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewar
             run_closing(service)
 
         send_due_tasks(service, f"{morning}:00:00Z")
-        tripwire.set(step, crash if mishap == "killed" else close_again)
+        tripwire.set(step, crash if fault == "killed" else close_again)
         try:
             run_closing(service)
         except Crash:
-            service.take(Queue.TASKS)  # Not even SQS remembers.
+            service.take(Queue.TASKS)  # The queued messages are lost too.
             close_again()
         tripwire.clear()
 
@@ -92,7 +97,7 @@ def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewar
             break
     assert tripwire.never_tripped_at == set()
     days = step + 1
-    assert days > (20 if mishap == "killed" else 10)
+    assert days > (20 if fault == "killed" else 10)
     assert len(data_items(service, "archives#")) == days
     assert [len(rewards_of(service, player)) for player in "ABCD"] == [0, days, days, days]
     assert len({event.event_id for event in events if isinstance(event, PeriodClosed)}) == days
@@ -105,7 +110,7 @@ def test_what_an_interrupted_function_wrote_is_swept_away(service):
     board.play("A1 B2")
     service.drain()
     send_due_tasks(service, NEXT_MORNING)
-    once_after(service.services.boards.archives, "write", crash)
+    once_after(service.services.boards.archives.blobs, "put_many", crash)
     with pytest.raises(Crash):
         run_closing(service)
     assert data_items(service, "blob#")
@@ -127,7 +132,7 @@ def seal(service):
 
 
 def test_winners_are_checked_against_the_ledger_also_over_several_steps(service, set_constant):
-    set_constant(deciding, "STEP_TIME", 0)
+    set_constant(winner_selection, "STEP_TIME", 0)
     board = Leaderboard(service, periods=["daily"], rewards=[reward_rule([1, 2])])
     board.play("A90 B80 B5 C70 D60 E50")
     tasks = seal(service)

@@ -1,4 +1,4 @@
-from chalicelib.boards.archive import sealed_ranking as sealed
+from chalicelib.boards.archive.store import sealed
 
 
 def differences(game):
@@ -80,7 +80,7 @@ def test_a_deleted_board_leaves_no_tail_even_if_redis_has_lost_it(service, tiere
 def test_closing_archives_and_pays_exactly_and_then_frees_the_tail(
     service, tiered, as_if_huge, redis_server, set_constant
 ):
-    set_constant(sealed, "_ENTRIES_AT_ONCE", 13)
+    set_constant(sealed, "_ENTRIES_PER_WINDOW", 13)
     reward = {"period": "daily", "ranks": [50, 52], "type": "badge", "value": "deep"}
     game = tiered(periods=["daily"], ties="shared", archiveDepth=None, rewards=[reward])
     game.send({f"p{number}": number // 3 for number in range(69)})

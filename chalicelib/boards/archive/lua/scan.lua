@@ -1,7 +1,7 @@
 -- Reads the next entries of one shard of a ranking, in order.
 --
--- KEYS 2-3: the ranking's sort keys and standings
--- ARGV from 2: the first key, which need not be present; how many; head width, or 0 if no metadata is wanted
+-- KEYS: the shard's state; the ranking's sort keys; its standings
+-- ARGV: the board's revision; the first key, which need not be present; how many; head width, or 0 for no metadata
 -- Returns {status, the keys, their standings (none if no metadata is wanted or the shard has none)}
 
 local status = shard_status(false)

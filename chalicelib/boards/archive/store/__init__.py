@@ -1,1 +1,1 @@
-"""Archives and amendments in DynamoDB, and the scan that reads a sealed ranking from Redis."""
+"""Archives and amendments in DynamoDB, and reading a sealed ranking from Redis."""

@@ -1,6 +1,7 @@
-"""The reports of changes to a board's archives: one for each ranking and player, so a repeat overwrites itself."""
+"""The amendments to a board's archives. There is one item for each ranking and player, so a repeat overwrites it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from hashlib import blake2b
 
 import msgspec
@@ -12,24 +13,24 @@ from chalicelib.players.models import player_digest
 _decode = msgspec.json.Decoder(Amendment).decode
 
 
+@dataclass
 class AmendmentStore:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    table: Table
 
     def add(self, uid: str, archive: Archive, by_player: Mapping[str, Amendment]) -> None:
-        self._table.put_many(_item(_key(uid, archive, p), report) for p, report in by_player.items())
+        self.table.put_many(_item(_key(uid, archive, p), report) for p, report in by_player.items())
 
     def make_anonymous(self, uid: str, archive: Archive, player_ids: Iterable[str]) -> None:
-        found = self._table.get_many(_key(uid, archive, player_id) for player_id in player_ids)
-        self._table.put_many(_item(key, _decode(item["doc"]).anonymous()) for key, item in found.items())
+        found = self.table.get_many(_key(uid, archive, player_id) for player_id in player_ids)
+        self.table.put_many(_item(key, _decode(item["doc"]).anonymous()) for key, item in found.items())
 
     def of_board(self, uid: str, after: str | None) -> Iterator[tuple[str, Amendment]]:
-        """Latest period first, each with the cursor that follows it."""
-        found = self._table.query(_pk(uid), after=after, backwards=True)
+        """Latest period first, each with the cursor for the next page."""
+        found = self.table.query(_pk(uid), after=after, backwards=True)
         return ((item["sk"], _decode(item["doc"])) for item in found)
 
     def purge(self, uid: str) -> None:
-        self._table.delete_partition(_pk(uid))
+        self.table.delete_partition(_pk(uid))
 
 
 def _item(key: Key, report: Amendment) -> Item:

@@ -1,12 +1,12 @@
 """Archives in DynamoDB: a record for each closed ranking, and the blobs that it names.
 
 pk              sk
-archives#uid    period ␟ region ␟ key      an `Archive`; `boards/closing/archive.py` describes the rest
+archives#uid    period ␟ region ␟ key      an `Archive`; ../models.py describes its blobs
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import count
 from typing import TypeVar
 
 import msgspec
@@ -15,7 +15,7 @@ from more_itertools import sliced
 from chalicelib.backends.blobs import Blobs
 from chalicelib.backends.dynamodb import Key, Table
 from chalicelib.backends.records import read_revision, revise
-from chalicelib.boards.archive.models import Archive, Manifest
+from chalicelib.boards.archive.models import Archive, Manifest, blob_name
 from chalicelib.boards.archive.store.amendments import AmendmentStore
 from chalicelib.boards.model.board import StaleBoard
 from chalicelib.boards.model.periods import Period
@@ -34,17 +34,18 @@ class ArchiveStore:
         self.blobs = Blobs(table)
         self.amendments = AmendmentStore(table)
         # A blob never changes, so this cache needs no expiry.
-        self.manifest: Callable[[str], Manifest] = lru_cache(maxsize=16)(
-            lambda name: next(self.read([name], Manifest))
-        )
+        self._manifests = lru_cache(maxsize=16)(lambda name: self.read_one(name, Manifest))
+
+    def manifest(self, archive: Archive | None) -> Manifest:
+        """Empty for a ranking that has no entries."""
+        return self._manifests(archive.manifest) if archive and archive.manifest else Manifest()
 
     def get(self, uid: str, ranking: Ranking) -> Archive | None:
         return _archive(read_revision(self._table, _key(uid, ranking))[1])
 
     def get_many(self, uid: str, rankings: Iterable[Ranking]) -> list[Archive]:
-        return [
-            _decode(item["doc"]) for item in self._table.get_many(_key(uid, r) for r in rankings).values()
-        ]
+        found = self._table.get_many(_key(uid, ranking) for ranking in rankings)
+        return [_decode(item["doc"]) for item in found.values()]
 
     def of_period(self, uid: str, period: Period, region: str | None, after: str | None) -> Iterator[Archive]:
         """Latest first. `after` is a period's key."""
@@ -74,23 +75,47 @@ class ArchiveStore:
     def delete(self, uid: str, ranking: Ranking) -> None:
         self._table.delete(_key(uid, ranking))
 
-    def write(self, blobs: Iterable[tuple[str, object]]) -> None:
-        """Takes a few at a time, so `blobs` may be more than fits in memory."""
-        encoded = ((name, msgspec.msgpack.encode(content)) for name, content in blobs)
-        while some := dict(islice(encoded, _BLOBS_AT_ONCE)):
-            self.blobs.put_many(some)
-
     def read(self, names: Sequence[str], shape: type[T]) -> Iterator[T]:
-        """In the order of `names`. A blob that is gone was replaced after the caller read its archive."""
+        """In the order of `names`. Raises `StaleBoard` if a blob was replaced after the caller read its archive."""
         for some in sliced(names, _BLOBS_AT_ONCE):
             found = self.blobs.get_many(some)
             if not found.keys() >= set(some):
                 raise StaleBoard
             yield from (msgspec.msgpack.decode(found[name], type=shape) for name in some)
 
+    def read_one(self, name: str, shape: type[T]) -> T:
+        return next(self.read([name], shape))
+
     def find(self, name: str, shape: type[T]) -> T | None:
         found = self.blobs.get_many([name]).get(name)
         return None if found is None else msgspec.msgpack.decode(found, type=shape)
+
+
+class BlobBatch:
+    """Names new blobs and writes them a few at a time, so that they need not all fit in memory."""
+
+    def __init__(self, blobs: Blobs, name: str) -> None:
+        self.name = name
+        self._blobs = blobs
+        self._numbers = count()
+        self._unwritten: dict[str, bytes] = {}
+
+    def add(self, content: object) -> str:
+        """Returns the blob's name. The blob may not be stored until `flush`."""
+        name = blob_name(self.name, next(self._numbers))
+        self._unwritten[name] = msgspec.msgpack.encode(content)
+        if len(self._unwritten) == _BLOBS_AT_ONCE:
+            self.flush()
+        return name
+
+    def add_last(self, content: object) -> str:
+        name = self.add(content)
+        self.flush()
+        return name
+
+    def flush(self) -> None:
+        self._blobs.put_many(self._unwritten)
+        self._unwritten = {}
 
 
 def _archive(document: str) -> Archive | None:
@@ -114,5 +139,5 @@ def _prefix(period: Period, region: str | None) -> str:
 
 
 def _sortable(key: str) -> str:
-    """So that season 10 follows season 9."""
+    """Padded, so that season 10 sorts after season 9."""
     return key.zfill(10)

@@ -17,7 +17,7 @@ from chalicelib.boards.model.board import Board, IncompleteBoard, StaleBoard
 from chalicelib.boards.model.rankings import Ranking, closing_horizon, end_of, is_due
 from chalicelib.clock import Clock
 
-# Delays between looks at a busy queue. After the last one, it is looked at every minute.
+# Retry delays while the queue is busy. After the last one, the schedule retries every minute.
 WAIT_SECONDS = (0, 1, 1, 2, 4, 8, 15, 30, 60, 120)
 
 
@@ -31,7 +31,7 @@ class PeriodSealer:
     clock: Clock
 
     def seal(self, board: Board, task: CloseBoard) -> Board:
-        """Returns the board, sealed as far as is due. Raises `RetryLater` while scores are on their way."""
+        """Seals every period that is due. Raises `RetryLater` while scores for them are still queued."""
         now = self.clock.now()
         horizon = closing_horizon(board, now)
         if horizon <= board.sealed_until:
@@ -50,7 +50,7 @@ class PeriodSealer:
         return self.catalog.change(board, sealed)
 
     def seal_if_due(self, board: Board) -> None:
-        """Periods that ended with no score have no task. This seals them before something can reach them late."""
+        """Seals periods that ended with no score, and so have no task, before a late score can enter them."""
         if is_due(board, self.clock.now()):
             task = CloseBoard(board.name, board.uid)
             self.tasks.run_later(task, AFTER_REQUEST)
@@ -60,7 +60,7 @@ class PeriodSealer:
             self.tasks.run_soon(task)
 
     def ended_empty(self, board: Board, ranking: Ranking) -> bool:
-        """Whether the ranking's time is over and it never had a score, so that there is nothing to close."""
+        """Whether the ranking ended without a score, so that there is nothing to close."""
         closes_at = end_of(board, ranking) + board.settings.grace
         return (
             closes_at <= self.clock.now()
@@ -70,7 +70,7 @@ class PeriodSealer:
         )
 
     def require_complete(self, board: Board) -> None:
-        """Raises `IncompleteBoard` unless Redis holds all of the board. It also makes Redis enforce the seal."""
+        """Raises `IncompleteBoard` unless Redis holds all of the board. Also tells Redis to enforce the seal."""
         self.shards.set_revision(board.live, board.revision)
         if board.building or not self.shards.is_complete(board):
             raise IncompleteBoard
@@ -80,5 +80,5 @@ class PeriodSealer:
             return True
         if not queue_is_busy or board.untracked_until <= board.sealed_until:
             return False
-        # Some batches were queued while Redis could not list them, and a busy queue may never be empty.
+        # Batches queued while Redis was down aren't tracked. The queue may never empty, so the wait has a deadline.
         return may_wait or self.clock.now() < min(board.untracked_until, accepted_before) + DELIVERY_TIME

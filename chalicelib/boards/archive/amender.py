@@ -1,6 +1,6 @@
 """Keeping archives equal to the ledger: late scores, retractions, bans and erasure. Rewards are never changed.
 
-An amendment sets a player's entry to what the ledger gives, and never adds to it, so it may run any number of times.
+An amendment sets a player's entry from the ledger and never increments it, so it may run any number of times.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from chalicelib import telemetry
 from chalicelib.amounts import unscale
 from chalicelib.backends.tasks.models import RetryLater
-from chalicelib.boards.archive.clean_up import ArchiveCleaner
+from chalicelib.boards.archive.cleaner import ArchiveCleaner
 from chalicelib.boards.archive.edit import ArchiveEdit, EntryChange
 from chalicelib.boards.archive.models import Amendment, Archive, Payout
 from chalicelib.boards.archive.store.archives import ArchiveStore
@@ -29,7 +29,7 @@ from chalicelib.clock import Clock
 from chalicelib.players.store import PlayerStore
 
 _ROUNDS = 5
-# Most rankings close within these. For the rest, the schedule takes over.
+# Retry delays for a ranking that is still closing. After the last one, the schedule retries every minute.
 _WAIT_SECONDS = (0, 1, 2, 4)
 
 
@@ -44,7 +44,7 @@ class ArchiveAmender:
     on_amended: Callable[[Board], None]
 
     def amend(self, task: AmendArchives) -> None:
-        """Goes round until nothing differs, so that a slower function can't leave an older standing behind."""
+        """Repeats until nothing differs, because a slower function could have stored an older standing."""
         board = self.catalog.find(task.board, task.uid)
         if board is None:
             return
@@ -52,12 +52,12 @@ class ArchiveAmender:
         rankings = [ranking for ranking in task.rankings if ranking not in still_closing]
         for _ in range(_ROUNDS):
             with suppress(StaleBoard):
-                rankings = rankings and self._round(board, rankings, task.player_ids)
+                rankings = rankings and self._amend_once(board, rankings, task.player_ids)
         if later := still_closing + rankings:
             delay = _WAIT_SECONDS[task.waits] if task.waits < len(_WAIT_SECONDS) else None
             raise RetryLater(delay, replace(task, rankings=later, waits=task.waits + 1))
 
-    def _round(self, board: Board, rankings: list[Ranking], player_ids: list[str]) -> list[Ranking]:
+    def _amend_once(self, board: Board, rankings: list[Ranking], player_ids: list[str]) -> list[Ranking]:
         """Returns the rankings that differed."""
         histories = {player_id: self.ledger.history(board, player_id) for player_id in player_ids}
         players = self.players.consistent(player_ids)
@@ -72,20 +72,19 @@ class ArchiveAmender:
             edit = ArchiveEdit(self.archives, board.ordering, archive, wanted)
             if edit.changes:
                 differed.append(ranking)
-                amended = edit.write(self.cleaner.new_batch(board, ranking, edit.most_blobs, edit.replaced))
-                # Reported first: a report may come twice, but none may be lost.
+                batch = self.cleaner.new_batch(board, ranking, edit.max_new_blobs, edit.replaced_blobs)
+                amended = edit.write(batch)
+                # Report before storing, so that a crash repeats the report and never loses it.
                 self._report(board, amended, edit.changes, erased)
-                late = [
-                    c for c in edit.changes if c.standing and not _retracted(histories[c.player_id], ranking)
-                ]
-                telemetry.count("LateScores", len(late))
+                scorers = (histories[change.player_id] for change in edit.changes if change.standing)
+                telemetry.count("LateScores", sum(not _has_retraction(h, ranking) for h in scorers))
                 self.archives.replace(board.uid, stored, replace(amended, updated_at=self.clock.now()))
         if differed:
             self.on_amended(board)
         return differed
 
     def _empty_archive(self, board: Board, ranking: Ranking) -> Archive:
-        """Of a ranking that had no entries when it closed, and so paid nobody."""
+        """For a ranking that had no entries when it closed, and so paid nobody."""
         now, rules = self.clock.now(), rules_for(board.settings.rewards, ranking.period, ranking.region)
         return Archive(
             ranking=ranking,
@@ -98,11 +97,9 @@ class ArchiveAmender:
 
     def _report(self, board: Board, archive: Archive, changes: list[EntryChange], erased: set[str]) -> None:
         def score(head: bytes | None) -> Decimal | None:
-            return (
-                None
-                if head is None
-                else Decimal(unscale(board.ordering.score(head), board.settings.decimals))
-            )
+            if head is None:
+                return None
+            return Decimal(unscale(board.ordering.score(head), board.settings.decimals))
 
         differ, reports = self._winners_differ(board, archive), {}
         for change in changes:
@@ -130,7 +127,7 @@ class ArchiveAmender:
         return None if reached == archive.kept < archive.total else fingerprint != archive.payout.fingerprint
 
 
-def _retracted(history: PlayerHistory, ranking: Ranking) -> bool:
-    """Then an admin changed the entry, and needs no alarm about it."""
+def _has_retraction(history: PlayerHistory, ranking: Ranking) -> bool:
+    """If so, an admin caused the change, and it should raise no alarm about late scores."""
     decisions = (history.decisions.get(s.submission_id) for s in history.submissions if ranking in s.rankings)
     return any(decision and decision.outcome is Outcome.RETRACTED for decision in decisions)

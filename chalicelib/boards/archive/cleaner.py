@@ -1,7 +1,7 @@
 """Deleting the blobs that no archive uses, and the archives of a deleted board.
 
-A task is stored before any blob is written. So what a crashed or slower function wrote is deleted in the end,
-and a reader has time to finish with a blob that an amendment has replaced.
+A sweep is scheduled before any blob is written, so the blobs of a function that crashed or lost a race are deleted
+too. The sweep's delay lets readers finish with the blobs that an amendment has replaced.
 """
 
 import secrets
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from chalicelib.backends.tasks.models import AFTER_ANY_FUNCTION, Steps
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.archive.models import Archive, Manifest, blob_name
-from chalicelib.boards.archive.store.archives import ArchiveStore
+from chalicelib.boards.archive.store.archives import ArchiveStore, BlobBatch
 from chalicelib.boards.archive.tasks import PurgeArchives, SweepBlobs
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.model.board import Board
@@ -26,11 +26,13 @@ class ArchiveCleaner:
     rewards: RewardStore
     tasks: Tasks
 
-    def new_batch(self, board: Board, ranking: Ranking, count: int, replacing: Sequence[str] = ()) -> str:
-        """Allows `count` blobs to be written, each named by `blob_name` from the result and a number."""
+    def new_batch(
+        self, board: Board, ranking: Ranking, count: int, replacing: Sequence[str] = ()
+    ) -> BlobBatch:
+        """Schedules the sweep for a batch of up to `count` blobs, and for the blobs that it will replace."""
         task = SweepBlobs(board.name, board.uid, ranking, secrets.token_hex(8), count, list(replacing))
         self.tasks.run_later(task, AFTER_ANY_FUNCTION)
-        return task.batch
+        return BlobBatch(self.archives.blobs, task.batch)
 
     def sweep(self, task: SweepBlobs) -> None:
         board = self.catalog.find(task.board, task.uid)
@@ -45,8 +47,8 @@ class ArchiveCleaner:
     def purge(self, task: PurgeArchives) -> Steps:
         """Players keep the rewards that they were granted."""
         for archive in self.archives.all(task.uid):
-            self.rewards.forget_winners(task.uid, archive.ranking)
-            for name in self._blobs_of(archive):
+            self.rewards.delete_winners(task.uid, archive.ranking)
+            for name in self._blobs_of(archive):  # One call each, because a batch keeps no order.
                 self.archives.blobs.delete_many([name])
             self.archives.delete(task.uid, archive.ranking)
             yield task

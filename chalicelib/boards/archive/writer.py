@@ -1,16 +1,18 @@
 """Copying a sealed ranking from Redis into blobs, in pieces that each fit a function's time and memory.
 
-Piece i of n writes the i-th stretch of the entries, and the buckets of the i-th share of the players.
+Piece i of n writes the i-th range of the entries, and the buckets of the i-th share of the players.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
+from math import ceil
 
+from more_itertools import chunked
 from msgspec.structs import replace
 
 from chalicelib.backends.tasks.service import Tasks
-from chalicelib.boards.archive.clean_up import ArchiveCleaner
+from chalicelib.boards.archive.cleaner import ArchiveCleaner
 from chalicelib.boards.archive.models import (
     ENTRIES_PER_CHUNK,
     PLAYERS_PER_BUCKET,
@@ -20,11 +22,10 @@ from chalicelib.boards.archive.models import (
     ChunkSummary,
     Draft,
     Manifest,
-    blob_name,
     checksum_of,
 )
-from chalicelib.boards.archive.sealed_ranking import SealedRanking, SealedRankings
 from chalicelib.boards.archive.store.archives import ArchiveStore
+from chalicelib.boards.archive.store.sealed import OpenSealed, SealedRanking
 from chalicelib.boards.archive.tasks import CloseRanking
 from chalicelib.boards.model.board import Board, Layout
 from chalicelib.boards.model.rankings import Ranking, end_of
@@ -35,23 +36,16 @@ from chalicelib.players.models import DIGEST_BYTES, player_digest, spread
 ENTRIES_PER_PIECE = 1_000_000
 
 
-def piece_count(total: int, layout: Layout) -> int:
-    """One, or a multiple of the shards, so that a piece's players are all in one shard."""
-    return (
-        1 if total <= ENTRIES_PER_PIECE else layout.shards * _parts(total, layout.shards * ENTRIES_PER_PIECE)
-    )
-
-
 @dataclass
 class ArchiveWriter:
-    sealed: SealedRankings
+    open_sealed: OpenSealed
     archives: ArchiveStore
     cleaner: ArchiveCleaner
     tasks: Tasks
     clock: Clock
 
     def write(self, board: Board, task: CloseRanking) -> Archive | None:
-        """Returns the archive once every piece is written, and `None` if another task will go on with it."""
+        """Returns the archive once every piece is written, and `None` if another task will continue it."""
         archive = self.archives.get(board.uid, task.ranking)
         if archive is None or (archive.draft and archive.draft.layout != board.live):
             archive = self._begin(board, task.ranking, archive)
@@ -69,7 +63,7 @@ class ArchiveWriter:
 
     def _begin(self, board: Board, ranking: Ranking, outdated: Archive | None) -> Archive | None:
         depth = board.settings.archive_depth
-        below = self.sealed(board, ranking).at(depth or 0)
+        below = self.open_sealed(board, ranking).at(depth or 0)
         archive = Archive(
             ranking=ranking,
             ends_at=end_of(board, ranking),
@@ -77,9 +71,9 @@ class ArchiveWriter:
             rules=rules_for(board.settings.rewards, ranking.period, ranking.region),
             total=below.total,
             kept=min(below.total, depth or below.total),
-            floor=below.keys[0][: board.ordering.head_width] if depth and below.keys else None,
+            cutoff=below.keys[0][: board.ordering.head_width] if depth and below.keys else None,
             updated_at=below.updated_at,
-            draft=Draft(board.live, (None,) * piece_count(below.total, board.live)),
+            draft=Draft(board.live, (None,) * _piece_count(below.total, board.live)),
         )
         return archive if self.archives.replace(board.uid, outdated, archive) else None
 
@@ -101,25 +95,15 @@ class ArchiveWriter:
     def _write_piece(self, board: Board, archive: Archive, piece: int) -> str:
         """Returns the name of the piece's manifest."""
         assert archive.draft is not None
-        pieces, ranking = len(archive.draft.pieces), self.sealed(board, archive.ranking)
+        pieces, ranking = len(archive.draft.pieces), self.open_sealed(board, archive.ranking)
         start, end = (archive.kept * index // pieces for index in (piece, piece + 1))
-        buckets = max(1, _parts(archive.total, pieces * PLAYERS_PER_BUCKET))
-        batch = self.cleaner.new_batch(
-            board, archive.ranking, _parts(end - start, ENTRIES_PER_CHUNK) + buckets + 1
-        )
-        names, manifest = (blob_name(batch, number) for number in count()), Manifest()
-
-        def blobs() -> Iterator[tuple[str, Chunk | Bucket]]:
-            for chunk in _chunks(islice(ranking.entries(start), end - start)):
-                manifest.chunks.append(ChunkSummary.of(name := next(names), chunk, board.ordering))
-                yield name, chunk
-            for bucket in _buckets(board, archive, ranking, piece, pieces, buckets):
-                manifest.buckets.append(name := next(names))
-                yield name, bucket
-
-        self.archives.write(blobs())
-        self.archives.write([(name := next(names), manifest)])
-        return name
+        bucket_count = max(1, ceil(archive.total / (pieces * PLAYERS_PER_BUCKET)))
+        chunk_count = ceil((end - start) / ENTRIES_PER_CHUNK)
+        batch = self.cleaner.new_batch(board, archive.ranking, chunk_count + bucket_count + 1)
+        chunks = map(Chunk.of, chunked(islice(ranking.entries(start), end - start), ENTRIES_PER_CHUNK))
+        summaries = [ChunkSummary.of(batch.add(chunk), chunk, board.ordering) for chunk in chunks]
+        buckets = _buckets(board, archive, ranking, piece, pieces, bucket_count)
+        return batch.add_last(Manifest(summaries, [batch.add(bucket) for bucket in buckets]))
 
     def assemble(self, board: Board, archive: Archive) -> str:
         """Returns the name of the whole archive's manifest."""
@@ -132,21 +116,20 @@ class ArchiveWriter:
             [chunk for part in parts for chunk in part.chunks],
             [bucket for row in zip(*(part.buckets for part in parts), strict=True) for bucket in row],
         )
-        name = blob_name(self.cleaner.new_batch(board, archive.ranking, 1), 0)
-        self.archives.write([(name, whole)])
-        return name
+        return self.cleaner.new_batch(board, archive.ranking, 1).add_last(whole)
 
 
-def _chunks(entries: Iterable[tuple[bytes, bytes]]) -> Iterator[Chunk]:
-    remaining = iter(entries)
-    while some := list(islice(remaining, ENTRIES_PER_CHUNK)):
-        yield Chunk.of(some)
+def _piece_count(total: int, layout: Layout) -> int:
+    """One, or a multiple of the shards, so that a piece's players are all in one shard."""
+    if total <= ENTRIES_PER_PIECE:
+        return 1
+    return layout.shards * ceil(total / (layout.shards * ENTRIES_PER_PIECE))
 
 
 def _buckets(
     board: Board, archive: Archive, ranking: SealedRanking, piece: int, pieces: int, buckets: int
 ) -> Iterator[Bucket]:
-    """Players are gathered as packed bytes: as dictionaries, a million would take five times the memory."""
+    """Players are gathered as packed bytes, because dictionaries would take five times the memory."""
     ordering, width = board.ordering, board.ordering.head_width
     first_left_out = next(iter(ranking.at(archive.kept).keys), None)
     kept, left_out = ([bytearray() for _ in range(buckets)] for _ in range(2))
@@ -167,7 +150,3 @@ def _unpacked(packed: bytes, width: int) -> Bucket:
     size = DIGEST_BYTES + width
     starts = range(0, len(packed), size)
     return {packed[at : at + DIGEST_BYTES]: packed[at + DIGEST_BYTES : at + size] for at in starts}
-
-
-def _parts(amount: int, per_part: int) -> int:
-    return -(-amount // per_part)

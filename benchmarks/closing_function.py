@@ -1,13 +1,14 @@
 """The tasks function in a process of its own, so that its memory is its own.
 
-Its clock is at the instant given as its argument. It closes the board named after that, running each task that
-it would queue, and prints its seconds, the seconds of those spent in DynamoDB calls, and its peak memory.
+Its arguments are the instant at which its clock stands, and a board's name. It closes that board's periods, and prints
+the seconds taken, how many of them were spent in DynamoDB calls, and its peak memory.
 """
 
 import json
 import resource
 import sys
 import time
+from collections import deque
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -31,11 +32,14 @@ class StoppedClock(Clock):
 
 def main(instant: str, name: str) -> None:
     services = install(Services(load_settings(), StoppedClock(int(instant))))
-    queued: list[bytes] = []
-    services.queues.send_bodies = lambda queue, bodies, delay=0: queued.extend(
-        bodies * (queue is Queue.TASKS)
-    )
+    context = SimpleNamespace(aws_request_id="benchmark", get_remaining_time_in_millis=lambda: 900_000)
+    queued: deque[bytes] = deque()
     call, in_dynamodb = Table._call, []
+
+    def keep_tasks(queue: Queue, bodies: list[bytes], delay_seconds: int = 0) -> None:
+        """Nothing goes to SQS, where the local stack's own workers would take it."""
+        if queue is Queue.TASKS:
+            queued.extend(bodies)
 
     def timed_call(*arguments: Any, **options: Any) -> Any:
         began = time.perf_counter()
@@ -44,12 +48,13 @@ def main(instant: str, name: str) -> None:
         finally:
             in_dynamodb.append(time.perf_counter() - began)
 
-    services.queues.send(Queue.TASKS, [CloseBoard(name, services.boards.catalog.cached(name).uid)])
+    services.queues.send_bodies = keep_tasks
+    services.tasks.run_soon(CloseBoard(name, services.boards.catalog.cached(name).uid))
     Table._call = timed_call
     started = time.perf_counter()
     while queued:
-        record = {"messageId": "1", "body": queued.pop(0).decode(), "receiptHandle": "-"}
-        report = app.run_tasks({"Records": [record]}, SimpleNamespace(aws_request_id="benchmark"))
+        record = {"messageId": "1", "body": queued.popleft().decode(), "receiptHandle": "-"}
+        report = app.run_tasks({"Records": [record]}, context)
         assert not report["batchItemFailures"], report
     seconds = time.perf_counter() - started
     print(json.dumps({"seconds": seconds, "inDynamoDb": sum(in_dynamodb), "peakBytes": peak_bytes()}))

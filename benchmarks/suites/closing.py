@@ -26,18 +26,15 @@ API = "/api/v1/leaderboard"
 
 def run(report: Report) -> None:
     with tempfile.TemporaryDirectory() as directory, RunningStack(directory) as stack:
-        stack.http.put(
-            "/api/v1/boards/one", json={"periods": ["daily"], "archiveDepth": None}
-        ).raise_for_status()
+        settings = {"periods": ["daily"], "archiveDepth": None}
+        stack.http.put("/api/v1/boards/one", json=settings).raise_for_status()
         os.environ.update(stack.environment)
         day = _fill(Services(load_settings(), Clock()).boards)
 
         command = [sys.executable, "-m", "benchmarks.closing_function", str(day.ends_at + HOUR), "one"]
         output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        closed, query = (
-            json.loads(output.splitlines()[-1]),
-            {"board": "one", "period": "daily", "periodKey": day.key},
-        )
+        closed = json.loads(output.splitlines()[-1])
+        query = {"board": "one", "period": "daily", "periodKey": day.key}
         assert stack.http.get(f"{API}/history", params=query).json()["archived"] == ENTRIES
         megabytes, work = closed["peakBytes"] / 1e6, "Closing 1M entries at full depth"
         report.add(
@@ -52,27 +49,23 @@ def run(report: Report) -> None:
         )
 
         def read_rank() -> None:
-            stack.http.get(
-                f"{API}/rank/{player_id(random.randrange(ENTRIES))}", params=query
-            ).raise_for_status()
+            player = player_id(random.randrange(ENTRIES))
+            stack.http.get(f"{API}/rank/{player}", params=query).raise_for_status()
 
         report.add("A rank in that archive, over HTTP on the local stack", latency(read_rank, runs=100))
 
 
 def _fill(boards: Boards) -> Ranking:
-    """Today's ranking, in Redis alone."""
-    board, now, chance = (
-        boards.catalog.record_use(boards.catalog.cached("one"), ()),
-        Clock().now(),
-        random.Random(1),
-    )
+    """Fills today's ranking in Redis only, and returns it."""
+    board = boards.catalog.record_use(boards.catalog.cached("one"), ())
+    now, chance = Clock().now(), random.Random(1)
     day = ranking_to_read(board, Period.DAILY, None, None, now)
     rankings = (day,)
     for start in range(0, ENTRIES, BATCH):
-        receipt = now + start << BATCH_INDEX_BITS
+        sequence = now + start << BATCH_INDEX_BITS
         batch = [
             Submission(
-                player_id(start + n), "-", (chance.randrange(TOP_SCORE),), receipt + n, rankings=rankings
+                player_id(start + n), "-", (chance.randrange(TOP_SCORE),), sequence + n, rankings=rankings
             )
             for n in range(BATCH)
         ]

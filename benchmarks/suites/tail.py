@@ -1,4 +1,4 @@
-"""A board with a `hotLimit` on the local stack, held to a model: exact at the top, within its bounds below."""
+"""A board with a `hotLimit` on the local stack, compared with a model: exact at the top, within its bounds below."""
 
 import random
 import tempfile
@@ -35,7 +35,7 @@ def run(report: Report) -> None:
             max(sizes) < 1.25 * sizes[0],  # Redis's hash tables keep the size of their fullest moment.
         )
 
-        # A third of the top scores anew, and so mostly falls, which calls for a refill. So do some of the tail.
+        # A third of the top get new scores. Most of them fall, which forces a refill. Some of the tail score too.
         rows = model.ranking(game.scores, operator="latest")
         movers = [*rows[:HOT_LIMIT:3], *game.random.sample(rows[HOT_LIMIT:], HOT_LIMIT // 3)]
         game.play([row.player for row in movers])
@@ -70,7 +70,7 @@ class _Game:
         return self.stack.http.post(f"{API}/{route}", json=body, params=query).raise_for_status().json()
 
     def ranking_bytes(self) -> int:
-        """Of every key that has the ranking's name: its entries, its histogram and its keeper's notes."""
+        """The memory of every key with the ranking's name: its entries, its histogram and its evictor's state."""
         with Redis.from_url(self.stack.environment["RANKLINE_REDIS_URL"]) as redis:
             return sum(
                 redis.memory_usage(key, samples=0) or 0 for key in redis.scan_iter("*:alltime:alltime:")

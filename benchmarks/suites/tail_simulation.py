@@ -1,6 +1,6 @@
 """Tail ranks among 500 million simulated scores: the real histogram and estimate, with arrays for the stores.
 
-Each of 128 shards grows by doubling, and is tended after each step as a keeper would tend it.
+Each of 128 shards grows by doubling. After each step, its histogram is updated as the evictor would update it.
 """
 
 from bisect import bisect_left, bisect_right
@@ -12,9 +12,9 @@ import numpy as np
 
 from benchmarks.report import Report
 from chalicelib.boards.model.board import Layout
-from chalicelib.boards.tail.estimates import ShardCount, estimate
+from chalicelib.boards.tail.estimates import PartialCount, estimate
 from chalicelib.boards.tail.histogram import Histogram
-from chalicelib.boards.tail.models import Part
+from chalicelib.boards.tail.models import TailShard
 
 SCORES = 500_000_000
 SHARDS = 128
@@ -27,7 +27,7 @@ _ARRIVAL = (1 << _ARRIVAL_BITS) - 1
 _HIGHEST = (1 << 34) - 1
 _FIRST_STAMP, _STAMP_STEP = 1_800_000_000_000_000 << 10, 10 << 10
 
-# From a generator, and how far along each score comes (0 to 1), to scores.
+# Makes scores from a random generator and each score's time of arrival, from 0 to 1.
 Shape = Callable[[np.random.Generator, np.ndarray], np.ndarray]
 SHAPES: dict[str, Shape] = {
     "wide": lambda chance, when: 2 ** chance.uniform(0, 34, len(when)),
@@ -43,7 +43,7 @@ def run(report: Report) -> None:
 
 
 class _SortKeys(Sequence[bytes]):
-    """Sorted words, spelled out as sort keys only where they are looked at."""
+    """Sorted words, each turned into a sort key only when it is read."""
 
     def __init__(self, words: Any) -> None:
         self._words = memoryview(words)
@@ -66,9 +66,8 @@ def _simulate(report: Report, name: str, shape: Shape) -> None:
     keys: list[bytes] = []
     for shard in range(SHARDS):
         words, histogram = _grown(shard, shape, chance)
-        if (
-            shard == 0
-        ):  # As many near the top as there are anywhere, each as `first` and as `shared` ties count it.
+        if shard == 0:
+            # Half of the probes favour the top. Each is counted both with `first` ties and with `shared` ties.
             near_top = np.geomspace(histogram.hot, len(words) - 1, PROBES // 2).astype(int)
             chosen = words[
                 np.concatenate([near_top, chance.integers(histogram.hot, len(words), PROBES // 2)])
@@ -76,20 +75,20 @@ def _simulate(report: Report, name: str, shape: Shape) -> None:
             probes = np.concatenate([chosen, chosen & ~_ARRIVAL])
             keys = [_sort_key(word) for word in chosen.tolist()]
             keys += [key[:8] for key in keys]
-            ahead, tallies = np.zeros(len(keys), int), [list[ShardCount]() for _ in keys]
+            ahead, partials = np.zeros(len(keys), int), [list[PartialCount]() for _ in keys]
         own_ahead = np.searchsorted(words, probes)
         ahead += own_ahead
         size += len(histogram.pack())
         totals = list(accumulate(histogram.counts, initial=histogram.hot))
-        for key, found, true_count in zip(keys, tallies, own_ahead.tolist(), strict=True):
+        for key, found, true_count in zip(keys, partials, own_ahead.tolist(), strict=True):
             index = bisect_right(histogram.starts, key) - 1
-            if key <= _sort_key(int(words[histogram.hot])):  # Above the floor, Redis counts.
-                found.append(ShardCount(true_count, 0, b"", b""))
+            if key <= _sort_key(int(words[histogram.hot])):  # Above the cutoff, Redis counts.
+                found.append(PartialCount(true_count, 0, b"", b""))
             else:
                 bounds = (*histogram.starts[index : index + 2], b"")[:2]
-                found.append(ShardCount(totals[index], histogram.counts[index], *bounds))
+                found.append(PartialCount(totals[index], histogram.counts[index], *bounds))
 
-    likely, fewest, most = np.array([estimate(*pair) for pair in zip(keys, tallies, strict=True)]).T
+    likely, fewest, most = np.array([estimate(*pair) for pair in zip(keys, partials, strict=True)]).T
     outside = int(np.sum((ahead < fewest) | (ahead > most)))
     errors = np.abs(likely - ahead) / (ahead + 1)
     first, shared = (float(np.percentile(half, 99)) for half in np.split(errors, 2))
@@ -105,7 +104,7 @@ def _simulate(report: Report, name: str, shape: Shape) -> None:
 
 def _grown(shard: int, shape: Shape, chance: np.random.Generator) -> tuple[np.ndarray, Histogram]:
     """A shard's entries in order, and the histogram of those that are not hot."""
-    hot = Part(Layout("simulated", SHARDS, HOT_LIMIT), shard, "", 16).most_hot
+    hot = TailShard(Layout("simulated", SHARDS, HOT_LIMIT), shard, "", 16).max_hot
     words, histogram = np.empty(0, np.int64), Histogram(hot)
     while len(words) < SCORES // SHARDS:
         arrivals = np.arange(len(words), min(2 * len(words) + 1000, SCORES // SHARDS)) * SHARDS + shard

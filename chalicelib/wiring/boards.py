@@ -40,8 +40,8 @@ from chalicelib.boards.rewards.store import RewardStore
 from chalicelib.boards.service import BoardLifecycle
 from chalicelib.boards.tail.evictor import Evictor
 from chalicelib.boards.tail.service import TailService
+from chalicelib.boards.tail.store.eviction import EvictionStore
 from chalicelib.boards.tail.store.items import TailItems
-from chalicelib.boards.tail.store.leases import Leases
 from chalicelib.events.service import EventPublisher
 from chalicelib.players.service import Players
 from chalicelib.push.trigger import PushTrigger
@@ -79,7 +79,7 @@ class Boards:
         """Built only when a board with a `hotLimit` is met."""
         backends = self._backends
         items = TailItems(backends.table("tail"), backends.clock)
-        evictor = Evictor(Leases(backends.redis, backends.clock), items, self.receipts, backends.clock)
+        evictor = Evictor(EvictionStore(backends.redis, backends.clock), items, self.receipts, backends.clock)
         return TailService(backends.redis, items, evictor, backends.tasks, backends.clock)
 
     def _wire_stores(self) -> None:

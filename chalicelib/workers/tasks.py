@@ -7,7 +7,7 @@ from chalicelib.boards.archive.tasks import AmendArchives, CloseBoard, CloseRank
 from chalicelib.boards.index.tasks import CheckAllBoards, RebuildPiece
 from chalicelib.boards.ingest.tasks import RequeueScores
 from chalicelib.boards.moderation.tasks import EnforceSanctions, RecomputePlayer
-from chalicelib.boards.tail.tasks import EvictTail, PurgePart, PurgeTail
+from chalicelib.boards.tail.tasks import EvictTail, PurgeTail, PurgeTailShard
 from chalicelib.boards.tasks import CheckBoard, DropLayout, PurgeBoard
 from chalicelib.events.tasks import PublishEvent
 from chalicelib.fantasy.contests.tasks import AdvanceContest, CheckMatch, RebuildContest
@@ -36,7 +36,7 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
         # Through lambdas, so that the tail is built only when one of these runs.
         EvictTail: lambda task: boards.tail.evictor.run(task),
         PurgeTail: lambda task: boards.tail.purge(task),
-        PurgePart: lambda task: boards.tail.purge_part(task),
+        PurgeTailShard: lambda task: boards.tail.purge_shard(task),
         RecomputePlayer: boards.reviewer.recompute,
         EnforceSanctions: services.sanctions.enforce,
         CopyPlayer: services.players.copy_player,

@@ -144,7 +144,7 @@ class Tail(Protocol):
     def view(self, board: Board, ranking: Ranking, hot: LiveView, *, exact: bool) -> LiveView:
         """`hot` reads Redis alone. With `exact`, no rank is estimated, whatever that costs."""
 
-    def resident(
+    def pinned(
         self, board: Board, layout: Layout, players: RankingsByPlayer, *, urgent: bool = False
     ) -> AbstractContextManager[None]:
         """Keeps these players' entries in Redis during a write. `urgent` starts an eviction right after it."""

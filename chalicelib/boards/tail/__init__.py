@@ -1,6 +1,6 @@
-"""Boards with a `hotLimit`: Redis holds the best of each ranking, and DynamoDB the rest, the tail.
+"""Boards with a `hotLimit`: Redis holds the best entries of each ranking, and DynamoDB holds the rest, the tail.
 
-Redis is a write-back cache. A write first loads its players from the tail, so it finds them *resident* and runs
-as on any board. A keeper later moves them out again. A histogram counts what DynamoDB holds, and changes in the
-same script as the residents do, so every entry is counted once at every moment. See docs/internals/features.md.
+Redis is a write-back cache. A write pins its players and loads them from the tail, and then runs as on any board.
+The evictor later moves the entries below the cutoff back to DynamoDB. A histogram counts them, and is replaced in
+the script that removes them from Redis, so every entry is always counted once. See docs/internals/features.md.
 """

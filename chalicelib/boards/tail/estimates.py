@@ -1,4 +1,4 @@
-"""From what each shard knows of a key to how many entries are ahead of it."""
+"""Estimates how many entries are ahead of a key, from each shard's count."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -25,25 +25,26 @@ class Estimate(NamedTuple):
         return Estimate(*(min(count, max(limit, 0)) for count in self))
 
 
-class ShardCount(NamedTuple):
-    """In one shard, `certain` entries are ahead of a key, and so is some of the tail from `start` to `end`."""
+class PartialCount(NamedTuple):
+    """One shard's count of the entries ahead of a key."""
 
     certain: int
-    doubtful: int
+    # The entries in the key's own bucket, from `start` to `end`. Any number of them may be ahead.
+    uncertain: int
     start: bytes
     end: bytes
 
 
-def estimate(key: bytes, tallies: Iterable[ShardCount]) -> Estimate:
-    """A bucket's keys are taken to be evenly spread."""
-    certain, doubtful, likely = 0, 0, 0.0
-    for tally in tallies:
-        certain += tally.certain
-        if tally.doubtful:
-            doubtful += tally.doubtful
-            low, high, own = _as_numbers(tally.start, tally.end, key)
-            likely += tally.doubtful * ((own - low) / max(high - low, 1))
-    return Estimate(certain + round(likely), certain, certain + doubtful)
+def estimate(key: bytes, partials: Iterable[PartialCount]) -> Estimate:
+    """Assumes that a bucket's keys are evenly spread."""
+    certain, uncertain, likely = 0, 0, 0.0
+    for partial in partials:
+        certain += partial.certain
+        if partial.uncertain:
+            uncertain += partial.uncertain
+            low, high, own = _as_numbers(partial.start, partial.end, key)
+            likely += partial.uncertain * ((own - low) / max(high - low, 1))
+    return Estimate(certain + round(likely), certain, certain + uncertain)
 
 
 def key_between(start: bytes, end: bytes, steps: int, out_of: int) -> bytes:

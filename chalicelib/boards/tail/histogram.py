@@ -1,8 +1,8 @@
 """Exact counts of a tail's sort keys, in buckets whose boundaries are taken from the keys themselves.
 
-A bucket may hold a hundredth of what is ahead of it, so a rank is known to within 1% whatever the scores look
-like, and the number of buckets grows with the logarithm of the tail. It is stored as running totals: a reader
-needs one binary search and no sum, and the one writer replaces it whole.
+A bucket may hold a hundredth of the entries ahead of it. A rank is therefore known to within 1% for any distribution
+of scores, and the number of buckets grows with the logarithm of the tail. The counts are stored as running totals,
+so a reader needs only one binary search. The evictor replaces the whole histogram at each commit.
 """
 
 from bisect import bisect_left
@@ -12,18 +12,18 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 _BUCKETS_PER_RANK = 200
-_SMALLEST_CUT = 4
+_SMALLEST_BUCKET = 4
 # One read of this many keys costs less than two reads with a gap between them.
 _GAP_WORTH_READING = 2_000
 _LONGEST_RUN = 50_000
 _TOTAL_BYTES = 6
 
 
-class Miscounted(Exception):
+class CountMismatch(Exception):
     """The histogram and the keys that it should count disagree."""
 
 
-class Run(NamedTuple):
+class BucketRun(NamedTuple):
     """Neighbouring buckets: `size` keys from `start` up to, and not including, `end`."""
 
     start: bytes
@@ -52,7 +52,7 @@ class Histogram:
         return cls(hot, starts, [*(after - before for before, after in pairwise(totals)), 0])
 
     def pack(self) -> bytes:
-        """A record's width, then for each bucket the keys before it, its start's length, and its start."""
+        """One byte for the width of a record, then a record for each bucket: keys before it, start's length, start."""
         longest = max(map(len, self.starts))
         records = (
             total.to_bytes(_TOTAL_BYTES) + len(start).to_bytes() + start.ljust(longest, b"\0")
@@ -61,7 +61,7 @@ class Histogram:
         return (_TOTAL_BYTES + 1 + longest).to_bytes() + b"".join(records)
 
     def change(self, removed: Sequence[bytes], added: Sequence[bytes]) -> None:
-        """Both are sorted. Keys that land in an empty bucket are all of it, so it is cut without a recount."""
+        """Both must be sorted. A bucket that holds only new keys is split at once, since that needs no recount."""
         starts: list[bytes] = []
         counts: list[int] = []
         ahead = self.hot
@@ -69,11 +69,11 @@ class Histogram:
         for start, count, gone, new in spans:
             kept = count - len(gone)
             if kept < 0:
-                raise Miscounted
+                raise CountMismatch
             if new and not kept:
                 own = added[new.start : new.stop]
-                cuts, sizes = _cut(own, ahead)
-                starts += (start, bytes(own[0]), *cuts, own[-1] + b"\0")
+                boundaries, sizes = _split(own, ahead)
+                starts += (start, bytes(own[0]), *boundaries, own[-1] + b"\0")
                 counts += (0, *sizes, 0)
             else:
                 starts.append(start)
@@ -82,13 +82,13 @@ class Histogram:
         self.starts, self.counts = starts, counts
         self._join_small_buckets()
 
-    def overfull(self) -> list[Run]:
-        """The stretches to `recount`."""
-        runs: list[Run] = []
+    def overfull(self) -> list[BucketRun]:
+        """The runs of buckets that have grown too large, and need a `recount`."""
+        runs: list[BucketRun] = []
         totals = list(accumulate(self.counts, initial=0))
         first = last = 0
         for index, count in enumerate(self.counts):
-            if count <= 2 * _size_after(self.hot + totals[index]):
+            if count <= 2 * _bucket_size(self.hot + totals[index]):
                 continue
             near = totals[index] - totals[last + 1] <= _GAP_WORTH_READING
             if runs and near and totals[index + 1] - totals[first] <= _LONGEST_RUN:
@@ -96,16 +96,17 @@ class Histogram:
             else:
                 first = index
             last = index
-            runs.append(Run(self.starts[first], self.starts[last + 1], totals[last + 1] - totals[first]))
+            size = totals[last + 1] - totals[first]
+            runs.append(BucketRun(self.starts[first], self.starts[last + 1], size))
         return runs
 
-    def recount(self, run: Run, keys: Sequence[bytes]) -> None:
-        """Cuts a run anew, given all of its keys in order."""
+    def recount(self, run: BucketRun, keys: Sequence[bytes]) -> None:
+        """Splits a run into new buckets, given all of its keys in order."""
         if len(keys) != run.size:
-            raise Miscounted
+            raise CountMismatch
         first, end = bisect_left(self.starts, run.start), bisect_left(self.starts, run.end)
-        cuts, sizes = _cut(keys, self.hot + sum(self.counts[:first]))
-        self.starts[first + 1 : end] = cuts
+        boundaries, sizes = _split(keys, self.hot + sum(self.counts[:first]))
+        self.starts[first + 1 : end] = boundaries
         self.counts[first:end] = sizes
 
     def _spans(self, keys: Sequence[bytes]) -> Iterator[range]:
@@ -114,12 +115,12 @@ class Histogram:
         return (range(low, high) for low, high in pairwise([*positions, len(keys)]))
 
     def _join_small_buckets(self) -> None:
-        """The empty buckets at either end stay: that is where a drifting board's new keys land."""
+        """Keeps the empty bucket at each end, where new keys land if the board's scores drift."""
         filled = [index for index, count in enumerate(self.counts) if count]
         starts, counts, ahead = [b""], [0], self.hot
         for index in filled:
             count = self.counts[index]
-            if counts[-1] and 5 * (counts[-1] + count) <= 6 * _size_after(ahead):
+            if counts[-1] and 5 * (counts[-1] + count) <= 6 * _bucket_size(ahead):
                 counts[-1] += count
             else:
                 ahead += counts[-1]
@@ -132,28 +133,28 @@ class Histogram:
         self.starts, self.counts = starts, counts
 
 
-def _size_after(ahead: int) -> int:
-    """What a bucket is cut to. It is cut again when it has doubled."""
-    return max(_SMALLEST_CUT, ahead // _BUCKETS_PER_RANK)
+def _bucket_size(ahead: int) -> int:
+    """The size of a new bucket with this many entries ahead of it. It is split when it has doubled."""
+    return max(_SMALLEST_BUCKET, ahead // _BUCKETS_PER_RANK)
 
 
-def _cut(keys: Sequence[bytes], ahead: int) -> tuple[list[bytes], list[int]]:
+def _split(keys: Sequence[bytes], ahead: int) -> tuple[list[bytes], list[int]]:
     """The boundaries between buckets of sorted keys, and the buckets' sizes."""
     positions = [0]
-    while (following := positions[-1] + _size_after(ahead + positions[-1])) < len(keys):
+    while (following := positions[-1] + _bucket_size(ahead + positions[-1])) < len(keys):
         positions.append(following)
-    cuts = [separator(keys[position - 1], keys[position]) for position in positions[1:]]
-    return cuts, [high - low for low, high in pairwise([*positions, len(keys)])]
+    boundaries = [separator(keys[position - 1], keys[position]) for position in positions[1:]]
+    return boundaries, [high - low for low, high in pairwise([*positions, len(keys)])]
 
 
 def separator(low: bytes, high: bytes) -> bytes:
-    """The shortest beginning of `high` that sorts after `low`. It seldom reaches the player's id."""
+    """The shortest prefix of `high` that sorts after `low`. It seldom includes any of the player's id."""
     shared = next((i for i, (a, b) in enumerate(zip(low, high, strict=False)) if a != b), len(low))
     return high[: shared + 1]
 
 
 def _widened(first: bytes, end: bytes, width: int) -> tuple[bytes, bytes]:
-    """The outer boundaries, moved outwards to fit `width` bytes, because the longest sets every record's size."""
+    """Moves the outer boundaries outwards to fit `width` bytes, because the longest sets every record's size."""
     stem = end[:width].rstrip(b"\xff")
     if len(end) > width and stem:
         end = stem[:-1] + (stem[-1] + 1).to_bytes()

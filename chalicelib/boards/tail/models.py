@@ -1,7 +1,7 @@
-"""A ranking's shard that has a tail, and what passes between its evictor and Redis."""
+"""One shard of a ranking that has a tail, and the batches in which its entries are evicted."""
 
 from dataclasses import dataclass
-from math import isqrt
+from math import ceil, isqrt
 from typing import NamedTuple
 
 import msgspec
@@ -9,34 +9,38 @@ import msgspec
 from chalicelib.boards.model.board import Board, Layout
 from chalicelib.clock import MINUTE
 
+# How long an evictor's lease lasts. Each batch renews it.
+LEASE = 2 * MINUTE
+PLAYERS_PER_BATCH = 500
 
-class Part(msgspec.Struct, frozen=True):
+
+class TailShard(msgspec.Struct, frozen=True):
     layout: Layout
-    shard: int
+    index: int = msgspec.field(name="shard")
     ranking: str
     head_width: int
 
     @classmethod
-    def of(cls, board: Board, layout: Layout, shard: int, ranking: str) -> "Part":
-        return cls(layout, shard, ranking, board.ordering.head_width)
+    def of(cls, board: Board, layout: Layout, index: int, ranking: str) -> "TailShard":
+        return cls(layout, index, ranking, board.ordering.head_width)
 
     @property
     def share(self) -> int:
-        """Of the board's `hotLimit`."""
+        """This shard's share of the board's `hotLimit`."""
         assert self.layout.hot_limit is not None
-        return -(-self.layout.hot_limit // self.layout.shards)
+        return ceil(self.layout.hot_limit / self.layout.shards)
 
     @property
     def buffer(self) -> int:
-        """Entries kept beyond the share: for those who drop out, and because no spread by hash is quite even."""
+        """Extra entries kept in Redis, because players drop out of the top and hashing spreads them unevenly."""
         return self.share // 4 + 8 * isqrt(self.share) + 8
 
     @property
-    def most_hot(self) -> int:
+    def max_hot(self) -> int:
         return self.share + self.buffer
 
     @property
-    def fewest_hot(self) -> int:
+    def min_hot(self) -> int:
         """Below this, the top is refilled from the tail."""
         return self.share + self.buffer // 2
 
@@ -47,18 +51,13 @@ class Part(msgspec.Struct, frozen=True):
         return key[self.head_width :].decode()
 
 
-# A keeper's lease, from its latest claim.
-LEASE = 2 * MINUTE
-PLAYERS_PER_CLAIM = 500
-
-
 class Lease(NamedTuple):
-    part: Part
+    shard: TailShard
     holder: str
 
 
-class Resident(NamedTuple):
-    """A player's standing in Redis, and the one that the histogram counts in DynamoDB. Empty for none."""
+class BatchPlayer(NamedTuple):
+    """A player's standing in Redis, and the one that the histogram counts in DynamoDB. Either may be empty."""
 
     player_id: str
     standing: bytes
@@ -67,16 +66,16 @@ class Resident(NamedTuple):
 
 @dataclass(frozen=True)
 class EvictionBatch:
-    """Players whose DynamoDB items are now the keeper's to write."""
+    """The players whose DynamoDB items the evictor may write, and the state of their shard."""
 
     version: int
     # The number that the shard gave this write.
-    write: int
-    # No entry that is only in DynamoDB sorts before it. `None`: there is no such entry.
-    floor: bytes | None
-    # How many entries sort before the floor.
+    write_number: int
+    # Every entry that sorts before this is in Redis. `None` if all entries are.
+    cutoff: bytes | None
+    # How many entries sort before the cutoff.
     hot: int
     histogram: bytes
-    # An earlier keeper claimed these players and never finished, so their items could be in either state.
-    inherited: bool
-    residents: list[Resident]
+    # An earlier evictor began this batch and did not commit it, so each item may be old or new.
+    resumed: bool
+    players: list[BatchPlayer]

@@ -2,21 +2,20 @@ import random
 
 import pytest
 
-from chalicelib.boards.index.models import Tail
 from chalicelib.boards.index.store.reader import ShardedRanking
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
 from chalicelib.boards.tail import view
-from chalicelib.boards.tail.models import Part
+from chalicelib.boards.tail.models import TailShard
 from tests.support import model
 from tests.support.leaderboard import API, Leaderboard
 
 
 class TieredBoard(Leaderboard):
-    """A board with a `hotLimit`, beside the scores that it should show."""
+    """A board with a `hotLimit`, and the scores that it should show."""
 
     def __init__(self, service, **settings):
         super().__init__(service, **{"hotLimit": 3, "periods": [], **settings})
-        self.boards, self.tail = service.services.boards, service.services.area(Tail)
+        self.boards, self.tail = service.services.boards, service.services.boards.tail
         self.rules = {name: settings[name] for name in ("operator", "ties") if name in settings}
         self.random = random.Random(1)
         self.scores = []
@@ -27,8 +26,8 @@ class TieredBoard(Leaderboard):
         return self.boards.catalog.cached(self.name)
 
     @property
-    def part(self):
-        return Part.of(self.board, self.board.live, 0, "alltime:alltime:")
+    def shard(self):
+        return TailShard.of(self.board, self.board.live, 0, "alltime:alltime:")
 
     def send(self, scores, **fields):
         """`scores` are by player. Each submission's id is its number."""
@@ -60,7 +59,7 @@ class TieredBoard(Leaderboard):
         return [item for item in found if "standing" in item]
 
     def check(self):
-        """Holds ranks and the whole list to the model. Returns how many ranks were estimates."""
+        """Compares ranks and the whole list with the model. Returns how many ranks were estimates."""
         rows = self.expected()
         body = {"playerIds": sorted({score.player for score in self.scores})}
         page = self.service.post(f"{API}/standings", body, board=self.name).ok

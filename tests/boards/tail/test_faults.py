@@ -1,22 +1,22 @@
 import pytest
 
 from chalicelib.backends.queues import Queue
-from chalicelib.boards.tail import service as writer
+from chalicelib.boards.tail import service as tail_service
 from chalicelib.boards.tail.store.pins import Pins
 from chalicelib.errors import Unavailable
 from tests.support.faults import Crash, crash, once_after, once_before, raising
 
 
-def settle(game):
+def evict_and_check(game):
     game.service.run_schedules()
     game.service.drain()
     game.check()
     assert game.in_redis() + len(game.items()) == len(game.expected())
-    assert game.part.fewest_hot <= game.in_redis() <= game.part.most_hot
+    assert game.shard.min_hot <= game.in_redis() <= game.shard.max_hot
 
 
-def upheaval(tiered):
-    """The top has fallen and some of the tail has risen, and no keeper has seen to it yet."""
+def reshuffled_board(tiered):
+    """The top has fallen and some of the tail has risen, and no evictor has run yet."""
     game = tiered(operator="sum")
     game.fill(60)
     game.send({f"p{number}": -555 for number in range(20)} | {"p50": 900, "p55": 1, "new": 15})
@@ -24,8 +24,8 @@ def upheaval(tiered):
     return game
 
 
-def run_keeper(game):
-    """As the task that it is, also from inside a request."""
+def run_evictor(game):
+    """Runs the queued eviction task. This also works from inside a request."""
     before = game.items()
     game.service.drain(Queue.TASKS, Queue.BULK)
     assert game.items() != before
@@ -36,65 +36,66 @@ def condition(game):
 
 
 @pytest.mark.parametrize(
-    ("store", "step"), [("leases", "claim"), ("items", "write"), ("leases", "commit"), ("leases", "refill")]
+    ("store", "step"),
+    [("store", "begin_batch"), ("items", "write"), ("store", "commit"), ("store", "refill")],
 )
-def test_a_keeper_may_die_after_any_step(service, tiered, store, step):
-    game = upheaval(tiered)
-    once_after(getattr(game.tail, store), step, crash)
+def test_an_evictor_may_die_after_any_step(service, tiered, store, step):
+    game = reshuffled_board(tiered)
+    once_after(getattr(game.tail.evictor, store), step, crash)
     with pytest.raises(Crash):
-        game.tail.keeper.tend(game.part)
+        game.tail.evictor.evict(game.shard)
     game.check()
-    # One of those whom it claimed goes back to the standing that the histogram counts.
+    # One player of its batch goes back to the standing that the histogram counts.
     game.send({"p55": -1, "p3": 2, "p21": 1})
     game.ban("p4")
     service.drain()
     game.check()
     service.clock.wait(121)
-    settle(game)
+    evict_and_check(game)
 
 
-def test_a_player_who_scores_while_being_moved_out_keeps_the_score(service, tiered):
-    game = upheaval(tiered)
-    once_before(game.tail.leases, "commit", lambda: game.send({"p1": 7, "new": 2000}))
-    assert game.tail.keeper.tend(game.part)
+def test_a_player_who_scores_while_being_evicted_keeps_the_score(service, tiered):
+    game = reshuffled_board(tiered)
+    once_before(game.tail.evictor.store, "commit", lambda: game.send({"p1": 7, "new": 2000}))
+    assert game.tail.evictor.evict(game.shard)
     game.check()
-    settle(game)
+    evict_and_check(game)
 
 
-def test_a_keeper_passes_over_a_player_who_is_being_written(service, tiered):
-    game = upheaval(tiered)
-    once_after(Pins, "load", lambda: run_keeper(game))
-    game.send({"p1": 7, "p58": 3})  # The first is resident and due to leave.
+def test_an_evictor_skips_a_player_who_is_being_written(service, tiered):
+    game = reshuffled_board(tiered)
+    once_after(Pins, "load", lambda: run_evictor(game))
+    game.send({"p1": 7, "p58": 3})  # The first is cached and due to leave.
     game.check()
-    settle(game)
+    evict_and_check(game)
 
 
 def test_a_standing_read_from_the_tail_never_undoes_a_later_ban(service, tiered):
     game = tiered()
     game.fill(60)
 
-    def ban_and_tend():
+    def ban_and_evict():
         game.ban("p50")
         service.drain()
 
-    once_after(game.tail.items, "get", ban_and_tend)
+    once_after(game.tail.items, "get", ban_and_evict)
     game.send({"p50": 101})
     game.check()
-    settle(game)
+    evict_and_check(game)
 
 
-def test_a_keeper_that_outlives_its_lease_writes_nothing(service, tiered):
-    game = upheaval(tiered)
+def test_an_evictor_that_outlives_its_lease_writes_nothing(service, tiered):
+    game = reshuffled_board(tiered)
 
     def take_over():
-        assert not game.tail.keeper.tend(game.part)
+        assert not game.tail.evictor.evict(game.shard)
         service.clock.wait(121)
         game.send({"p1": 7})
-        assert game.tail.keeper.tend(game.part)
+        assert game.tail.evictor.evict(game.shard)
 
     once_before(game.tail.items, "write", take_over)
-    assert not game.tail.keeper.tend(game.part)
-    settle(game)
+    assert not game.tail.evictor.evict(game.shard)
+    evict_and_check(game)
 
 
 def test_a_writer_that_dies_holds_its_players_only_for_a_while(service, tiered):
@@ -108,7 +109,7 @@ def test_a_writer_that_dies_holds_its_players_only_for_a_while(service, tiered):
     assert service.deliver(Queue.SCORES, [message]) == []
     game.check()
     service.clock.wait(17 * 60)
-    settle(game)
+    evict_and_check(game)
 
 
 def test_a_score_is_taken_while_the_tail_cannot_be_read(service, tiered):
@@ -116,37 +117,37 @@ def test_a_score_is_taken_while_the_tail_cannot_be_read(service, tiered):
     game.fill(60)
     once_before(game.tail.items, "get", raising(Unavailable("DynamoDB is throttling")))
     game.send({"p50": 999})
-    settle(game)
+    evict_and_check(game)
 
 
 @pytest.mark.parametrize(("read", "offset"), [("stripes_from", 14), ("between", 24)])
-def test_a_page_is_whole_though_a_keeper_runs_in_the_middle_of_it(tiered, read, offset):
-    game = upheaval(tiered)
+def test_a_page_is_whole_though_an_evictor_runs_in_the_middle_of_it(tiered, read, offset):
+    game = reshuffled_board(tiered)
     ran = []
-    once_after(game.tail.items, read, lambda: ran.append(run_keeper(game)))
+    once_after(game.tail.items, read, lambda: ran.append(run_evictor(game)))
     entries = game.get(f"around/{game.expected()[offset].player}", count=5).ok["entries"]
     game.check_entries(entries, game.expected()[offset - 5 : offset + 6])
     assert ran
 
 
 def test_a_player_is_found_though_a_refill_takes_them_from_the_tail_meanwhile(tiered):
-    game = upheaval(tiered)
-    once_before(game.tail.items, "get", lambda: run_keeper(game))
+    game = reshuffled_board(tiered)
+    once_before(game.tail.items, "get", lambda: run_evictor(game))
     assert game.rank("p30").ok["score"] == 300
 
 
-def test_a_redis_that_has_forgotten_a_claim_is_rebuilt(service, tiered, redis_server):
-    game = upheaval(tiered)
+def test_a_redis_that_has_lost_a_batch_is_rebuilt(service, tiered, redis_server):
+    game = reshuffled_board(tiered)
     client, layout = redis_server.client, game.board.live
     earlier = {key: client.dump(key) for key in client.keys(f"*{layout.generation}*")}
-    assert game.tail.keeper.tend(game.part)
+    assert game.tail.evictor.evict(game.shard)
     assert client.delete(*client.keys(f"*{layout.generation}*"))
     for key, value in earlier.items():
         client.restore(key, 0, value)
     service.run_schedules()
     assert condition(game) == "incomplete"
     service.drain()
-    settle(game)
+    evict_and_check(game)
 
 
 def test_a_write_whose_pin_was_lost_marks_the_board_incomplete(tiered, redis_server):
@@ -175,11 +176,11 @@ def test_a_recount_that_finds_an_item_missing_marks_the_board_incomplete(service
     assert condition(game) == "incomplete"
 
 
-def test_a_fan_out_helps_when_keepers_have_fallen_behind(service, tiered, set_constant):
-    set_constant(writer, "OVERDUE", 30)
+def test_a_fan_out_helps_when_evictors_have_fallen_behind(service, tiered, set_constant):
+    set_constant(tail_service, "MAX_BACKLOG", 30)
     game = tiered()
     for wave in range(3):
         game.send({f"p{wave}-{number}": number for number in range(40)})
         service.drain(Queue.SCORES)
     game.check()
-    assert game.in_redis() <= game.part.most_hot + 40
+    assert game.in_redis() <= game.shard.max_hot + 40

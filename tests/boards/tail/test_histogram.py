@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chalicelib.boards.tail.histogram import Histogram, Miscounted
+from chalicelib.boards.tail.histogram import CountMismatch, Histogram
 
-# Few and extreme bytes, so that keys share beginnings and are each other's beginnings.
+# Few and extreme bytes, so that keys share prefixes and are prefixes of each other.
 KEYS = st.lists(st.sampled_from([0, 1, 254, 255]), min_size=1, max_size=6).map(bytes)
 
 SHAPES = {
@@ -65,5 +65,5 @@ def test_no_bucket_holds_over_a_hundredth_of_what_is_ahead(shape):
 def test_keys_that_it_never_counted_are_noticed():
     histogram = Histogram(hot=0)
     histogram.change([], [b"b", b"c"])
-    with pytest.raises(Miscounted):
+    with pytest.raises(CountMismatch):
         histogram.change([b"a"], [])

@@ -29,16 +29,16 @@ def test_bans_retractions_and_erasure_reach_the_tail(service, tiered):
     assert "p48" not in [item["sk"]["S"] for item in game.items()]
 
 
-def test_floors_and_boundaries_hold_no_id_that_could_outlive_an_erasure(service, tiered, redis_server):
+def test_cutoffs_and_boundaries_hold_no_id_that_could_outlive_an_erasure(service, tiered, redis_server):
     game = tiered()
-    first_cold = f"p{game.part.most_hot}"
-    game.fill(game.part.most_hot + 1)
+    first_in_tail = f"p{game.shard.max_hot}"
+    game.fill(game.shard.max_hot + 1)
     service.run_schedules()
     service.drain()
-    assert [item["sk"]["S"] for item in game.items()] == [first_cold]
+    assert [item["sk"]["S"] for item in game.items()] == [first_in_tail]
     client = redis_server.client
     [state], [histogram] = client.keys("*tail-state*"), client.keys("*tail-histogram*")
-    assert first_cold.encode() not in client.hget(state, "floor") + client.get(histogram)
+    assert first_in_tail.encode() not in client.hget(state, "floor") + client.get(histogram)
 
 
 def test_verify_reads_the_tail(service, tiered):

@@ -9,7 +9,7 @@ from tests.support.leaderboard import API
     ("operator", "ties", "shards"),
     [("best", "first", 1), ("latest", "shared", 1), ("sum", "first", 2)],
 )
-def test_a_board_equals_the_model_as_players_cross_the_floor_both_ways(
+def test_a_board_equals_the_model_as_players_cross_the_cutoff_both_ways(
     service, tiered, operator, ties, shards
 ):
     game = tiered(operator=operator, ties=ties, shards=shards)
@@ -28,7 +28,7 @@ def test_a_board_equals_the_model_as_players_cross_the_floor_both_ways(
     service.run_schedules()
     service.drain()
     assert estimates and game.check()
-    assert game.in_redis() <= shards * game.part.most_hot
+    assert game.in_redis() <= shards * game.shard.max_hot
     assert game.in_redis() + len(game.items()) == len(game.expected())
 
 
@@ -114,12 +114,12 @@ def test_friends_are_ranked_exactly_among_themselves(service, tiered):
 def test_the_top_is_exact_before_it_has_been_refilled(tiered):
     game = tiered(operator="latest")
     game.fill()
-    game.send({f"p{number}": -number for number in range(game.part.most_hot + 1)})
+    game.send({f"p{number}": -number for number in range(game.shard.max_hot + 1)})
     game.check()
     assert game.rank(game.expected()[2].player).ok["exact"]
     game.service.drain()
     game.check()
-    assert game.in_redis() == game.part.most_hot
+    assert game.in_redis() == game.shard.max_hot
 
 
 @pytest.mark.parametrize(

@@ -131,7 +131,7 @@ class RankingWriter:
         self, board: Board, layout: Layout, players: RankingsByPlayer, *, urgent: bool = False
     ) -> AbstractContextManager[None]:
         return (
-            self.tail().resident(board, layout, players, urgent=urgent) if layout.hot_limit else nullcontext()
+            self.tail().pinned(board, layout, players, urgent=urgent) if layout.hot_limit else nullcontext()
         )
 
     def _apply(

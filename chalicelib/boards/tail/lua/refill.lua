@@ -1,6 +1,7 @@
--- Makes the best of the tail resident, and moves the floor past them.
+-- Loads the best entries of the tail into Redis, and moves the cutoff down past them.
 --
--- ARGV from 5: the holder; the new floor, or '' if that was all of the tail; pairs of player and standing
+-- KEYS and ARGV 1-4: see tail_shard.lua
+-- ARGV from 5: the lease's holder; the new cutoff, or '' if that was all of the tail; pairs of player and standing
 -- Returns {status, whether the lease still held}
 
 local status = shard_status(true)

@@ -1,1 +1,1 @@
-"""A tail's items in DynamoDB, and what Redis keeps to count them."""
+"""A tail's items in DynamoDB, and its histogram, pins and lease in Redis."""

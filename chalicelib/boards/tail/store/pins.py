@@ -1,79 +1,71 @@
-"""Holds a write's players in Redis, so that the write need not know of the tail."""
+"""Keeps a write's players in Redis, so that the write's own scripts need no code for the tail."""
 
 import secrets
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from chalicelib.backends.redis import Argument, RedisClient, Script
+from more_itertools import flatten
+
+from chalicelib.backends.redis import RedisClient, Script
 from chalicelib.boards.index.store.shards import ANY_REVISION, checked_reply, shards_of
-from chalicelib.boards.tail.models import PLAYERS_PER_CLAIM, Part
+from chalicelib.boards.tail.models import PLAYERS_PER_BATCH, TailShard
 from chalicelib.boards.tail.store.items import TailItems
-from chalicelib.boards.tail.store.scripts import as_arguments, call_on, tail_keys, tail_script
+from chalicelib.boards.tail.store.scripts import script_call, tail_keys, tail_script
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import RedisUnavailable
 
 # Longer than any function runs.
 _PIN_SECONDS = 16 * 60
 
-_PIN = tail_script("pin")
-_LOAD = tail_script("load")
-_WRITTEN = tail_script("written")
+_BEGIN_WRITE = tail_script("begin_write")
+_LOAD_PLAYERS = tail_script("load_players")
+_END_WRITE = tail_script("end_write")
 
 
 class Backlog(NamedTuple):
-    part: Part
+    shard: TailShard
     players: int
     needs_eviction: bool
 
 
+@dataclass
 class Pins:
-    """Those of one write: `load`, write, `written`, `release`."""
+    """The pins of one write. Call `load` before it, and `end_write` and `release` after it."""
 
-    def __init__(
-        self, redis: RedisClient, items: TailItems, clock: Clock, players: Mapping[Part, Collection[str]]
-    ) -> None:
-        self._redis = redis
-        self._items = items
-        self._clock = clock
-        self._players = players
-        self._token = secrets.token_hex(8)
-        self._loaded: set[Part] = set()
+    redis: RedisClient
+    items: TailItems
+    clock: Clock
+    players: Mapping[TailShard, Collection[str]]
+    _token: str = field(init=False, default_factory=lambda: secrets.token_hex(8))
+    _loaded: set[TailShard] = field(init=False, default_factory=set)
 
     def load(self, revision: int) -> None:
-        pinned = self._run(_PIN, revision, {p: [_PIN_SECONDS, *ids] for p, ids in self._players.items()})
-        stored = self._items.get({part: [p.decode() for p in absent] for part, [absent] in pinned.items()})
-        pairs = {part: as_arguments(standings) for part, standings in stored.items() if standings}
-        if not all(held for [held] in self._run(_LOAD, revision, pairs).values()):
+        """Pins the players, and loads those who are in the tail."""
+        replies = self._run(_BEGIN_WRITE, revision, {s: [_PIN_SECONDS, *p] for s, p in self.players.items()})
+        stored = self.items.get({shard: [p.decode() for p in absent] for shard, [absent] in replies.items()})
+        pairs = {shard: list(flatten(standings.items())) for shard, standings in stored.items() if standings}
+        if not all(held for [held] in self._run(_LOAD_PLAYERS, revision, pairs).values()):
             raise RedisUnavailable("Redis has failed over; try again")
         self._loaded = set(pairs)
 
-    def written(self, urgent: bool) -> list[Backlog]:
-        """Unless it is `urgent`, a keeper is called only for a batch's worth of work."""
-        arguments: dict[Part, list[Argument]] = {
-            part: [
-                "+" if part in self._loaded else "-",
-                part.fewest_hot,
-                part.most_hot,
-                part.buffer // 2,
-                1 if urgent else PLAYERS_PER_CLAIM,
-            ]
-            for part in self._players
-        }
-        replies = self._run(_WRITTEN, ANY_REVISION, arguments)
-        return [Backlog(part, players, bool(ask)) for part, (players, ask) in replies.items()]
+    def end_write(self, urgent: bool) -> list[Backlog]:
+        """Unless it is `urgent`, a backlog needs eviction only when it is worth a batch."""
+        max_backlog, arguments = 1 if urgent else PLAYERS_PER_BATCH, {}
+        for shard in self.players:
+            flag = "+" if shard in self._loaded else "-"
+            arguments[shard] = [flag, shard.min_hot, shard.max_hot, shard.buffer // 2, max_backlog]
+        replies = self._run(_END_WRITE, ANY_REVISION, arguments)
+        return [Backlog(shard, players, bool(evict)) for shard, (players, evict) in replies.items()]
 
     def release(self) -> None:
-        """Apart from `written`, which a cluster may resend, and which would then miss its pin."""
-        self._redis.call_all(
-            [
-                ("HDEL", tail_keys(shards_of(part.layout)[part.shard], part.ranking).pins, self._token)
-                for part in self._players
-            ]
-        )
+        """Separate from `end_write`, because a cluster may resend that script, which must then find its pin."""
+        keys = (tail_keys(shards_of(shard.layout)[shard.index], shard.ranking) for shard in self.players)
+        self.redis.call_all([("HDEL", own.pins, self._token) for own in keys])
 
     def _run(
-        self, script: Script, revision: int, arguments: Mapping[Part, list[Argument]]
-    ) -> dict[Part, list[Any]]:
-        seconds = self._clock.wall() // SECOND
-        calls = [call_on(p, script, revision, seconds, self._token, *own) for p, own in arguments.items()]
-        return dict(zip(arguments, map(checked_reply, self._redis.run_all(calls)), strict=True))
+        self, script: Script, revision: int, arguments: Mapping[TailShard, list[Any]]
+    ) -> dict[TailShard, list[Any]]:
+        now = self.clock.wall() // SECOND
+        calls = [script_call(s, script, revision, now, self._token, *own) for s, own in arguments.items()]
+        return dict(zip(arguments, map(checked_reply, self.redis.run_all(calls)), strict=True))

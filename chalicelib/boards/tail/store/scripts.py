@@ -1,22 +1,23 @@
-"""The keys and first arguments that every script in `lua/tail/` takes."""
+"""The keys and first arguments that every script in `../lua` takes."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from chalicelib.backends.redis import Argument, Script, ScriptCall
 from chalicelib.boards.index.store.shards import LUA, Shard, shards_of
-from chalicelib.boards.tail.models import Part
+from chalicelib.boards.tail.models import TailShard
+
+_OWN_LUA = Path(__file__).parents[1] / "lua"
 
 
 class TailKeys(NamedTuple):
-    """What a ranking has besides if its board has a `hotLimit`. `lua/tail/part.lua` describes them."""
+    """The extra keys of a ranking that has a tail. Each field is part of its key's name. See `tail_shard.lua`."""
 
     state: str
     histogram: str
     stored: str
-    shadows: str
-    claimed: str
+    shadows: str  # SUPERSEDED
+    claimed: str  # BATCH
     pins: str
 
 
@@ -30,22 +31,15 @@ def backlog_key(shard: Shard) -> str:
 
 def tail_script(name: str, *shared: str) -> Script:
     """`shared` names further files of the index's `lua/` that the script needs."""
-    own = Path(__file__).parents[1] / "lua"
-    return Script(
-        *(LUA / f"{file}.lua" for file in ("shard", *shared)), own / "part.lua", own / f"{name}.lua"
-    )
+    index_files = (LUA / f"{file}.lua" for file in ("shard", *shared))
+    return Script(*index_files, _OWN_LUA / "tail_shard.lua", _OWN_LUA / f"{name}.lua")
 
 
-def as_arguments(standings: Mapping[str, bytes]) -> list[Argument]:
-    """For `load_players`."""
-    arguments: list[Argument] = []
-    for player_id, standing in standings.items():
-        arguments += (player_id, standing)
-    return arguments
-
-
-def call_on(part: Part, script: Script, revision: int, seconds: int, *arguments: Argument) -> ScriptCall:
-    shard = shards_of(part.layout)[part.shard]
-    sorted_keys, standings, *_ = shard.ranking_keys(part.ranking)
-    keys = (*shard.bookkeeping, sorted_keys, standings, *tail_keys(shard, part.ranking), backlog_key(shard))
-    return script, keys, (revision, seconds, part.ranking, part.head_width, *arguments)
+def script_call(
+    shard: TailShard, script: Script, revision: int, now: int, *arguments: Argument
+) -> ScriptCall:
+    """`now` is in seconds."""
+    owner, ranking = shards_of(shard.layout)[shard.index], shard.ranking
+    sorted_keys, standings, *_ = owner.ranking_keys(ranking)
+    keys = (*owner.bookkeeping, sorted_keys, standings, *tail_keys(owner, ranking), backlog_key(owner))
+    return script, keys, (revision, now, ranking, shard.head_width, *arguments)

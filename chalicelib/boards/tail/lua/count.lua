@@ -1,17 +1,18 @@
--- Counts a shard's entries, in Redis and in the tail, and what sorts before each of some keys.
+-- Counts a shard's entries, in Redis and in the tail, and the entries ahead of each of some sort keys.
 --
--- ARGV from 5: whether to name the items that are no entries; the keys
--- Returns {status, version, floor, total, last update, a tally for each key, shadows, claimed players}
--- A tally: entries certainly ahead; entries of the tail in the key's bucket; the bucket's start and end
+-- KEYS and ARGV 1-4: see tail_shard.lua
+-- ARGV from 5: 1 to list the items that are out of date, or else 0; the sort keys
+-- Returns {status, version, cutoff, total, last update, a count for each key, superseded keys, the batch's players}
+-- A count is {entries certainly ahead, tail entries in the key's bucket, the bucket's start, its end}
 
 local status = shard_status(false)
 if status ~= OK then return {status} end
 
-local floor, histogram = redis.call('HGET', TAIL, 'floor'), redis.call('GET', HISTOGRAM)
+local cutoff, histogram = redis.call('HGET', TAIL, 'floor'), redis.call('GET', HISTOGRAM)
 local width = histogram and string.byte(histogram)
 local buckets = histogram and (#histogram - 1) / width or 0
 
--- Lua's `<` follows the server's locale.
+-- Compares bytes, because Lua's `<` follows the server's locale.
 local function precedes(a, b)
   for i = 1, math.min(#a, #b) do
     local x, y = string.byte(a, i), string.byte(b, i)
@@ -28,7 +29,7 @@ end
 
 local function tail_before(index)
   local start, before = bucket(index)
-  return before - count_before(SHADOWS, start), start
+  return before - count_before(SUPERSEDED, start), start
 end
 
 local function bucket_of(key)
@@ -40,23 +41,23 @@ local function bucket_of(key)
   return low
 end
 
-local naming, tallies, shadows = ARGV[5] == '1', {}, {}
+local list_stale, counts, superseded = ARGV[5] == '1', {}, {}
 for i = 6, #ARGV do
   local key = ARGV[i]
-  local tally = {count_before(SORTED, key), 0, '', ''}
-  if floor and histogram and precedes(floor, key) then
+  local count = {count_before(SORTED, key), 0, '', ''}
+  if cutoff and histogram and precedes(cutoff, key) then
     local index = bucket_of(key)
     local before, start = tail_before(index)
-    tally[1] = tally[1] + before
+    count[1] = count[1] + before
     if index < buckets and start ~= key then
       local through, following = tail_before(index + 1)
-      tally[2], tally[3], tally[4] = through - before, precedes(start, floor) and floor or start, following
-      if naming then shadows = redis.call('ZRANGEBYLEX', SHADOWS, '[' .. start, '(' .. key) end
+      count[2], count[3], count[4] = through - before, precedes(start, cutoff) and cutoff or start, following
+      if list_stale then superseded = redis.call('ZRANGEBYLEX', SUPERSEDED, '[' .. start, '(' .. key) end
     end
   end
-  tallies[i - 5] = tally
+  counts[i - 5] = count
 end
 
 local total = redis.call('ZCARD', SORTED) + (histogram and tail_before(buckets) or 0)
 local updated = redis.call('HGET', KEYS[1], 'updated:' .. ranking)
-return {OK, version(), floor, total, updated, tallies, shadows, naming and redis.call('SMEMBERS', CLAIMED) or {}}
+return {OK, version(), cutoff, total, updated, counts, superseded, list_stale and redis.call('SMEMBERS', BATCH) or {}}

@@ -1,6 +1,7 @@
--- Marks the shard damaged, for a keeper that has found the tail at odds with its histogram.
+-- Marks the shard damaged, after an evictor has found that the tail and its histogram disagree.
 --
--- ARGV from 5: the holder
+-- KEYS and ARGV 1-4: see tail_shard.lua
+-- ARGV from 5: the lease's holder
 -- Returns {status}
 
 local status = shard_status(true)

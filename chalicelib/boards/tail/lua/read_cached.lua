@@ -1,7 +1,8 @@
--- Says what Redis holds of some players, and reads its entries on one side of a key.
+-- Reads some players' cached standings, and the cached entries on one side of a sort key.
 --
+-- KEYS and ARGV 1-4: see tail_shard.lua
 -- ARGV from 5: '>' to read from the key on, or '<' to read back from before it; the key; how many; the players
--- Returns {status, version, floor, the keys, for each player the standing, '' if removed, or nil if not resident}
+-- Returns {status, version, cutoff, the keys, for each player the standing, '' if removed, or nil if not cached}
 
 local status = shard_status(false)
 if status ~= OK then return {status} end

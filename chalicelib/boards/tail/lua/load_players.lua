@@ -1,6 +1,7 @@
--- Makes pinned players resident. One who is still not resident has not been since the pin, so no keeper has
--- touched the item that the caller read.
+-- Loads pinned players from the tail into Redis.
+-- A player who is still not cached has not been since the pin, so no evictor has changed the item that was read.
 --
+-- KEYS and ARGV 1-4: see tail_shard.lua
 -- ARGV from 5: the writer's token; pairs of player and standing
 -- Returns {status, whether the pin still held}
 

@@ -7,8 +7,8 @@ archived, `archived_until` catches up: readers then use the archives, and the ra
 """
 
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -75,7 +75,7 @@ class PeriodCloser:
             self._scheduled.update({(board.uid, instant): True for instant in times})
 
     def close_board(self, task: CloseBoard) -> None:
-        with _retried_while_rebuilding():
+        try:
             board = self.catalog.consistent(task.board, task.uid)
             self.sealer.require_complete(board)
             board = self._archive_sealed(board)
@@ -85,13 +85,20 @@ class PeriodCloser:
                 raise RetryLater  # The last ranking to close also starts this task again.
             if times := closing_times(board, self._free_archived(board)):
                 self.tasks.run_at(CloseBoard(board.name, board.uid), max(times[0], self.clock.now() + SECOND))
+        except NotFound:  # The board is deleted.
+            return
+        except (StaleBoard, IncompleteBoard):
+            raise RetryLater from None
 
     def close_ranking(self, task: CloseRanking) -> Steps:
-        with _retried_while_rebuilding():
+        """Gives up during a rebuild. `CloseBoard` runs as soon as that ends, and starts this task again."""
+        with suppress(NotFound, StaleBoard, IncompleteBoard):
             board = self.catalog.consistent(task.board, task.uid)
             if not is_archived(board, task.ranking):
                 yield from self.ranking_closer.close(board, task)
                 if self._all_closed(board):
+                    # Done here, and not left to `CloseBoard`, so that waiting amendments succeed at their next try.
+                    self._archive_sealed(self.catalog.consistent(task.board, task.uid))
                     self.tasks.run_soon(CloseBoard(task.board, task.uid))
 
     def end_season(self, name: str, key: str) -> Board:
@@ -173,13 +180,3 @@ class PeriodCloser:
                 ends = (end_of(board, ranking) for ranking in self.shards.rankings(board.live))
                 return sum(board.archived_until < end <= cutoff - board.settings.grace for end in ends)
         return 1  # Redis can't say how many.
-
-
-@contextmanager
-def _retried_while_rebuilding() -> Iterator[None]:
-    try:
-        yield
-    except NotFound:  # The board is deleted.
-        return
-    except (StaleBoard, IncompleteBoard):
-        raise RetryLater from None

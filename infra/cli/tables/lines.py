@@ -9,7 +9,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain, dropwhile, islice, takewhile
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -21,14 +21,13 @@ from infra.cli.tables.rows import BadRow
 
 MAX_LINE = 1_000_000
 
-# Other code pages need --encoding. Given the choice, chardet takes some Windows-1252 files for Central
-# European, Baltic or Greek ones, which would change players' ids: Nuñez to Nuńez.
+# Other code pages need --encoding. Given the choice, chardet takes some Windows-1252 files for them, which
+# would change players' ids: Nuñez to Nuńez.
 _DETECTED = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949"),
+    *("cp1252", "cp1251", "cp932"),
 )
 _WITH_BOM = ("utf-8-sig", "utf-16", "utf-32")
-_SAMPLE_LINES = 20
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook or a zip archive. Save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
@@ -48,8 +47,20 @@ class Lines:
     """Numbered lines. They can be iterated many times, but only by one iterator at a time."""
 
     def __init__(self, file: BinaryIO, encoding: str | None) -> None:
-        self._encoding = _encoding_of(file, encoding)
-        self._is_guess = not encoding and not self._encoding.lower().startswith(("utf", "ascii"))
+        file.seek(0)
+        content = file.read(8 if encoding else -1)  # With --encoding, only a BOM or a signature matters.
+        _require_text(content)
+        detected = chardet.detect(
+            content,
+            max_bytes=sys.maxsize,  # The only accent may be on the last line.
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            include_encodings=_DETECTED,
+        )["encoding"]
+        if encoding and str(detected).lower() not in _WITH_BOM:
+            self._encoding = _codec_name(encoding, content)
+        else:
+            self._encoding = detected or "utf-8"
+        self._is_guess = not encoding and not str(detected).lower().startswith(("utf", "ascii"))
         self._file = file
         self.size = file.seek(0, os.SEEK_END)
         self._text = io.TextIOWrapper(file, self._encoding, errors="undecodable", newline=None)
@@ -125,42 +136,10 @@ def open_lines(path: Path, encoding: str | None) -> Iterator[Lines]:
         yield Lines(file, encoding)
 
 
-def _encoding_of(file: BinaryIO, given: str | None) -> str:
-    file.seek(0)
-    start = file.read(24)
+def _require_text(content: bytes) -> None:
     for signature, kind in _NOT_TEXT.items():
-        if start.startswith(signature):
+        if content.startswith(signature):
             raise Failure(f"The file is {kind}")
-    # UTF-16 and UTF-32, which are full of zero bytes, can't be split into lines before they are decoded.
-    # Their header shows the byte order best: Greek or Cyrillic names make chardet choose the wrong one.
-    sample = start if b"\0" in start else _sample_lines(file)
-    detected = chardet.detect(
-        sample,
-        max_bytes=len(sample) + 1,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        include_encodings=_DETECTED,
-    )["encoding"]
-    if given and (detected or "").lower() not in _WITH_BOM:
-        return _codec_name(given, start)
-    if detected is None:
-        raise Failure("The file does not look like text. If it is, name its encoding with --encoding")
-    return detected
-
-
-def _sample_lines(file: BinaryIO) -> bytes:
-    """The first line, and the first run of lines that are not ASCII, however late it comes.
-
-    The whole file would be a worse sample: chardet scores only its start, and rows of digits mislead it.
-    """
-    file.seek(0)
-    text = io.TextIOWrapper(file, "latin-1", newline="")  # Splits at any line end, and changes no byte.
-    lines = iter(lambda: text.readline(MAX_LINE), "")
-    first = next(lines, "")
-    rest = dropwhile(str.isascii, lines) if first.isascii() else lines
-    run = "".join(islice(takewhile(lambda line: not line.isascii(), rest), _SAMPLE_LINES))
-    text.detach()
-    sample = (first + run).encode("latin-1")
-    return sample[:1].lower() + sample[1:]  # Or chardet takes a title such as "BMW Open" for a bitmap.
 
 
 def _codec_name(given: str, start: bytes) -> str:

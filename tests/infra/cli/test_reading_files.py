@@ -49,6 +49,7 @@ def test_a_file_gives_the_same_scores_and_ids_however_it_was_saved(read, form):
         ("Yıldız", "cp1254"),
         ("山田", "cp932"),
         ("王伟", "gbk"),
+        ("김민준", "cp949"),
         ("Jörg", "mac-roman"),
         ("Martín", "mac-roman"),
     ],
@@ -65,9 +66,9 @@ def test_a_guessed_code_page_is_shown_and_can_be_overridden(read, name, encoding
     ("names", "encoding"),
     [
         *((name, "cp1252") for name in ("Hélène", "Nuñez", "Nicolò", "Møller", "Ståhl", "O’Neil")),
+        *((names, "cp1252") for names in ("Muñoz GONÇALVES", "Nicolò Ibáñez", "Åsa Ásgeir", "GEIRRÖÐUR")),
         ("Иван Петров", "cp1251"),
         ("佐藤さくら 鈴木ひろし 高橋あきら", "cp932"),
-        ("김민준 이서연 박지훈", "cp949"),
     ],
 )
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
@@ -86,9 +87,28 @@ def test_the_first_accent_may_come_late(read, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_greek_names_do_not_change_the_byte_order(read, encoding):
-    content = "player,score\n" + "Τηλέμαχος,3301\n" * 20
-    assert read(content.encode(encoding)).scores == [("Τηλέμαχος", 3301)] * 20
+@pytest.mark.parametrize("player", ["Τηλέμαχος", "12345678", "a🏁🏁🏁"])
+def test_utf_16_is_recognised_without_a_bom_whatever_its_ids(read, encoding, player):
+    content = "id,score\n" + f"{player},3301\n" * 200
+    assert read(content.encode(encoding)).scores == [(player, 3301)] * 200
+
+
+def test_a_code_page_that_starts_as_a_bitmap_does_is_asked_for(read):
+    content = ("BMW Open\n" + CLEAN).encode("cp1252")
+    refused = read(content)
+    assert (refused.status, refused.out) == (1, "") and "--encoding" in refused.err
+    assert read(content, "--encoding", "cp1252").scores == SCORES
+
+
+@pytest.mark.parametrize(("saved_as", "flags"), [("utf-8", ["--encoding", "utf-8"]), ("utf-8-sig", [])])
+def test_a_damaged_line_is_a_bad_row_if_the_file_is_known_to_be_utf_8(read, saved_as, flags):
+    run = read("player,score\nZoë,1\n\n".encode(saved_as) + b"x\xff,1\nb,2\nc,3\n", *flags)
+    assert (run.status, run.bad_lines, run.scores) == (1, [4], [("Zoë", 1), ("b", 2), ("c", 3)])
+
+
+def test_damaged_utf_8_is_not_taken_for_a_code_page_in_silence(read):
+    run = read(CLEAN.encode() + b"x\xff,1\n")
+    assert f"line 2 has {run.scores[0][0]!r}. If not, pass --encoding" in run.err
 
 
 def test_the_note_shows_a_player_rather_than_a_heading(read):
@@ -97,7 +117,7 @@ def test_the_note_shows_a_player_rather_than_a_heading(read):
 
 
 def test_a_line_that_the_guessed_code_page_cannot_decode_stops_the_whole_file(read):
-    run = read(CLEAN.encode("cp1252") + b"ann,1\nx\x81,2\n")
+    run = read(CLEAN.encode("cp1252") + b"ann,1\nx\x98\x81,2\n")
     assert (run.status, run.out) == (1, "") and "Line 5" in run.err and "--encoding" in run.err
 
 
@@ -121,7 +141,7 @@ def test_the_file_decides_its_bom_and_byte_order_whatever_the_flag_says(read, sa
         ("player;score\na;1.5\nb;2,5\n", ["Line 2", "line 3"]),
         ('[{"player":"a","score":1}]', ["JSON Lines"]),
         (b"PK\x03\x04rest", ["Save the sheet as CSV"]),
-        (b"\x1a\x45\xdf\xa3\x01\x02\x03", ["--encoding"]),
+        (b"\x89PNG\r\n\x1a\n\x01\x02\x03", ["--encoding"]),
         ("", ["empty"]),
     ],
 )
@@ -157,7 +177,6 @@ def test_a_late_row_settles_the_decimal_mark_of_early_ones(read):
         b"..,1,DE",
         b'"x,1,DE',
         b"x\x1b[2J,1,DE",
-        b"x\xff,1,DE",
         pytest.param(b"x" * 1_000_001, id="a huge line"),
     ],
 )

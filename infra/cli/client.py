@@ -103,16 +103,26 @@ class Client:
         """Pass `repeatable` if sending the request twice is harmless. It is then retried after a timeout."""
         return self._request("POST", path, body, query, repeatable)
 
+    def delete_with_status(self, path: str) -> tuple[int, Any]:
+        """For a route that answers 202 when it has not finished."""
+        reply = self._send("DELETE", path, None, {}, repeatable=True)
+        return reply.status_code, self._decoded(reply)
+
     def _request(
         self, method: str, path: str, body: object, query: dict[str, Any], repeatable: bool = True
     ) -> Any:
+        return self._decoded(self._send(method, path, body, query, repeatable))
+
+    def _send(
+        self, method: str, path: str, body: object, query: dict[str, Any], repeatable: bool
+    ) -> "httpx.Response":
         import httpx
         from httpx_retries import retry_request
 
         from infra.cli.retries import retry_policy
 
         try:
-            reply = retry_request(
+            return retry_request(
                 self._http,
                 method,
                 self.url + path,
@@ -127,7 +137,6 @@ class Client:
             raise Failure(f"Cannot reach {self.url}: {error}. {hint}") from None
         except httpx.RequestError as error:
             raise Failure(f"No answer from {self.url}: {error or type(error).__name__}") from None
-        return self._decoded(reply)
 
     def _decoded(self, reply: "httpx.Response") -> Any:
         try:

@@ -1,6 +1,8 @@
 """`rankline players`, `rankline scores` and `rankline admin-log`."""
 
+import time
 from collections.abc import Iterator
+from http import HTTPStatus
 from itertools import islice
 from typing import Annotated, Any
 
@@ -8,7 +10,7 @@ import typer
 
 from infra.cli.client import Client, board_path, segment, with_client
 from infra.cli.flags import BoardName
-from infra.cli.output import AsJson, Yes, confirm, print_json, print_list, print_reply, print_table
+from infra.cli.output import AsJson, Failure, Yes, confirm, note, print_json, print_list, print_reply, print_table
 
 commands = typer.Typer()
 players = typer.Typer(help="Ban, restore, export and erase players.", no_args_is_help=True)
@@ -19,6 +21,8 @@ commands.add_typer(scores, name="scores")
 Reason = Annotated[str | None, typer.Option(help="Kept with the decision, and in the admin log.")]
 
 _PAGE_SIZE = 1000
+_POLL_SECONDS = 2
+_MAX_WAIT_SECONDS = 1800
 _HEADINGS = {
     "acceptedAt": "Accepted",
     "playerId": "Player",
@@ -59,7 +63,14 @@ def export(api: Client, player: str) -> None:
 def erase(api: Client, player: str, yes: Yes = False, as_json: AsJson = False) -> None:
     """Erase a player's profile, scores, rewards, friend lists and teams. It can't be undone."""
     confirm(f"Erase {player!r} for good?", yes)
-    print_reply(api.delete(_player_path(player)), as_json, f"Erased {player}.")
+    path, deadline = _player_path(player), time.monotonic() + _MAX_WAIT_SECONDS
+    status, reply = api.delete_with_status(path)
+    while status == HTTPStatus.ACCEPTED:
+        note("The erasure has begun. It goes on even if you stop this command.")
+        _wait_for_erasure(api, path, deadline)
+        # The progress report leaves out the boards, so only a 200 shows that they are done too.
+        status, reply = api.delete_with_status(path)
+    print_reply(reply, as_json, f"Erased {player}.")
 
 
 @scores.command("list")
@@ -119,6 +130,20 @@ def admin_log(
             (a["at"], a["keyId"], a["action"], list(a["targets"].values()), a["outcome"]) for a in actions
         ]
         print_table(("At", "Key", "Action", "On", "Outcome"), rows)
+
+
+def _wait_for_erasure(api: Client, path: str, deadline: float) -> None:
+    shown = None
+    while time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+        erasure = api.get(f"{path}/erasure")
+        if not erasure["inProgress"]:
+            return
+        left = f"{erasure['friendListsLeft']:,} friend list(s) and {erasure['contestsLeft']:,} contest(s)"
+        if left != shown:
+            note(f"Still to clear: {left}.")
+            shown = left
+    raise Failure("The erasure has not finished, and goes on in the background. See `rankline status`")
 
 
 def _all_submissions(api: Client, board: str, player: str) -> Iterator[Any]:

@@ -1,6 +1,13 @@
 import json
+from functools import partial
+from itertools import count
+from types import SimpleNamespace
 
+import httpx
+import pytest
 import redis
+
+from infra.cli.commands import moderation
 
 
 def scores_on(rankline, board):
@@ -36,6 +43,57 @@ def test_an_operator_reviews_retracts_bans_exports_and_erases(rankline, stack):
     assert (rankline("players", "erase", "p99", stdin="n\n").status, leader()) == (1, ("p99", 99))
     assert (rankline("players", "erase", "p99", "--yes").status, leader()) == (0, ("p98", 98))
     assert rankline("admin-log", "--limit", 1, "--json").json["actions"][0]["action"] == "erasePlayer"
+
+
+@pytest.fixture
+def erase(invoke, monkeypatch):
+    """Erases ann on a mock service, on a clock that gains a minute at each reading."""
+
+    def run(statuses, lists_left, *flags):
+        def answer(request):
+            if request.method == "DELETE":
+                return httpx.Response(statuses.pop(0), json={"playerId": "ann", "erased": True})
+            assert request.url.path == "/api/v1/players/ann/erasure"
+            left = lists_left.pop(0)
+            return httpx.Response(200, json={"inProgress": left > 0, "friendListsLeft": left, "contestsLeft": 0})
+
+        monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=httpx.MockTransport(answer)))
+        clock = SimpleNamespace(monotonic=count(step=60).__next__, sleep=lambda seconds: None)
+        monkeypatch.setattr(moderation, "time", clock)
+        return invoke("players", "erase", "ann", "--yes", *flags, url="http://rankline.invalid", key="k")
+
+    return run
+
+
+def test_an_erasure_that_is_done_at_once_is_not_followed(erase):
+    run = erase([200], [])
+    assert (run.status, run.out, run.err) == (0, "Erased ann.\n", "")
+
+
+def test_an_unfinished_erasure_is_followed_to_its_end(erase):
+    statuses, lists_left = [202, 202, 200], [9, 9, 4, 0, 0]
+    run = erase(statuses, lists_left, "--json")
+    assert (run.json, statuses, lists_left) == ({"playerId": "ann", "erased": True}, [], [])
+    assert (run.err.count("9 friend list"), run.err.count("4 friend list")) == (1, 1)
+
+
+@pytest.mark.parametrize("left", [5, 0])
+def test_an_erasure_that_does_not_end_is_never_called_done(erase, left):
+    run = erase([202] * 100, [left] * 100)
+    assert (run.status, run.out) == (1, "") and "has not finished" in run.err
+
+
+def test_a_player_on_too_many_boards_for_one_request_is_on_none_afterwards(rankline, stack):
+    boards = [f"many-{number}" for number in range(27)]
+    for board in boards:
+        rankline("boards", "create", board, "--periods", "alltime")
+        rankline("submit", "busy", 1, "-b", board)
+    stack.drain()
+
+    run = rankline("players", "erase", "busy", "--yes")
+
+    assert (run.status, run.out) == (0, "Erased busy.\n") and "has begun" in run.err
+    assert [board for board in boards if scores_on(rankline, board)] == []
 
 
 def test_verify_names_a_difference_and_rebuild_mends_it(rankline, stack):

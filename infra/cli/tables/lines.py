@@ -21,11 +21,11 @@ from infra.cli.tables.rows import BadRow
 
 MAX_LINE = 1_000_000
 
-# Other code pages need --encoding. Given the choice, chardet takes some Windows-1252 files for them, which
-# would change players' ids: Nuñez to Nuńez.
+# Other code pages need --encoding. Given any of them as a choice, chardet takes some Windows-1252 files for
+# it, which would change players' ids: Nuñez to Nuńez.
 _DETECTED = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "cp1251", "cp932"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("ascii", "cp1252"),
 )
 _WITH_BOM = ("utf-8-sig", "utf-16", "utf-32")
 _NOT_TEXT = {

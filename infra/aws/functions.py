@@ -1,6 +1,6 @@
 """Completes the functions that Chalice found in `app.py`: size, role, network, settings, logs and triggers.
 
-A function is known by what triggers it, so its name in `app.py` is not repeated here.
+A function is identified by its trigger, so its name in `app.py` is not repeated here.
 """
 
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from infra.aws.cfn import (
     named,
     number_parameter,
     ref,
+    requires,
     resource,
     sub,
     text_parameter,
@@ -68,15 +69,6 @@ _PARAMETERS = {
         "AllowedValues": _LOG_DAYS,
     },
 }
-_RULES = {
-    "JwksNeedsIssuerAndAudience": {
-        "RuleCondition": differs(ref("JwksUrl"), ""),
-        "Assertions": [
-            {"Assert": differs(ref(name), ""), "AssertDescription": f"JwksUrl needs {name}"}
-            for name in ("JwtIssuer", "JwtAudience")
-        ],
-    }
-}
 _SETTINGS = {
     "POWERTOOLS_SERVICE_NAME": STACK_NAME,
     "RANKLINE_RESOURCE_PREFIX": named(""),
@@ -98,7 +90,7 @@ _SETTINGS = {
 @dataclass(frozen=True)
 class Function:
     kind: str
-    # What follows the stack's name in the function's own.
+    # The deployed function's name, without the stack's prefix.
     name: str
     logical_id: str
     properties: Json
@@ -121,7 +113,7 @@ class Function:
         return cls(kind, kind, f"{kind.title()}Function", properties)
 
 
-def completed(functions: list[Function], runtime: Runtime) -> Json:
+def lambda_functions(functions: list[Function], runtime: Runtime) -> Json:
     sockets = any(function.kind == SOCKETS for function in functions)
     kinds = sorted({function.kind for function in functions})
     memory = {
@@ -136,7 +128,7 @@ def completed(functions: list[Function], runtime: Runtime) -> Json:
     shared = {
         "Parameters": _PARAMETERS | memory | concurrency,
         "Conditions": {"ReservesApiConcurrency": differs(ref("ApiConcurrency"), "0")},
-        "Rules": _RULES,
+        "Rules": {"JwksNeedsIssuerAndAudience": requires("JwksUrl", "JwtIssuer", "JwtAudience")},
     }
     return merged(shared, *(_function(function, runtime, sockets) for function in functions))
 
@@ -155,22 +147,24 @@ def _function(function: Function, runtime: Runtime, sockets: bool) -> Json:
         "VpcConfig": {"SubnetIds": SUBNETS, "SecurityGroupIds": [ref("FunctionsGroup")]},
         "Environment": {"Variables": _SETTINGS | (SOCKET_SETTINGS if sockets else {})},
         "LoggingConfig": {"LogGroup": ref(logs_id)},
-        **_particulars(function),
+        **_trigger_properties(function),
     }
     logs = {
         "LogGroupName": sub(f"/aws/lambda/{PREFIX}{function.name}"),
         "RetentionInDays": ref("LogRetentionDays"),
     }
+    # A function already depends on the queue that triggers it, and cfn-lint warns of a repeat.
+    needed = [name for name in _NEEDED_FIRST if name != queue_id(function.kind)]
     return {
         "Resources": {
-            function.logical_id: resource("Serverless::Function", properties, DependsOn=_NEEDED_FIRST),
+            function.logical_id: resource("Serverless::Function", properties, DependsOn=needed),
             role_id: permissions.role(function.kind, function.name, sockets=sockets),
             logs_id: resource("Logs::LogGroup", logs),
         }
     }
 
 
-def _particulars(function: Function) -> Json:
+def _trigger_properties(function: Function) -> Json:
     if function.kind == API:
         return {"ReservedConcurrentExecutions": when("ReservesApiConcurrency", ref("ApiConcurrency"))}
     if function.kind == SOCKETS:

@@ -4,7 +4,7 @@ from chalicelib import __version__
 from infra.aws.alarms import alarms
 from infra.aws.cfn import Json, merged
 from infra.aws.dashboard import dashboard
-from infra.aws.functions import Function, completed
+from infra.aws.functions import Function, lambda_functions
 from infra.aws.gateway import gateway
 from infra.aws.network import network
 from infra.aws.runtime import Runtime
@@ -31,7 +31,7 @@ def build_template(from_chalice: Json, runtime: Runtime) -> Json:
             network(),
             valkey(),
             storage(),
-            completed(functions, runtime),
+            lambda_functions(functions, runtime),
             gateway(apis),
             alarms(names),
             dashboard(names),

@@ -10,7 +10,17 @@ import typer
 
 from infra.cli.client import Client, board_path, segment, with_client
 from infra.cli.flags import BoardName
-from infra.cli.output import AsJson, Failure, Yes, confirm, note, print_json, print_list, print_reply, print_table
+from infra.cli.output import (
+    AsJson,
+    Failure,
+    Yes,
+    confirm,
+    note,
+    print_json,
+    print_list,
+    print_reply,
+    print_table,
+)
 
 commands = typer.Typer()
 players = typer.Typer(help="Ban, restore, export and erase players.", no_args_is_help=True)

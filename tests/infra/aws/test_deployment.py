@@ -63,7 +63,7 @@ def test_the_built_zip_holds_the_data_files_and_bytecode_that_needs_no_dates(pac
     with zipfile.ZipFile(package.zip_path) as archive:
         names = set(archive.namelist())
         header = archive.read(next(name for name in names if name.startswith("__pycache__/app.")))[:8]
-    assert "chalicelib/stores/lua/keep_newer.lua" in names
+    assert "chalicelib/backends/lua/keep_newer.lua" in names
     assert any(name.startswith("chalicelib/fantasy/") and name.endswith(".json") for name in names)
     assert header[4:] == b"\x01\0\0\0"  # By hash, and unchecked.
     assert not any(name.startswith(("infra/", "tests/")) for name in names)
@@ -132,7 +132,10 @@ def test_a_poison_message_is_dead_lettered_alone_and_can_be_redriven(deployment)
     sqs, scores = deployment.client("sqs"), deployment.queue_url("scores")
     submit(deployment, "first", 9, "as")
     eventually(lambda: ranked_in(deployment, "as"))  # The function is warm.
-    sqs.set_queue_attributes(QueueUrl=scores, Attributes={"VisibilityTimeout": "1"})
+    # The template's twelve deliveries would take 26 minutes.
+    redrive = sqs.get_queue_attributes(QueueUrl=scores, AttributeNames=["RedrivePolicy"])["Attributes"]
+    soon = json.dumps(json.loads(redrive["RedrivePolicy"]) | {"maxReceiveCount": 2})
+    sqs.set_queue_attributes(QueueUrl=scores, Attributes={"VisibilityTimeout": "1", "RedrivePolicy": soon})
     with scores_held_back(deployment):
         submit(deployment, "before", 2, "as")
         sqs.send_message(QueueUrl=scores, MessageBody="poison")

@@ -55,7 +55,9 @@ def erase(invoke, monkeypatch):
                 return httpx.Response(statuses.pop(0), json={"playerId": "ann", "erased": True})
             assert request.url.path == "/api/v1/players/ann/erasure"
             left = lists_left.pop(0)
-            return httpx.Response(200, json={"inProgress": left > 0, "friendListsLeft": left, "contestsLeft": 0})
+            return httpx.Response(
+                200, json={"inProgress": left > 0, "friendListsLeft": left, "contestsLeft": 0}
+            )
 
         monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=httpx.MockTransport(answer)))
         clock = SimpleNamespace(monotonic=count(step=60).__next__, sleep=lambda seconds: None)

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.report import Report, latency, seconds
-from infra.local.redis_binary import find_redis_server
+from infra.local.redis_server import find_redis_server
 from tests.support.local_stack import RunningStack
 
 LEADERBOARD = "/api/v1/leaderboard"

@@ -20,10 +20,10 @@ class Alarm:
     threshold: float
     # How many minutes of the last five must be past the threshold.
     minutes: int = 3
-    # Over the metrics, which are called m0, m1 and so on.
+    # Metric math, in which the metrics are called m0, m1 and so on.
     expression: str | None = None
     queue: Queue | None = None
-    # Sounds below the threshold, and when the metric stops coming.
+    # Fires when the metric is below the threshold or missing.
     heartbeat: bool = False
 
     @property
@@ -100,7 +100,7 @@ def _queue_alarms(queue: Queue) -> list[Alarm]:
         ),
         Alarm("dead-letters", "A message was given up on", (metrics.dead_letters(queue),), 0, 1, queue=queue),
     ]
-    if queue in (Queue.SCORES, Queue.FEED):  # The others are long by design, or wait on clients.
+    if queue in (Queue.SCORES, Queue.FEED):  # The others do long work, or wait on clients.
         latency = metrics.own("ProcessingLatency", "p99", function=queue)
         found.append(Alarm("slow-processing", "p99 processing is over 100 ms", (latency,), 100, queue=queue))
     return found

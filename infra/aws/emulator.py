@@ -1,11 +1,41 @@
 """The one place that says how a deployment to an emulator differs from one to AWS."""
 
 from copy import deepcopy
-from dataclasses import dataclass
 
 from infra.aws.cfn import PREFIX, Json, sub
 from infra.aws.gateway import API_STAGE
 from infra.aws.template import function_properties
+
+
+def for_emulator(packaged: Json, url: str, redis_url: str, redis_cluster: bool) -> Json:
+    """A copy of the template for the emulator at `url`, with the given Redis in place of ElastiCache."""
+    template = deepcopy(packaged)
+    template["Resources"] = {
+        name: found for name, found in template["Resources"].items() if not _is_unsupported(found)
+    }
+    socket_api = _api_url(url, "WebsocketAPI")
+    socket_url = sub(socket_api.replace("http", "ws", 1))
+    addresses = {
+        "RANKLINE_REDIS_URL": redis_url,
+        "RANKLINE_REDIS_PASSWORD": "",
+        "RANKLINE_REDIS_CLUSTER": str(redis_cluster).lower(),
+        "RANKLINE_QUEUE_URL_PREFIX": sub(f"{url}/${{AWS::AccountId}}/{PREFIX}"),
+        "RANKLINE_SOCKET_URL": socket_url,
+        "RANKLINE_SOCKET_MANAGEMENT_URL": sub(socket_api),
+    }
+    for function in function_properties(template):
+        del function["VpcConfig"]
+        if source := function.get("Events", {}).get("Queue"):
+            # MiniStack leaves a number parameter as text, and then cannot poll the queue.
+            source["Properties"]["ScalingConfig"] = {"MaximumConcurrency": 2}
+        variables = function["Environment"]["Variables"]
+        variables |= {name: value for name, value in addresses.items() if name in variables}
+    outputs = template["Outputs"]
+    del outputs["DashboardUrl"]
+    outputs["Url"]["Value"] = sub(_api_url(url, "RestAPI"))
+    if "SocketUrl" in outputs:
+        outputs["SocketUrl"]["Value"] = socket_url
+    return template
 
 
 def _is_unsupported(resource: Json) -> bool:
@@ -15,41 +45,5 @@ def _is_unsupported(resource: Json) -> bool:
     return uses_metric_math or kind.startswith(("AWS::EC2::", "AWS::ElastiCache::"))
 
 
-@dataclass(frozen=True)
-class Emulator:
-    url: str
-    # Used in place of ElastiCache.
-    redis_url: str
-    redis_cluster: bool = False
-
-    def adapt(self, packaged: Json) -> Json:
-        template = deepcopy(packaged)
-        template["Resources"] = {
-            name: found for name, found in template["Resources"].items() if not _is_unsupported(found)
-        }
-        socket_api = self._api_url("WebsocketAPI")
-        socket_url = sub(socket_api.replace("http", "ws", 1))
-        addresses = {
-            "RANKLINE_REDIS_URL": self.redis_url,
-            "RANKLINE_REDIS_PASSWORD": "",
-            "RANKLINE_REDIS_CLUSTER": str(self.redis_cluster).lower(),
-            "RANKLINE_QUEUE_URL_PREFIX": sub(f"{self.url}/${{AWS::AccountId}}/{PREFIX}"),
-            "RANKLINE_SOCKET_URL": socket_url,
-            "RANKLINE_SOCKET_MANAGEMENT_URL": sub(socket_api),
-        }
-        for function in function_properties(template):
-            del function["VpcConfig"]
-            if source := function.get("Events", {}).get("Queue"):
-                # MiniStack leaves a number parameter as text, and then cannot poll the queue.
-                source["Properties"]["ScalingConfig"] = {"MaximumConcurrency": 2}
-            variables = function["Environment"]["Variables"]
-            variables |= {name: value for name, value in addresses.items() if name in variables}
-        outputs = template["Outputs"]
-        del outputs["DashboardUrl"]
-        outputs["Url"]["Value"] = sub(self._api_url("RestAPI"))
-        if "SocketUrl" in outputs:
-            outputs["SocketUrl"]["Value"] = socket_url
-        return template
-
-    def _api_url(self, api_id: str) -> str:
-        return f"{self.url}/_aws/execute-api/${{{api_id}}}/{API_STAGE}"
+def _api_url(url: str, api_id: str) -> str:
+    return f"{url}/_aws/execute-api/${{{api_id}}}/{API_STAGE}"

@@ -54,9 +54,8 @@ def gateway(from_chalice: Json) -> Json:
 
 
 def _complete_rest_api(api: Json) -> None:
-    api["Name"] = api["DefinitionBody"]["info"]["title"] = (
-        STACK_NAME  # CloudWatch identifies the API by name.
-    )
+    # CloudWatch identifies the API by name.
+    api["Name"] = api["DefinitionBody"]["info"]["title"] = STACK_NAME
     api["OpenApiVersion"] = "2.0"  # Without this, SAM adds a second stage, which nothing throttles.
     api["MethodSettings"] = [{"ResourcePath": "/*", "HttpMethod": "*", **_LIMITS}]
     api["DefinitionBody"]["x-amazon-apigateway-gateway-responses"] = {

@@ -1,6 +1,6 @@
 """What each kind of function may do in AWS. To allow a new call, add to `GRANTS`.
 
-The tests hold every call that a function makes to this table, and name the call that is missing from it.
+The tests check every call that a function makes against this table, and name any call that it lacks.
 """
 
 from dataclasses import dataclass
@@ -70,7 +70,7 @@ _JOINING_THE_VPC = [
 
 
 def granted(kind: str, *, sockets: bool) -> list[Json]:
-    """The policy statements behind the calls of the code. Without `sockets` there are no connections to name."""
+    """The policy statements for the code's own calls. `sockets` says whether the stack has a WebSocket API."""
     return [
         _allow([f"{grant.service}:{action}" for action in grant.actions.split()], grant.resources)
         for grant in GRANTS
@@ -80,6 +80,7 @@ def granted(kind: str, *, sockets: bool) -> list[Json]:
 
 def role(kind: str, function_name: str, *, sockets: bool) -> Json:
     own_logs = arn("logs", f"log-group:/aws/lambda/{PREFIX}{function_name}:*")
+    # The function's code is denied the VPC actions, which only Lambda itself needs.
     from_the_code = {
         "ArnEquals": {"lambda:SourceFunctionArn": arn("lambda", f"function:{PREFIX}{function_name}")}
     }

@@ -10,20 +10,20 @@ from chalicelib.backends.queues import DEAD_LETTER_SUFFIX, Queue
 
 RETENTION_SECONDS = 14 * 24 * 3600
 TOPIC = "events"
-# Nobody wants to wait half an hour for a dead letter on a laptop.
-_MOST_RECEIVES_IN_AN_EMULATOR = 5
+# So that a local dead letter does not take half an hour to appear.
+_MAX_LOCAL_RECEIVES = 5
 
 
 @dataclass(frozen=True)
 class TableSpec:
     name: str
-    # Index name to the attribute that partitions it. An index holds keys only.
+    # Global indexes, as (name, partition key). Every index holds keys only.
     indexes: tuple[tuple[str, str], ...] = ()
-    # The same for indexes that keep the table's partitions and sort them by the attribute.
+    # Local indexes, as (name, sort key).
     local_indexes: tuple[tuple[str, str], ...] = ()
 
     def properties(self) -> dict[str, Any]:
-        """In the spelling that CreateTable and CloudFormation share."""
+        """The properties that CreateTable and CloudFormation both accept."""
         attributes = ["pk", "sk", *(attribute for _, attribute in (*self.indexes, *self.local_indexes))]
         properties: dict[str, Any] = {
             "BillingMode": "PAY_PER_REQUEST",
@@ -87,7 +87,7 @@ def _create_queue(sqs: Any, name: str, queue: QueueSpec) -> str:
     retention = {"MessageRetentionPeriod": str(RETENTION_SECONDS)}
     dead_url = sqs.create_queue(QueueName=name + DEAD_LETTER_SUFFIX, Attributes=retention)["QueueUrl"]
     dead = sqs.get_queue_attributes(QueueUrl=dead_url, AttributeNames=["QueueArn"])["Attributes"]
-    receives = min(queue.max_receives, _MOST_RECEIVES_IN_AN_EMULATOR)
+    receives = min(queue.max_receives, _MAX_LOCAL_RECEIVES)
     redrive = {"deadLetterTargetArn": dead["QueueArn"], "maxReceiveCount": receives}
     attributes = {"VisibilityTimeout": str(queue.visibility_timeout), "RedrivePolicy": json.dumps(redrive)}
     return str(sqs.create_queue(QueueName=name, Attributes=retention | attributes)["QueueUrl"])

@@ -2,7 +2,7 @@
 
 from chalicelib.backends.dynamodb import EXPIRY_ATTRIBUTE
 from chalicelib.backends.queues import DEAD_LETTER_SUFFIX
-from infra.aws.cfn import RETAINED, Json, attribute, merged, named, output, resource
+from infra.aws.cfn import RETAINED, Json, attribute, named, output, resource
 from infra.aws.resources import QUEUES, RETENTION_SECONDS, TABLES, TOPIC, QueueSpec, TableSpec
 
 SECRETS = {
@@ -13,13 +13,16 @@ SECRETS = {
 
 
 def storage() -> Json:
-    others = {name: _secret(description) for name, description in SECRETS.items()}
-    others["EventsTopic"] = resource("SNS::Topic", {"TopicName": named(TOPIC)})
+    resources = {f"{table.name.title()}Table": _table(table) for table in TABLES}
+    for queue in QUEUES:
+        resources |= _queue_with_dead_letters(queue)
+    resources |= {name: _secret(description) for name, description in SECRETS.items()}
+    resources["EventsTopic"] = resource("SNS::Topic", {"TopicName": named(TOPIC)})
     outputs = {
         "AdminKeySecret": output("The secret that holds the admin key", attribute("AdminKey", "Id")),
         "EventsTopicArn": output("Subscribe here to outbound events", attribute("EventsTopic", "TopicArn")),
     }
-    return merged(*map(_table, TABLES), *map(_queue, QUEUES), {"Resources": others, "Outputs": outputs})
+    return {"Resources": resources, "Outputs": outputs}
 
 
 def queue_id(name: str) -> str:
@@ -33,10 +36,10 @@ def _table(table: TableSpec) -> Json:
         "TimeToLiveSpecification": {"Enabled": True, "AttributeName": EXPIRY_ATTRIBUTE},
         "PointInTimeRecoverySpecification": {"PointInTimeRecoveryEnabled": True},
     }
-    return {"Resources": {f"{table.name.title()}Table": resource("DynamoDB::Table", properties, **RETAINED)}}
+    return resource("DynamoDB::Table", properties, **RETAINED)
 
 
-def _queue(queue: QueueSpec) -> Json:
+def _queue_with_dead_letters(queue: QueueSpec) -> Json:
     shared = {"MessageRetentionPeriod": RETENTION_SECONDS, "SqsManagedSseEnabled": True}
     dead_id = f"{queue.name.title()}DeadLetters"
     live = {
@@ -49,10 +52,8 @@ def _queue(queue: QueueSpec) -> Json:
     }
     dead = {"QueueName": named(queue.name + DEAD_LETTER_SUFFIX)}
     return {
-        "Resources": {
-            queue_id(queue.name): resource("SQS::Queue", live | shared),
-            dead_id: resource("SQS::Queue", dead | shared),
-        }
+        queue_id(queue.name): resource("SQS::Queue", live | shared),
+        dead_id: resource("SQS::Queue", dead | shared),
     }
 
 

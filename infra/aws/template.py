@@ -1,4 +1,4 @@
-"""The whole system as one template: what Chalice derives from `app.py`, and all that it leaves out."""
+"""The whole system as one template: the resources that Chalice derives from `app.py`, plus our own."""
 
 from chalicelib import __version__
 from infra.aws.alarms import alarms

@@ -11,6 +11,7 @@ import inspect
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -59,15 +60,16 @@ class ServiceError(Failure):
         self.code = code
 
 
+@dataclass(frozen=True)
 class Client:
     """Methods return the decoded reply, with fractions as `Decimal`s, or raise a `Failure`.
 
     Keyword arguments are the query string; those that are None are left out.
     """
 
-    def __init__(self, url: str, http: "httpx.Client") -> None:
-        self.url = url
-        self._http = http
+    url: str
+    http: "httpx.Client"
+    key: str | None = field(default=None, repr=False)
 
     def get(self, path: str, /, **query: object) -> Any:
         return self._request("GET", path, None, query)
@@ -123,7 +125,7 @@ class Client:
 
         try:
             return retry_request(
-                self._http,
+                self.http,
                 method,
                 self.url + path,
                 retry=retry_policy(method, repeatable),
@@ -147,7 +149,7 @@ class Client:
             return body
         match body:
             case {"error": {"code": str(code), "message": str(message)}}:
-                if reply.status_code == 401 and "Authorization" not in self._http.headers:
+                if reply.status_code == 401 and not self.key:
                     message += ". Set RANKLINE_KEY or pass --key"
                 raise ServiceError(reply.status_code, code, message)
             case {"message": str(message)}:  # API Gateway's own errors.
@@ -171,7 +173,7 @@ def connect(url: str | None = None, key: str | None = None) -> Iterator[Client]:
         verify=urlsplit(url).scheme != "http",  # Loading certificates is slow, and plain HTTP needs none.
         trust_env=not is_loopback(url),  # Never send local requests, with their key, to a proxy.
     ) as http:
-        yield Client(url, http)
+        yield Client(url, http, key)
 
 
 def with_client(command: Callable[..., None]) -> Callable[..., None]:

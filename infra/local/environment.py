@@ -30,9 +30,8 @@ def leave_real_aws() -> None:
     if direct != "*":
         os.environ["no_proxy"] = os.environ["NO_PROXY"] = f"{direct or ''},127.0.0.1,localhost".lstrip(",")
     os.environ.setdefault("POWERTOOLS_METRICS_DISABLED", "true")  # There is no CloudWatch to read them.
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # Threads don't survive a fork, so NumPy must start none.
+    # Threads don't survive a fork, so NumPy must start none.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def parse_services(names: str) -> list[str]:

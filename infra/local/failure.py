@@ -1,4 +1,4 @@
-"""Why the local stack could not start or go on."""
+"""The error raised when the local stack can't start or keep running."""
 
 
 class StackFailure(Exception):

@@ -49,7 +49,7 @@ class Function:
     timeout_seconds: float
 
     def invoke(self, event: dict[str, Any]) -> Any:
-        """Call this on the main thread: the timeout is a signal, which interrupts no other."""
+        """Call this on the main thread: the timeout is a signal, and signals interrupt only that thread."""
         signal.signal(signal.SIGALRM, _time_out)
         try:
             signal.setitimer(signal.ITIMER_REAL, self.timeout_seconds)

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from more_itertools import chunked
+
 from chalicelib import telemetry
 from chalicelib.backends.aws import calling
 from chalicelib.backends.queues import Queue
@@ -72,8 +74,8 @@ class Poller:
             {"Id": str(index), "ReceiptHandle": record["receiptHandle"], **fields}
             for index, record in enumerate(records)
         ]
-        for start in range(0, len(entries), _MESSAGES_PER_CALL):
-            batch_call(QueueUrl=self.queue_url, Entries=entries[start : start + _MESSAGES_PER_CALL])
+        for batch in chunked(entries, _MESSAGES_PER_CALL):
+            batch_call(QueueUrl=self.queue_url, Entries=batch)
 
     def _receive(self) -> list[Record]:
         messages: dict[str, Any] = {}
@@ -101,7 +103,7 @@ class Poller:
             self._in_flight = []
             handled = [record for record in records if record["messageId"] not in failed]
             self._call_in_batches(handled, self._sqs.delete_message_batch)
-            # The function has set AWS's growing delays, which would keep a drain waiting.
+            # Undo the function's growing retry delays, which would keep a drain waiting.
             self._hide([record for record in records if record["messageId"] in failed])
         return failed
 

@@ -1,13 +1,35 @@
-"""Runs the stack's own Valkey or Redis."""
+"""Finds and runs the stack's own Valkey or Redis."""
 
+import asyncio
+import fcntl
 import os
+import shutil
 import signal
 import subprocess
 from pathlib import Path
 
+from infra.conda import install_from_conda_forge
 from infra.local.loopback import HOST
 
 SNAPSHOT = "dump.rdb"
+VALKEY = "valkey-server >=8,<10"
+
+
+def find_redis_server() -> Path:
+    """Installs conda-forge's Valkey if PATH has no server."""
+    on_path = shutil.which("valkey-server") or shutil.which("redis-server")
+    if on_path:
+        return Path(on_path)
+    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rankline"
+    home.mkdir(parents=True, exist_ok=True)
+    prefix, finished = home / "valkey", home / "valkey.installed"
+    server = prefix / "bin" / "valkey-server"
+    with (home / "valkey.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Several stacks or test workers may start at once.
+        if not (finished.exists() and server.exists()):
+            asyncio.run(install_from_conda_forge(VALKEY, prefix))
+            finished.touch()
+    return server
 
 
 def run_redis(program: Path, port: int, directory: Path) -> None:

@@ -21,7 +21,7 @@ class Scheduler:
         self._functions = functions
         self._clock = clock
         self._wakeup = Wakeup()
-        self._last_requested_run = shared_integer()  # When it started. Set once it has finished.
+        self._last_requested_run = shared_integer()  # That run's start time, written when it ends.
 
     def run(self) -> None:
         stop = GracefulStop(self._wakeup)

@@ -77,9 +77,8 @@ class SocketGateway:
             connection.reject(error, wire.encode(wire.ErrorResult(problem)).decode())
             return
         connection.accept()
-        self._connections[connection_id] = (
-            connection  # Not earlier: on AWS, a post during $connect gets a 410.
-        )
+        # Registered only after $connect: on AWS, a post during $connect gets a 410.
+        self._connections[connection_id] = connection
         while (message := await connection.receive()) is not None:
             await self._deliver(connection_id, connection, message)
         del self._connections[connection_id]

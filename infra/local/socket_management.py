@@ -17,11 +17,11 @@ from infra.local.asgi import ClientGone, Receive, Response, Scope, Send, read_bo
 from infra.local.loopback import HOST
 from infra.local.socket_connection import MAX_MESSAGE_BYTES, SocketConnection
 
+_JSON = {"Content-Type": "application/json"}
+
 
 def _error(status: int, name: str) -> Response:
-    return Response(
-        status, {"x-amzn-ErrorType": name, "Content-Type": "application/json"}, b'{"message":null}'
-    )
+    return Response(status, {"x-amzn-ErrorType": name, **_JSON}, b'{"message":null}')
 
 
 _FORBIDDEN = _error(403, "ForbiddenException")
@@ -53,7 +53,7 @@ class ManagementApi:
             case "POST":
                 return Response(200, {}) if connection.send(message) else _GONE
             case "GET":
-                return Response(200, {"Content-Type": "application/json"}, wire.encode(_describe(connection)))
+                return Response(200, _JSON, wire.encode(_describe(connection)))
             case "DELETE":
                 connection.close(CloseCode.NORMAL_CLOSURE, "Connection Closed Normally")
                 return Response(204, {})

@@ -38,7 +38,7 @@ def run_stack(
     app_module: str,
     on_ready: Callable[[str], None],
 ) -> None:
-    """Gives `on_ready` the URL. Stops every child, then returns after a stop signal or raises `StackFailure`."""
+    """Calls `on_ready` with the URL, then runs until a stop signal or a `StackFailure`. Leaves no child behind."""
     environment.leave_real_aws()
     _allow_many_sockets()
     with listen(port) as listener, state.locked():

@@ -1,4 +1,4 @@
-"""Starts and stops what holds the stack's data: Redis, and SQS, DynamoDB and SNS or their emulator."""
+"""Starts and stops the stack's data stores: Redis, and SQS, DynamoDB and SNS or their emulator."""
 
 import os
 import socket
@@ -12,8 +12,7 @@ from infra.local.aws_emulator import persistence_error, run_emulator
 from infra.local.children import Child, Children
 from infra.local.failure import StackFailure
 from infra.local.loopback import HOST, address_of, free_port, listen
-from infra.local.redis_binary import find_redis_server
-from infra.local.redis_server import SNAPSHOT, run_redis
+from infra.local.redis_server import SNAPSHOT, find_redis_server, run_redis
 from infra.local.state_directory import StateDirectory
 
 # Saved state can take long to load.

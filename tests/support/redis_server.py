@@ -7,7 +7,7 @@ import time
 
 import redis
 
-from infra.local.redis_binary import find_redis_server
+from infra.local.redis_server import find_redis_server
 
 
 def free_port():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from infra.cli.commands.package import Architecture, ArchitectureOption, PythonOption, build
-from infra.cli.output import Failure, note, print_fields, print_table, say
+from infra.cli.output import Failure, Yes, note, print_fields, print_table, say
 
 if TYPE_CHECKING:
     from infra.aws.packaging import Package
@@ -40,7 +40,7 @@ def deploy(
         list[str] | None,
         typer.Option("--parameter", "-p", help="NAME=VALUE, for the template. Kept by later deployments."),
     ] = None,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Apply the changes without asking.")] = False,
+    yes: Yes = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes and apply none.")] = False,
     package: Annotated[
         Path | None, typer.Option(help="Deploy what `rankline package` wrote here, instead of building.")
@@ -61,7 +61,7 @@ def deploy(
     ] = False,
 ) -> None:
     """Create or update Rankline in your AWS account, after showing what will change."""
-    from infra.aws.emulator import Emulator
+    from infra.aws.emulator import for_emulator
     from infra.aws.packaging import Package
 
     parameters = _parse_parameters(parameter or [])
@@ -73,7 +73,7 @@ def deploy(
         built = Package(package) if package else build(Path(scratch), python, architecture)
         template = _load_template(built, parameters)
         if emulator and redis_url:
-            template = Emulator(emulator.rstrip("/"), redis_url, redis_cluster).adapt(template)
+            template = for_emulator(template, emulator.rstrip("/"), redis_url, redis_cluster)
         note(f"Uploading for {stack.name} in account {stack.account}, {stack.region}")
         plan = stack.plan(template, built.zip_path, parameters, bucket)
         if plan is None:

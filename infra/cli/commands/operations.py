@@ -5,20 +5,20 @@ from typing import Annotated, Any
 import typer
 
 from chalicelib.backends.queues import Queue
-from infra.cli.client import Client, Key, Url, connect
+from infra.cli.client import Client, with_client
 from infra.cli.output import AsJson, Failure, print_json, print_table, progress, say
 
 commands = typer.Typer()
 
 _OPERATIONS = "/api/v1/operations"
-_MOST_PER_REQUEST = 1000
+_MAX_PER_REQUEST = 1000
 
 
 @commands.command()
-def status(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+@with_client
+def status(api: Client, as_json: AsJson = False) -> None:
     """Show queues, tasks and Redis's health. Exits with 1 if something needs attention."""
-    with connect(url, key) as api:
-        found = api.get(f"{_OPERATIONS}/status")
+    found = api.get(f"{_OPERATIONS}/status")
     if as_json:
         print_json(found)
     else:
@@ -34,10 +34,10 @@ def status(as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
 
 
 @commands.command()
-def dead_letters(queue: Queue, as_json: AsJson = False, url: Url = None, key: Key = None) -> None:
+@with_client
+def dead_letters(api: Client, queue: Queue, as_json: AsJson = False) -> None:
     """Show up to ten of a queue's dead letters, leaving them in place."""
-    with connect(url, key) as api:
-        found = api.get(f"{_OPERATIONS}/queues/{queue}/dead-letters")
+    found = api.get(f"{_OPERATIONS}/queues/{queue}/dead-letters")
     if as_json:
         print_json(found)
     else:
@@ -48,40 +48,37 @@ def dead_letters(queue: Queue, as_json: AsJson = False, url: Url = None, key: Ke
 
 
 @commands.command()
+@with_client
 def redrive(
+    api: Client,
     queue: Annotated[Queue | None, typer.Argument(help="By default, every queue.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Return at most this many to each queue.")] = None,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Return dead letters to their queues. Nothing is counted twice."""
-    with connect(url, key) as api:
-        # No more than there are now, or messages that fail again would go round for ever.
-        depths = {
-            found["queue"]: found["deadLetters"] for found in api.get(f"{_OPERATIONS}/status")["queues"]
-        }
-        moved = {
-            name: _redrive(api, name, min(depth, limit or depth))
-            for name, depth in depths.items()
-            if queue in (None, name)
-        }
+    # Move no more than are there at the start, or messages that fail again would go round for ever.
+    depths = {found["queue"]: found["deadLetters"] for found in api.get(f"{_OPERATIONS}/status")["queues"]}
+    moved = {
+        name: _redrive(api, name, min(depth, limit or depth))
+        for name, depth in depths.items()
+        if queue in (None, name)
+    }
     if as_json:
         print_json({"moved": moved})
     else:
         print_table(("Queue", "Returned"), list(moved.items()))
 
 
-def _redrive(api: Client, queue: str, most: int) -> int:
+def _redrive(api: Client, queue: str, limit: int) -> int:
     moved = 0
-    with progress(queue, most) as reach:
-        while moved < most:
-            body = {"limit": min(most - moved, _MOST_PER_REQUEST)}
+    with progress(queue, limit) as set_progress:
+        while moved < limit:
+            body = {"limit": min(limit - moved, _MAX_PER_REQUEST)}
             step = api.post(f"{_OPERATIONS}/queues/{queue}/redrive", body, repeatable=True)["moved"]
             if not step:
                 break
             moved += step
-            reach(moved)
+            set_progress(moved)
     return moved
 
 

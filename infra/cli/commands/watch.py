@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from infra.cli.client import Key, Url, board_path, connect, resolve
+from infra.cli.client import Client, board_path, with_client
 from infra.cli.output import ENTRY_HEADINGS, AsJson, print_json, print_records, say
 
 if TYPE_CHECKING:
@@ -18,22 +18,21 @@ commands = typer.Typer()
 
 
 @commands.command()
+@with_client
 def watch(
+    api: Client,
     board: Annotated[str, typer.Argument(help="The board to follow.")] = "default",
     period: Annotated[str, typer.Option(help="alltime, or one of the board's periods.")] = "alltime",
     region: Annotated[str | None, typer.Option(help="One region's ranking, not the global one.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=100, help="Entries to show.")] = 15,
     as_json: AsJson = False,
-    url: Url = None,
-    key: Key = None,
 ) -> None:
     """Show a board's top as it changes, until Ctrl-C. Piped, it prints each new state after the last."""
     from infra.cli.watch.following import follow
 
-    url, key = resolve(url, key)
-    with connect(url, key) as api, suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt):
         decimals = api.get(board_path(board))["decimals"]
-        updates = follow(api, key, {"board": board, "period": period, "region": region, "limit": limit})
+        updates = follow(api, api.key, {"board": board, "period": period, "region": region, "limit": limit})
         if sys.stdout.isatty() and not as_json:
             _draw(updates, f"{board} · {region}" if region else board, decimals)
         else:

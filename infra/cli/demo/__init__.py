@@ -1,1 +1,1 @@
-"""What `rankline demo` plays: generated players on three boards, and simulated cricket matches."""
+"""The data for `rankline demo`: generated players on three boards, and simulated cricket matches."""

@@ -1,12 +1,14 @@
 """The demo's boards, and the generated players who submit to them."""
 
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 from random import Random
 from typing import Any
+
+from more_itertools import chunked
 
 from infra.cli.client import Client, ServiceError, board_path
 from infra.cli.demo.names import generated_names
@@ -77,20 +79,20 @@ def generated_players(count: int, random: Random) -> list[Player]:
     return players
 
 
+@dataclass
 class DemoBoards:
-    def __init__(self, api: Client, players: Sequence[Player], random: Random) -> None:
-        self._api = api
-        self._players = players
-        self._random = random
+    api: Client
+    players: Sequence[Player]
+    random: Random
 
     def fill(self, on_player: Callable[[int], None]) -> None:
         for game in GAMES:
-            self._api.put(board_path(game.board), game.settings)
-        for done, player in enumerate(self._players, 1):
-            self._api.put(f"/api/v1/players/{player.player_id}", player.profile)
+            self.api.put(board_path(game.board), game.settings)
+        for done, player in enumerate(self.players, 1):
+            self.api.put(f"/api/v1/players/{player.player_id}", player.profile)
             on_player(done)
-        self._submit([self._play(game, player) for game in GAMES for player in self._players])
-        self._submit(list(self._earlier_plays()))
+        self._submit([self._play(game, player) for game in GAMES for player in self.players])
+        self._submit(self._earlier_plays())
         self._submit_outliers()
 
     def play(self, scores: int) -> None:
@@ -98,7 +100,7 @@ class DemoBoards:
         batch = []
         for game in GAMES:
             try:
-                top = self._api.get("/api/v1/leaderboard/top", board=game.board, limit=_CONTENDERS)["entries"]
+                top = self.api.get("/api/v1/leaderboard/top", board=game.board, limit=_CONTENDERS)["entries"]
             except ServiceError as error:
                 if error.code != "unknown_board":  # A visitor may try deleting one.
                     raise
@@ -106,37 +108,36 @@ class DemoBoards:
             # The leader is left out, so that others can overtake.
             contenders = [entry for entry in top[1:] if entry["playerId"].startswith("demo-")]
             for _ in range(scores):
-                if contenders and self._random.random() < 0.6:
-                    entry = contenders[int(len(contenders) * self._random.random() ** 1.5)]
-                    better = game.improvement(float(entry["score"]), self._random.expovariate(1))
+                if contenders and self.random.random() < 0.6:
+                    entry = contenders[int(len(contenders) * self.random.random() ** 1.5)]
+                    better = game.improvement(float(entry["score"]), self.random.expovariate(1))
                     batch.append(game.submission(entry["playerId"], better))
                 else:
-                    batch.append(self._play(game, self._random.choice(self._players)))
+                    batch.append(self._play(game, self.random.choice(self.players)))
         self._submit(batch)
 
     def _play(self, game: Game, player: Player, **fields: str) -> dict[str, Any]:
-        form = player.skill * self._random.lognormvariate(0, 0.1)
+        form = player.skill * self.random.lognormvariate(0, 0.1)
         return game.submission(player.player_id, game.score(form), **fields)
 
     def _earlier_plays(self) -> Iterator[dict[str, Any]]:
         # The service's time, since a local stack's clock may have been moved.
         now = datetime.fromisoformat(
-            self._api.get("/api/v1/leaderboard/top", board=ARCADE.board)["lastUpdated"]
+            self.api.get("/api/v1/leaderboard/top", board=ARCADE.board)["lastUpdated"]
         )
         for days in range(1, _EARLIER_DAYS + 1):
             then = (now - timedelta(days=days)).isoformat()
             for game in GAMES:
-                for player in self._random.sample(self._players, len(self._players) // 4):
+                for player in self.random.sample(self.players, len(self.players) // 4):
                     yield self._play(game, player, achievedAt=then)
 
     def _submit_outliers(self) -> None:
         """Submits outliers for an admin to review, if the board has enough players to detect them."""
-        if len(self._players) >= ARCADE.settings["antiCheat"]["outliers"]["minPlayers"]:
-            suspects = self._random.sample(self._players, 3)
-            self._submit([ARCADE.submission(p.player_id, self._random.uniform(2e6, 9e6)) for p in suspects])
+        if len(self.players) >= ARCADE.settings["antiCheat"]["outliers"]["minPlayers"]:
+            suspects = self.random.sample(self.players, 3)
+            self._submit([ARCADE.submission(p.player_id, self.random.uniform(2e6, 9e6)) for p in suspects])
 
-    def _submit(self, scores: Sequence[dict[str, Any]]) -> None:
+    def _submit(self, scores: Iterable[dict[str, Any]]) -> None:
         """Rejections are ignored: a visitor may have banned a player, or tightened a board's rules."""
-        for start in range(0, len(scores), _BATCH_SIZE):
-            batch = {"scores": scores[start : start + _BATCH_SIZE]}
-            self._api.post("/api/v1/leaderboard/scores/batch", batch, repeatable=True)
+        for batch in chunked(scores, _BATCH_SIZE):
+            self.api.post("/api/v1/leaderboard/scores/batch", {"scores": batch}, repeatable=True)

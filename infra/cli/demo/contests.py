@@ -5,6 +5,8 @@ from itertools import islice
 from random import Random
 from typing import Any
 
+from more_itertools import chunked
+
 from infra.cli.client import Client
 from infra.cli.demo.cricket import SIDES, generated_athletes, simulated_balls
 from infra.cli.demo.names import generated_names
@@ -53,7 +55,7 @@ class DemoContests:
         name = f"{' v '.join(SIDES)}, match {self._number}"
         self._api.put(contest, {"matchIds": [self._match_id], "name": name, "prizes": _PRIZES})
         teams = self._generated_teams([athlete["playerId"] for athlete in athletes])
-        while batch := list(islice(teams, _BATCH_SIZE)):
+        for batch in chunked(teams, _BATCH_SIZE):
             self._api.post(f"{contest}/teams", {"teams": batch}, repeatable=True)
         self._api.post(f"{contest}/lock")
         self._balls = simulated_balls(athletes, self._random)

@@ -90,6 +90,7 @@ def in_same_table(chosen: Collection[str], headings: Sequence[str]) -> list[str]
 
 
 def listed(headings: Sequence[str]) -> str:
+    """The headings, quoted for a message."""
     named = [quoted(heading, 40) for heading in headings if heading]
     return ", ".join(named[:_MAX_LISTED]) + (", …" if len(named) > _MAX_LISTED else "")
 

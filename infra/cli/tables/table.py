@@ -30,7 +30,7 @@ _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
 
 @dataclass(frozen=True)
 class FileOptions:
-    """What the user has said about a file. The rest is detected."""
+    """The user's flags for a file. Anything left as None is detected."""
 
     encoding: str | None = None
     delimiter: str | None = None

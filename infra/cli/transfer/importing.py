@@ -1,7 +1,9 @@
 """Sends the scores of a file in batches, and counts what happened to each row."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+
+from more_itertools import constrained_batches
 
 from chalicelib.api.wire import MAX_BATCH
 from infra.cli.client import Client
@@ -40,21 +42,13 @@ def valid_scores(file: ScoreFile, result: ImportResult) -> Iterator[Score]:
                 yield item
 
 
-def batches(scores: Iterable[Score]) -> Iterator[list[Score]]:
-    batch: list[Score] = []
-    size = 0
-    for score in scores:
-        length = len(encode(score.body)) + 1
-        if len(batch) == MAX_BATCH or size + length > MAX_BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-        batch.append(score)
-        size += length
-    if batch:
-        yield batch
+def batches(scores: Iterable[Score]) -> Iterator[Sequence[Score]]:
+    return constrained_batches(
+        scores, MAX_BATCH_BYTES, MAX_BATCH, get_len=lambda score: len(encode(score.body)) + 1, strict=False
+    )
 
 
-def send(api: Client, board: str, batch: list[Score], result: ImportResult) -> None:
+def send(api: Client, board: str, batch: Sequence[Score], result: ImportResult) -> None:
     """Batches must be sent one at a time, because the order of rows decides `first` ties and `latest` scores."""
     body = {"board": board, "scores": [score.body for score in batch]}
     try:

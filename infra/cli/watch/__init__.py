@@ -1,1 +1,1 @@
-"""What `rankline watch` follows, and how it draws it."""
+"""Follows a ranking and draws it, for `rankline watch`."""

@@ -13,7 +13,7 @@ from chalicelib.backends.queues import Queue
 from chalicelib.settings import Settings
 from infra.aws.alarms import all_alarms
 from infra.aws.cfn import differs, ref
-from infra.aws.emulator import Emulator
+from infra.aws.emulator import for_emulator
 from infra.aws.packaging import SOURCE, run_chalice
 from infra.aws.resources import TABLES
 from infra.aws.runtime import Runtime
@@ -184,7 +184,7 @@ def test_the_template_fits_cloudformation(template):
 
 
 def test_the_emulator_leaves_out_only_the_network_elasticache_and_two_alarms(template):
-    adapted = Emulator("http://127.0.0.1:1", "redis://127.0.0.1:2").adapt(template)
+    adapted = for_emulator(template, "http://127.0.0.1:1", "redis://127.0.0.1:2", redis_cluster=False)
     others = [
         name
         for name, found in template["Resources"].items()

@@ -34,6 +34,7 @@ class Erasure(wire.Result):
     in_progress: bool
     friend_lists_left: int
     contests_left: int
+    boards_left: int
 
 
 class BoardExport(wire.Result):
@@ -103,7 +104,8 @@ def get_erasure(call: Call, player_id: str) -> Erasure:
     lists = sum(1 for _ in services.friends.followers(player_id)) if player.erasing else 0
     contests = len(services.fantasy.user_data.teams.indexed(player_id)) if player.erasing else 0
     erased_at = to_datetime(player.erased_at) if player.erased_at else None
-    return Erasure(player_id, erased_at, player.erasing, lists, contests)
+    boards = services.sanctions.boards_left(player, player_id)
+    return Erasure(player_id, erased_at, player.erasing or boards > 0, lists, contests, boards)
 
 
 @resource.route("GET", "/api/v1/players/{player_id}/export", Access.ADMIN)

@@ -22,9 +22,11 @@ from chalicelib.boards.model.board import Board, IncompleteBoard
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
 from chalicelib.boards.moderation.tasks import EnforceSanctions
 from chalicelib.errors import NotFound, Unavailable
+from chalicelib.players.models import Player
 from chalicelib.players.service import Players
 
 _BOARDS_IN_A_REQUEST = 25
+_BOARDS_COUNTED = 100
 
 # Deletes a player's data in another feature. If there can be much of it, the eraser yields between steps.
 Eraser = Callable[[str], Iterator[None] | None]
@@ -50,6 +52,16 @@ class Sanctions:
 
     def erase(self, player_id: str) -> bool:
         return self._apply(player_id, lambda: self.players.mark_erased(player_id))
+
+    def boards_left(self, player: Player, player_id: str) -> int:
+        """How many boards still have scores from before the player's erasure, up to `_BOARDS_COUNTED`."""
+        if not player.erased_at:
+            return 0
+        # The task goes through the boards in order, so those that are left come last.
+        last = sorted(self.ledger.boards_of(player_id))[-_BOARDS_COUNTED:]
+        boards = filter(None, (self.catalog.find(name, uid) for name, uid in last))
+        histories = (self.ledger.history(board, player_id) for board in boards)
+        return sum(any(s.accepted_at <= player.erased_at for s in h.submissions) for h in histories)
 
     def enforce(self, task: EnforceSanctions) -> Steps:
         yield from self._run_erasers(task)

@@ -73,13 +73,10 @@ def export(api: Client, player: str) -> None:
 def erase(api: Client, player: str, yes: Yes = False, as_json: AsJson = False) -> None:
     """Erase a player's profile, scores, rewards, friend lists and teams. It can't be undone."""
     confirm(f"Erase {player!r} for good?", yes)
-    path, deadline = _player_path(player), time.monotonic() + _MAX_WAIT_SECONDS
-    status, reply = api.delete_with_status(path)
-    while status == HTTPStatus.ACCEPTED:
+    status, reply = api.delete_with_status(_player_path(player))
+    if status == HTTPStatus.ACCEPTED:
         note("The erasure has begun. It goes on even if you stop this command.")
-        _wait_for_erasure(api, path, deadline)
-        # The progress report leaves out the boards, so only a 200 shows that they are done too.
-        status, reply = api.delete_with_status(path)
+        _wait_for_erasure(api, player)
     print_reply(reply, as_json, f"Erased {player}.")
 
 
@@ -142,14 +139,15 @@ def admin_log(
         print_table(("At", "Key", "Action", "On", "Outcome"), rows)
 
 
-def _wait_for_erasure(api: Client, path: str, deadline: float) -> None:
-    shown = None
+def _wait_for_erasure(api: Client, player: str) -> None:
+    shown, deadline = None, time.monotonic() + _MAX_WAIT_SECONDS
     while time.monotonic() < deadline:
         time.sleep(_POLL_SECONDS)
-        erasure = api.get(f"{path}/erasure")
+        erasure = api.get(f"{_player_path(player)}/erasure")
         if not erasure["inProgress"]:
             return
-        left = f"{erasure['friendListsLeft']:,} friend list(s) and {erasure['contestsLeft']:,} contest(s)"
+        left = "{boardsLeft:,} board(s), {friendListsLeft:,} friend list(s) and {contestsLeft:,} contest(s)"
+        left = left.format_map(erasure)
         if left != shown:
             note(f"Still to clear: {left}.")
             shown = left

@@ -1,6 +1,7 @@
 """An erasure that is too much for one request."""
 
 from chalicelib.backends.queues import Queue
+from chalicelib.boards.moderation import sanctions
 from tests.fantasy.game import Game, stat, team
 from tests.support.faults import before_each
 from tests.support.leaderboard import Leaderboard
@@ -38,6 +39,26 @@ def test_a_user_in_many_final_contests_is_erased_by_a_task_that_shows_its_progre
 
     assert progress(service) == (False, 0, 0)
     assert [game.page(contest).ok["entries"][0]["teamId"][:7] for contest in contests] == ["erased-"] * 5
+
+
+def test_an_erasure_is_in_progress_until_its_last_board_is_cleared(service, set_constant):
+    set_constant(sanctions, "_BOARDS_IN_A_REQUEST", 1)
+    boards = [Leaderboard(service, name, periods=[]) for name in "abc"]
+    for board in boards:
+        board.submit("user", 5)
+    service.drain()
+
+    def left():
+        erasure = service.get(f"{USER}/erasure").ok
+        return erasure["inProgress"], erasure["boardsLeft"]
+
+    assert (service.delete(USER).status, left()) == (202, (True, 2))
+    service.drain()
+    boards[0].submit("user", 7)
+    service.drain()
+
+    assert left() == (False, 0)
+    assert [board.top() for board in boards] == [[(1, "user", 7)], [], []]
 
 
 def test_a_player_just_added_to_a_long_friend_list_is_erased_from_it(service):

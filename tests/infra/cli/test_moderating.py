@@ -55,9 +55,8 @@ def erase(invoke, monkeypatch):
                 return httpx.Response(statuses.pop(0), json={"playerId": "ann", "erased": True})
             assert request.url.path == "/api/v1/players/ann/erasure"
             left = lists_left.pop(0)
-            return httpx.Response(
-                200, json={"inProgress": left > 0, "friendListsLeft": left, "contestsLeft": 0}
-            )
+            counts = {"boardsLeft": 0, "friendListsLeft": left, "contestsLeft": 0}
+            return httpx.Response(200, json={"inProgress": left > 0, **counts})
 
         monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=httpx.MockTransport(answer)))
         clock = SimpleNamespace(monotonic=count(step=60).__next__, sleep=lambda seconds: None)
@@ -73,15 +72,14 @@ def test_an_erasure_that_is_done_at_once_is_not_followed(erase):
 
 
 def test_an_unfinished_erasure_is_followed_to_its_end(erase):
-    statuses, lists_left = [202, 202, 200], [9, 9, 4, 0, 0]
+    statuses, lists_left = [202], [9, 9, 4, 0]
     run = erase(statuses, lists_left, "--json")
     assert (run.json, statuses, lists_left) == ({"playerId": "ann", "erased": True}, [], [])
     assert (run.err.count("9 friend list"), run.err.count("4 friend list")) == (1, 1)
 
 
-@pytest.mark.parametrize("left", [5, 0])
-def test_an_erasure_that_does_not_end_is_never_called_done(erase, left):
-    run = erase([202] * 100, [left] * 100)
+def test_an_erasure_that_does_not_end_is_never_called_done(erase):
+    run = erase([202], [5] * 100)
     assert (run.status, run.out) == (1, "") and "has not finished" in run.err
 
 

@@ -1,4 +1,4 @@
-"""What a WebSocket's client sends. It is here, and not in `jobs`, because it names rankings as HTTP reads do."""
+"""The WebSocket handlers: connect, disconnect, and the messages that a client sends."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -9,21 +9,19 @@ from msgspec.structs import replace
 from chalicelib import telemetry
 from chalicelib.api import wire
 from chalicelib.api.queries import RankingQuery, Scope
-from chalicelib.api.wire import describe_failure
 from chalicelib.backends.aws import request_deadline
 from chalicelib.boards.index.service import Selection
 from chalicelib.boards.model.periods import Period
 from chalicelib.errors import InvalidInput, TooLarge
 from chalicelib.push.frames import Failure, Pong, Push, Unsubscribed, frames_of
-from chalicelib.push.models import ContestSubject, Interest, RankingSubject, Subject
+from chalicelib.push.models import ContestSubject, RankingSubject, Subject, SubscriptionRequest
 from chalicelib.text import Choice, checked_id, checked_text
-from chalicelib.wiring.push import PushServices
 from chalicelib.wiring.services import current_services
 
 MAX_MESSAGE_BYTES = 16 * 1024
 MAX_ENTRIES = 100
 CONTEST_ENTRIES = 10
-# Room for the longest id that is made from a subject.
+# Long enough for any subject's default id.
 MAX_SUBSCRIPTION_ID_BYTES = 1024
 
 _RANKING_FIELDS = ("board", "game_mode", "scope", "region", "period", "period_key")
@@ -49,7 +47,7 @@ class Parameters(wire.Query, frozen=True, kw_only=True):
     token: str | None = None
 
 
-class Request(Parameters, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class ClientMessage(Parameters, frozen=True, kw_only=True, forbid_unknown_fields=True):
     action: Action
     contest_id: wire.Id | None = None  # type: ignore[assignment]
     team_id: wire.Id | None = None  # type: ignore[assignment]
@@ -59,8 +57,8 @@ def on_connect(event: Any) -> dict[str, Any]:
     with telemetry.invocation(event.context.aws_request_id), request_deadline():
         try:
             _connect(event.connection_id, event.to_dict().get("queryStringParameters") or {})
-        except Exception as error:  # noqa: BLE001 - the outermost edge: logged, and the handshake is refused
-            body, status, _ = describe_failure(error)
+        except Exception as error:  # noqa: BLE001 - any error must refuse the handshake
+            body, status, _ = wire.describe_failure(error)
             return {"statusCode": status, "body": wire.encode(body).decode()}
         return {"statusCode": 200}
 
@@ -68,12 +66,12 @@ def on_connect(event: Any) -> dict[str, Any]:
 def on_message(event: Any) -> None:
     with telemetry.invocation(event.context.aws_request_id), request_deadline():
         if answer := _answer(event.connection_id, event.body):
-            _live().sockets.post_all([(event.connection_id, frames_of(answer))])
+            current_services().push.sockets.post_all([(event.connection_id, frames_of(answer))])
 
 
 def on_disconnect(event: Any) -> None:
     with telemetry.invocation(event.context.aws_request_id), request_deadline():
-        _live().subscriptions.disconnect(event.connection_id)
+        current_services().push.subscriptions.disconnect(event.connection_id)
 
 
 def _connect(connection_id: str, query: Mapping[str, str]) -> None:
@@ -82,40 +80,39 @@ def _connect(connection_id: str, query: Mapping[str, str]) -> None:
         raise InvalidInput("Send the token in a subscribe message: URLs end up in logs", field="token")
     subject = _subject(parameters)
     if subject is not None or parameters.limit is not None:
-        _live().subscriptions.connect(connection_id, _interest(parameters, subject))
+        current_services().push.subscriptions.connect(connection_id, _request(parameters, subject))
 
 
 def _answer(connection_id: str, body: str) -> Push | None:
-    """A subscription's answer is its snapshot, which a round sends."""
+    """A successful `subscribe` gets no answer here. The next round sends its snapshot."""
     subscription_id = None
     try:
-        request = _decode(body)
-        if request.action is Action.PING:
+        message = _decode(body)
+        if message.action is Action.PING:
             return Pong()
-        subscription_id, subject = _given_id(request), _subject(request)
-        subscribing = _live().subscriptions
-        if request.action is Action.UNSUBSCRIBE:
-            meant = subscription_id or (subject.default_id if subject else None)
-            return Unsubscribed(subscribing.unsubscribe(connection_id, meant))
-        interest = _interest(
-            request, subject, None if subject else subscribing.interest_in_url(connection_id)
-        )
-        subscription_id = interest.id
-        subscribing.subscribe(connection_id, interest, request.token)
-    except Exception as error:  # noqa: BLE001 - the outermost edge: logged, and answered in our format
+        subscription_id, subject = _given_id(message), _subject(message)
+        subscriptions = current_services().push.subscriptions
+        if message.action is Action.UNSUBSCRIBE:
+            target = subscription_id or (subject.default_id if subject else None)
+            return Unsubscribed(subscriptions.unsubscribe(connection_id, target))
+        in_url = None if subject else subscriptions.request_in_url(connection_id)
+        request = _request(message, subject, in_url)
+        subscription_id = request.id
+        subscriptions.subscribe(connection_id, request, message.token)
+    except Exception as error:  # noqa: BLE001 - every error must reach the client as a message
         return Failure.of(subscription_id, error)
     return None
 
 
-def _decode(body: str) -> Request:
+def _decode(body: str) -> ClientMessage:
     encoded = body.encode(errors="surrogatepass")
     if len(encoded) > MAX_MESSAGE_BYTES:
         raise TooLarge(f"A message may be at most {MAX_MESSAGE_BYTES} bytes")
-    return wire.decode(encoded, Request)
+    return wire.decode(encoded, ClientMessage)
 
 
 def _subject(parameters: Parameters) -> Subject | None:
-    """`None` if the parameters name no ranking and no contest."""
+    """Returns `None` if the parameters name no ranking and no contest."""
     ranking = {name: value for name in _RANKING_FIELDS if (value := getattr(parameters, name)) is not None}
     if parameters.contest_id is not None:
         if ranking:
@@ -127,16 +124,14 @@ def _subject(parameters: Parameters) -> Subject | None:
     return RankingSubject(RankingQuery(**ranking).selection(), MAX_ENTRIES) if ranking else None
 
 
-def _interest(parameters: Parameters, subject: Subject | None, in_url: Interest | None = None) -> Interest:
+def _request(
+    parameters: Parameters, subject: Subject | None, in_url: SubscriptionRequest | None = None
+) -> SubscriptionRequest:
     subject = subject or (in_url.subject if in_url else RankingSubject(Selection(), MAX_ENTRIES))
     subscription_id = _given_id(parameters) or (in_url.id if in_url else subject.default_id)
-    return Interest(subscription_id, replace(subject, limit=parameters.limit or subject.limit))
+    return SubscriptionRequest(subscription_id, replace(subject, limit=parameters.limit or subject.limit))
 
 
 def _given_id(parameters: Parameters) -> str | None:
     given = parameters.subscription
     return None if given is None else checked_text(given, "subscription", MAX_SUBSCRIPTION_ID_BYTES)
-
-
-def _live() -> PushServices:
-    return current_services().push

@@ -38,6 +38,9 @@ class ApiKeys:
             raise NotFound(f"There is no key {quoted(key_id)}", field="keyId")
         self.records.change(key_id, lambda _: None)
 
+    def is_revoked(self, key_id: str) -> bool:
+        return key_id != ROOT_KEY_ID and self.records.cached(key_id) is None
+
     def identify(self, token: str) -> Caller | None:
         hashed = _hash(token)
         if match := _KEY.fullmatch(token):

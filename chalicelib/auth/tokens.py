@@ -61,3 +61,10 @@ class PlayerTokens:
         if self.provider.audience not in (audience if isinstance(audience, list) else [audience]):
             raise jwt.InvalidAudienceError
         return claims
+
+
+def expiry_of(verified_token: str) -> int:
+    """The instant at which a token expires, capped to fit 64 bits. This does not check the signature."""
+    import jwt
+
+    return min(int(jwt.decode(verified_token, options={"verify_signature": False})["exp"]) * SECOND, 2**62)

@@ -1,4 +1,4 @@
-"""The task that publishes an event which SNS did not take at first."""
+"""The task that publishes an event after an SNS outage."""
 
 from chalicelib.backends.tasks.models import Task
 from chalicelib.events.models import OutboundEvent

@@ -4,7 +4,7 @@
     friends#digest        list        a player's list, as a record with a short-lived copy in Redis
     followers#digest      digest      someone whose list names that player
 
-A list is one record, so that a change is atomic. One too long for an item points to a blob instead.
+A list is one record, so that a change is atomic. If the list is too long for an item, the record points to a blob.
 """
 
 import secrets
@@ -41,7 +41,7 @@ class FriendStore:
         return self._ids(self._record(player_id).consistent(_LIST))
 
     def change(self, player_id: str, edit: Callable[[list[str]], list[str]]) -> list[str]:
-        """`edit` runs again if another writer came first."""
+        """`edit` runs again if another writer changed the list meanwhile."""
         friends: list[str] = []
         blobs_seen: list[str | None] = []
 
@@ -61,9 +61,9 @@ class FriendStore:
     def index_follower(
         self, follower: str, follows: Mapping[bytes, bool], changed_at: int
     ) -> dict[bytes, int]:
-        """`follows` is by the friend's digest. Returns when each listed friend was added, where that is known.
+        """`follows` says, by digest, whether each friend is listed. Returns when each was added, if that is known.
 
-        Only what differs is written, because a read costs a fifth as much.
+        Reads first and writes only the differences, because a read costs a fifth of a write.
         """
         sk = player_digest(follower).hex()
         keys = {digest: (_followers_pk(digest), sk) for digest in follows}

@@ -1,10 +1,10 @@
-"""The task that keeps the index of followers equal to the friend lists."""
+"""The task that updates the index of followers after a friend list changes."""
 
 from chalicelib.backends.tasks.models import Task
 
 
 class IndexFollower(Task, frozen=True, tag="index-follower"):
     player_id: str
-    # Of the friends who were added or removed, and when.
+    # The digests of the friends who were added or removed.
     digests: list[bytes]
     changed_at: int = 0

@@ -1,1 +1,1 @@
-"""What belongs to a player across boards."""
+"""Players' profiles, bans and erasures, which apply to every board."""

@@ -1,4 +1,4 @@
-"""What is known of a player across boards."""
+"""A player's record, which all boards share."""
 
 from hashlib import blake2b
 
@@ -17,9 +17,9 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True):
 class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     profile: Profile | None = None
     banned: bool = False
-    # Scores accepted up to this instant are erased, wherever they still are on their way.
+    # Scores accepted up to this instant are erased, including any that are still queued.
     erased_at: int = 0
-    # Until the player's friends, rewards and teams are gone too.
+    # True until the player's friends, rewards and teams are erased too.
     erasing: bool = False
 
 
@@ -27,7 +27,7 @@ UNKNOWN_PLAYER = Player()
 
 
 def player_digest(player_id: str) -> bytes:
-    """Stands for the player in keys and tombstones, which must outlive an erased id."""
+    """Replaces the player's id in keys and tombstones, which remain after the id is erased."""
     return blake2b(player_id.encode(), digest_size=DIGEST_BYTES).digest()
 
 

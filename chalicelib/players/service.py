@@ -30,13 +30,11 @@ class Players:
         return profile
 
     def change_profile(self, player_id: str, edit: Callable[[Profile], Profile]) -> Profile:
-        changed = self.change(
-            player_id, lambda player: replace(player, profile=edit(player.profile or Profile()))
-        )
+        changed = self.change(player_id, lambda old: replace(old, profile=edit(old.profile or Profile())))
         return changed.profile or Profile()
 
     def mark_erased(self, player_id: str) -> None:
-        """A ban outlives erasure, or asking to be forgotten would lift it."""
+        """Keeps a ban, so that a player can't lift it by asking to be erased."""
         now = self.clock.now()
         self.change(player_id, lambda old: Player(None, old.banned, max(now, old.erased_at), erasing=True))
 
@@ -46,7 +44,7 @@ class Players:
         return self.store.change(player_id, edit)
 
     def copy_missing(self) -> None:
-        """Each minute: starts copying the partitions that Redis lacks."""
+        """Starts copying the partitions that Redis lacks. The schedule calls this each minute."""
         missing = self.store.incomplete()
         groups = sliced(self.store.partitions, _PARTITIONS_PER_TASK)
         self.tasks.ensure(*(CopyPlayers(list(group)) for group in groups if missing.intersection(group)))

@@ -1,7 +1,7 @@
-"""Players: the truth in DynamoDB, and a complete copy in Redis so that a page gets its names in one round trip.
+"""Players' records in DynamoDB, with a complete copy in Redis so that a page gets its names in one round trip.
 
-Most players have no record, so "not in Redis" has to mean "none". It does only where the partition's "complete"
-flag is set. The flag is set after the partition is copied, and is cleared when its Redis node loses data.
+Most players have no record. A missing Redis key proves that only if the partition's "complete" flag is set. The flag
+is set after the partition is copied, and is cleared when its Redis node loses data.
 """
 
 import secrets
@@ -33,12 +33,12 @@ class PlayerStore:
     redis: RedisClient
 
     def profiles(self, player_ids: Iterable[str]) -> list[Profile | None]:
-        """For display, from Redis alone."""
+        """Reads only Redis, so a profile may be missing. Use it for display, not for decisions."""
         copies = self.redis.get_all([_copy_key(player_digest(player_id)) for player_id in player_ids])
         return [(copy and _decode(copy.partition(b":")[2]).profile) or None for copy in copies]
 
     def cached(self, player_ids: Collection[str]) -> dict[str, Player]:
-        """For decisions: from Redis where its copy is complete, else from DynamoDB."""
+        """Reads Redis if its copy is complete, and otherwise DynamoDB."""
         digests = [player_digest(player_id) for player_id in player_ids]
         flags = [_complete_key(partition) for partition in {spread(digest, PARTITIONS) for digest in digests}]
         with suppress(RedisUnavailable):
@@ -74,7 +74,7 @@ class PlayerStore:
             self._copy([{"sk": digest.hex(), "revision": revision, "doc": document}])
 
     def erased_at(self, digests: Iterable[bytes]) -> dict[bytes, int]:
-        """From DynamoDB, for those who have a record."""
+        """Reads DynamoDB. Players without a record are left out."""
         items = self.table.get_many(map(_item_key, digests))
         return {bytes.fromhex(item["sk"]): _decode(item["doc"]).erased_at for item in items.values()}
 
@@ -87,7 +87,7 @@ class PlayerStore:
         return {partition for partition, flag in enumerate(flags) if not flag}
 
     def mark_incomplete(self, slots: Collection[int] | None = None) -> None:
-        """For the partitions in these hash slots, or for all. A copy that is under way then starts again."""
+        """Clears the flag of the partitions in these hash slots, or of all. A copy in progress starts again."""
         lost = [p for p in self.partitions if slots is None or self.redis.slot_of(_complete_key(p)) in slots]
         self.redis.call_all([("DEL", _complete_key(p), _attempt_key(p)) for p in lost])
 
@@ -98,7 +98,7 @@ class PlayerStore:
         return attempt
 
     def copy_page(self, partition: int, after: str | None) -> str | None:
-        """Copies the next players of a partition. Returns where to go on, or `None` at its end."""
+        """Copies the next players of a partition. Returns the next cursor, or `None` at the end."""
         found = self.table.query(f"player#{partition}", after=after, page_size=_COPIES_PER_CALL)
         items = list(islice(found, _COPIES_PER_CALL))
         self._copy(items)
@@ -125,7 +125,7 @@ def _copy_key(digest: bytes) -> bytes:
 
 
 def _complete_key(partition: int) -> bytes:
-    return _PREFIXES[partition] + b"beat"
+    return _PREFIXES[partition] + b"beat"  # This name is part of the stored format.
 
 
 def _attempt_key(partition: int) -> bytes:

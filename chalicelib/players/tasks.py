@@ -9,10 +9,10 @@ class CopyPlayer(Task, frozen=True, tag="copy-player"):
 
 
 class CopyPlayers(Task, frozen=True, tag="copy-players"):
-    """Copies those of the partitions that Redis lacks."""
+    """Copies each of `partitions` that Redis lacks."""
 
     queue = Queue.BULK
     partitions: list[int]
-    # The cursor: the token under which the first partition's copy began, and the last player copied.
+    # The cursor: the token from `begin_copy` for the first partition, and the last player copied.
     attempt: str = ""
     after: str | None = None

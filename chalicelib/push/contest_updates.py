@@ -1,5 +1,6 @@
-"""What is new to the followers of a contest."""
+"""Builds the updates for a contest's subscribers."""
 
+from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
 from functools import cache
@@ -14,19 +15,16 @@ from chalicelib.fantasy.contests.leaderboard import ContestPage, PlayerBreakdown
 from chalicelib.fantasy.contests.models import State
 from chalicelib.push.frames import Push
 from chalicelib.push.models import ContestSubject, Subscription
-from chalicelib.push.sent import Memory, News, Sent, digest
-from chalicelib.push.ticker import Ticker, TickerEvent
+from chalicelib.push.recent_events import RecentEvent
+from chalicelib.push.sent import LastSent, SentState, Update, digest
 
 NEIGHBOURS_EACH_SIDE = 2
 
+RecentEventsOf = Callable[[str], list[RecentEvent]]
 _Number = Decimal | int
 
 
-class _Part(msgspec.Struct, rename="camel", omit_defaults=True):
-    pass
-
-
-class TeamEntry(_Part):
+class TeamEntry(msgspec.Struct, rename="camel", omit_defaults=True):
     rank: int
     team_id: str
     score: _Number
@@ -34,7 +32,7 @@ class TeamEntry(_Part):
     score_text: str | None = None
 
 
-class OwnTeam(_Part):
+class OwnTeam(msgspec.Struct, rename="camel", omit_defaults=True):
     team_id: str
     total_score: _Number
     rank: int | None
@@ -51,8 +49,8 @@ class ScoreUpdate(Push, tag="SCORE_UPDATE"):
     standings_version: int
     total: int
     timestamp: datetime
-    triggering_event: TickerEvent | None
-    recent_events: list[TickerEvent]
+    triggering_event: RecentEvent | None
+    recent_events: list[RecentEvent]
     entries: list[TeamEntry]
     team: OwnTeam | None = None
     player_scores: list[PlayerBreakdown] | None = None
@@ -63,36 +61,45 @@ class ContestSnapshot(ScoreUpdate, tag="snapshot"):
     pass
 
 
-class ContestNews:
-    """Lives for one round, in which each page is read once."""
+class ContestUpdateBuilder:
+    """Used for one round, so that each page is read only once."""
 
     def __init__(
-        self, standings: StandingsReader, ticker: Ticker, memory: Memory, version: int, now: int
+        self,
+        standings: StandingsReader,
+        recent_events: RecentEventsOf,
+        sent_state: SentState,
+        version: int,
+        now: int,
     ) -> None:
         self._standings = standings
-        self._memory = memory
+        self._sent_state = sent_state
         self._version = version
         self._now = now
         self._page = cache(standings.page)
-        self._recent_events = cache(ticker.recent)
+        self._recent_events = cache(recent_events)
 
-    def of(self, subscription: Subscription, subject: ContestSubject) -> News:
-        last = self._memory.by_seat.get(subscription.seat)
+    def build(self, subscription: Subscription, subject: ContestSubject) -> Update:
+        last = self._sent_state.by_uid.get(subscription.uid)
         page = self._page(subject.contest_id, subject.limit)
-        if last is not None and last.content == _content(page):
-            return News([], last)
+        if last is not None and last.content == _page_digest(page):
+            return Update([], last)
         team: TeamScore | None = None
         neighbours: list[TeamEntry] = []
         if subject.team_id is not None:
-            team, page, neighbours = self._owners_view(subscription.viewer.caller, subject, subject.team_id)
-        content = _content(page)
-        if team is not None and team.standing is None:  # Before the lock, no version follows the team.
+            team, page, neighbours = self._read_for_owner(
+                subscription.viewer.caller, subject, subject.team_id
+            )
+        content = _page_digest(page)
+        if (
+            team is not None and team.standing is None
+        ):  # Before the lock, a team changes without a new version.
             content = digest(page.state, _own_team(team), team.breakdown())
             if last is not None and last.content == content:
-                return News([], last)
+                return Update([], last)
         events = self._recent_events(subject.contest_id)
         push = (ScoreUpdate if last else ContestSnapshot)(
-            subscription=subscription.interest.id,
+            subscription=subscription.request.id,
             version=self._version,
             contest_id=subject.contest_id,
             state=page.state,
@@ -105,12 +112,12 @@ class ContestNews:
         )
         if team is not None:
             push.team, push.player_scores, push.neighbours = _own_team(team), team.breakdown(), neighbours
-        return News([push], Sent(content))
+        return Update([push], LastSent(content))
 
-    def _owners_view(
+    def _read_for_owner(
         self, caller: Caller, subject: ContestSubject, team_id: str
     ) -> tuple[TeamScore, ContestPage, list[TeamEntry]]:
-        """The team, the top and the neighbours, all of one version although the match goes on meanwhile."""
+        """Reads the team, the top page and the team's neighbours from the same version of the standings."""
         team = self._standings.team(caller, subject.contest_id, team_id)
         if team.standing is None:
             return team, self._page(subject.contest_id, subject.limit), []
@@ -122,7 +129,7 @@ class ContestNews:
             raise Unavailable("The standings have just been replaced; try again") from error
 
 
-def _content(page: ContestPage) -> bytes:
+def _page_digest(page: ContestPage) -> bytes:
     return digest(page.state, page.version, page.entries)
 
 

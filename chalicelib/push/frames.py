@@ -1,6 +1,7 @@
-"""Messages to sockets, and how one that is too long for a frame is split."""
+"""Messages to sockets, and splitting a long one into frames."""
 
 import msgspec
+from more_itertools import constrained_batches
 
 from chalicelib import telemetry
 from chalicelib.errors import Refusal, TryLater
@@ -31,7 +32,7 @@ class Failure(Push, tag="error"):
 
     @classmethod
     def of(cls, subscription: str | None, cause: Exception) -> "Failure":
-        """What was not foreseen is logged and never shown."""
+        """An unexpected error is logged, and hidden from the client."""
         if not isinstance(cause, Refusal):
             telemetry.logger.error("A subscription failed", exc_info=cause)
             telemetry.count("Errors")
@@ -54,15 +55,9 @@ def frames_of(push: Push) -> list[bytes]:
         if bytes(value).startswith(b"[")
     }
     room = MAX_FRAME_BYTES - _PART_FIELDS_BYTES - len(_encode(fields | dict.fromkeys(lists, ())))
-    parts: list[dict[str, list[msgspec.Raw]]] = []
-    left = 0
-    for name, items in lists.items():
-        for item in items:
-            if len(item) >= left:
-                parts.append({name: [] for name in lists})
-                left = room
-            parts[-1][name].append(item)
-            left -= len(item) + 1
+    items = [(name, item) for name, values in lists.items() for item in values]
+    batches = constrained_batches(items, room, get_len=lambda pair: len(pair[1]) + len(","), strict=False)
+    parts = [{name: [item for owner, item in batch if owner == name] for name in lists} for batch in batches]
     return [
         _encode({**fields, **part, "part": number, "parts": len(parts)})
         for number, part in enumerate(parts, 1)

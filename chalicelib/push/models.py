@@ -1,7 +1,7 @@
-"""Who follows what.
+"""Subscriptions, and the connections that hold them.
 
-A *source* is a board or a contest. Its subscriptions are split into *lanes*, each small enough for one function
-to serve. One *round* at a time reads the present state for a lane, and sends each subscriber what is new to them.
+A *source* is a board or a contest. Its subscriptions are split into *partitions*, each small enough for one function
+to serve. A *round* reads the current state and sends each subscriber in one partition what has changed for them.
 """
 
 from urllib.parse import quote
@@ -12,7 +12,7 @@ from chalicelib.auth.models import Caller
 from chalicelib.backends.queues import Message
 from chalicelib.boards.index.service import Selection
 
-LANE_CAPACITY = 250
+PARTITION_CAPACITY = 250
 
 
 def board_source(name: str) -> str:
@@ -54,32 +54,32 @@ class ContestSubject(msgspec.Struct, frozen=True, tag="contest"):
 Subject = RankingSubject | ContestSubject
 
 
-class Interest(msgspec.Struct, frozen=True):
-    """What a client asks for, and the id by which it knows the subscription."""
+class SubscriptionRequest(msgspec.Struct, frozen=True):
+    """What a client subscribes to. The client uses `id` to refer to the subscription."""
 
     id: str
     subject: Subject
 
 
 class Viewer(msgspec.Struct, frozen=True):
-    """What a token proved. The token itself is never stored."""
+    """Who a subscriber's token named, and when it expires. The token itself is never stored."""
 
     caller: Caller
     expires_at: int | None = None
 
 
-class Lane(msgspec.Struct, frozen=True):
+class Partition(msgspec.Struct, frozen=True):
     source: str
     number: int
 
 
 class Subscription(msgspec.Struct, frozen=True):
-    # Random, so that work on a subscription can't touch the one that replaced it under the same id.
-    seat: str
+    # Random. It tells this subscription from a later one that reuses the client's id.
+    uid: str = msgspec.field(name="seat")
     connection_id: str
-    interest: Interest
+    request: SubscriptionRequest = msgspec.field(name="interest")
     viewer: Viewer
-    lane: Lane
+    partition: Partition = msgspec.field(name="lane")
     created_at: int
 
 
@@ -87,14 +87,14 @@ class Connection(msgspec.Struct, frozen=True):
     connection_id: str
     first_seen_at: int
     subscriptions: tuple[Subscription, ...] = ()
-    from_url: Interest | None = None
-    # The minute of the latest `subscribe`, and how many it has had.
+    from_url: SubscriptionRequest | None = None
+    # For the rate limit: the minute of the latest `subscribe`, and the number of them in that minute.
     minute: int = 0
     subscribes: int = 0
 
 
 class PushRound(Message, frozen=True, tag="live.push"):
-    lane: Lane
+    partition: Partition = msgspec.field(name="lane")
     retries: int = 0
 
 

@@ -1,7 +1,7 @@
-"""A round: read the present state, and send each subscriber of a lane what is new to them.
+"""Runs a round: reads the current state, and sends each subscriber in a partition what has changed for them.
 
-A change only asks for a round, and carries no data. A lane runs one round at a time, and runs again if it was
-asked meanwhile. So bursts coalesce, versions arrive in order, and the last state is always sent.
+A change only requests a round, and carries no data. A partition runs one round at a time, and runs another if one was
+requested meanwhile. So bursts are merged, versions arrive in order, and the last state is always sent.
 """
 
 import time
@@ -15,99 +15,101 @@ from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import TryLater, Unavailable
 from chalicelib.push.frames import Failure, Push, frames_of
 from chalicelib.push.models import PushRound, Subscription
-from chalicelib.push.sent import Memory, Sent
+from chalicelib.push.sent import LastSent, SentState
 from chalicelib.push.service import Subscriptions
-from chalicelib.push.store.partitions import Lanes
+from chalicelib.push.store.partitions import PartitionStore
 from chalicelib.push.updates import UpdateBuilder
 
 ROUND_INTERVAL_SECONDS = 0.2
 
-# Seconds before each further round for those who were missed. After the last, the schedule takes over.
+# Seconds before each retry for the subscribers that a round missed. After the last one, the schedule takes over.
 _RETRY_DELAYS = (0, 0, 1, 2, 4)
 # Until `$connect` has returned, API Gateway says that the connection is gone.
-_CONNECTING = 5 * SECOND
+_CONNECT_GRACE = 5 * SECOND
 
 
 @dataclass
 class Pusher:
-    lanes: Lanes
-    newsroom: UpdateBuilder
+    partitions: PartitionStore
+    updates: UpdateBuilder
     sockets: Sockets
-    subscribing: Subscriptions
+    subscriptions: Subscriptions
     queues: Queues
     clock: Clock
 
-    def run_round(self, task: PushRound) -> None:
-        """An outage fails no message: by the time it came again, the schedule would have run a later round."""
+    def run_round(self, message: PushRound) -> None:
+        """An outage doesn't fail the message, because the schedule runs a new round before SQS would redeliver it."""
         try:
-            self._take_turn(task)
+            self._run_with_lease(message)
         except Unavailable as outage:
             telemetry.logger.warning("Pushes wait for the schedule", extra={"cause": outage.message})
 
-    def _take_turn(self, task: PushRound) -> None:
-        since_last = self.lanes.seconds_since_round(task.lane)
+    def _run_with_lease(self, message: PushRound) -> None:
+        since_last = self.partitions.seconds_since_round(message.partition)
         time.sleep(max(0, ROUND_INTERVAL_SECONDS - max(0, since_last)))
-        turn = self.lanes.begin_round(task.lane)
-        if turn is None:  # The round that is running will ask for another.
+        lease = self.partitions.begin_round(message.partition)
+        if lease is None:  # The running round will queue another.
             return
-        version, subscriptions, memory = turn
-        to_keep = None  # After a failure nobody knows who has what, so all start again from a snapshot.
+        version, subscriptions, sent_state = lease
+        to_keep = None  # If the round fails, what it sent is unknown, so every subscriber gets a snapshot.
         try:
-            reached_all = self._serve(subscriptions, memory, version)
-            to_keep = memory.pruned({subscription.seat for subscription in subscriptions})
+            reached_all = self._send_updates(subscriptions, sent_state, version)
+            to_keep = sent_state.pruned({subscription.uid for subscription in subscriptions})
         finally:
-            asked_again = self.lanes.end_round(task.lane, version, to_keep)
-        if asked_again:
-            self.queues.send(Queue.PUSHES, [PushRound(task.lane)])
-        elif not reached_all and task.retries < len(_RETRY_DELAYS):
-            retry = PushRound(task.lane, task.retries + 1)
-            self.queues.send(Queue.PUSHES, [retry], _RETRY_DELAYS[task.retries])
+            requested_again = self.partitions.end_round(message.partition, version, to_keep)
+        if requested_again:
+            self.queues.send(Queue.PUSHES, [PushRound(message.partition)])
+        elif not reached_all and message.retries < len(_RETRY_DELAYS):
+            retry = PushRound(message.partition, message.retries + 1)
+            self.queues.send(Queue.PUSHES, [retry], _RETRY_DELAYS[message.retries])
 
-    def _serve(self, subscriptions: Sequence[Subscription], memory: Memory, version: int) -> bool:
-        """Whether everyone is now up to date."""
-        news_of = self.newsroom.for_round(subscriptions, memory, version)
-        # `None` in place of what to remember: the message ends the subscription.
-        outbox: list[tuple[Subscription, list[Push], Sent | None]] = []
+    def _send_updates(
+        self, subscriptions: Sequence[Subscription], sent_state: SentState, version: int
+    ) -> bool:
+        """Returns whether every subscriber is up to date."""
+        update_for = self.updates.for_round(subscriptions, sent_state, version)
+        # A `LastSent` of `None` marks an error message, which ends the subscription.
+        outgoing: list[tuple[Subscription, list[Push], LastSent | None]] = []
         read_all = True
         for subscription in subscriptions:
             try:
-                pushes, sent = news_of(subscription)
+                pushes, sent = update_for(subscription)
             except TryLater:
                 read_all = False
-            except Exception as error:  # noqa: BLE001 - one subscription must not stop its whole lane
-                outbox.append((subscription, [Failure.of(subscription.interest.id, error)], None))
+            except Exception as error:  # noqa: BLE001 - one subscription must not stop its whole partition
+                outgoing.append((subscription, [Failure.of(subscription.request.id, error)], None))
             else:
                 if pushes:
-                    outbox.append((subscription, pushes, sent))
+                    outgoing.append((subscription, pushes, sent))
                 else:
-                    memory.by_seat[subscription.seat] = sent
+                    sent_state.by_uid[subscription.uid] = sent
         posts = [
-            (s.connection_id, [f for push in pushes for f in frames_of(push)]) for s, pushes, _ in outbox
+            (s.connection_id, [f for push in pushes for f in frames_of(push)]) for s, pushes, _ in outgoing
         ]
         deliveries = self.sockets.post_all(posts)
-        settled = [
-            self._settle(subscription, remembered, delivery, memory)
-            for (subscription, _, remembered), delivery in zip(outbox, deliveries, strict=True)
+        up_to_date = [
+            self._record_delivery(subscription, sent, delivery, sent_state)
+            for (subscription, _, sent), delivery in zip(outgoing, deliveries, strict=True)
         ]
         telemetry.count("Pushes", deliveries.count(Delivery.SENT))
-        return read_all and all(settled)
+        return read_all and all(up_to_date)
 
-    def _settle(
-        self, subscription: Subscription, sent: Sent | None, delivery: Delivery, memory: Memory
+    def _record_delivery(
+        self, subscription: Subscription, sent: LastSent | None, delivery: Delivery, sent_state: SentState
     ) -> bool:
-        """False if the subscriber needs another round."""
-        last = memory.by_seat.get(subscription.seat)
+        """Returns False if the subscriber needs another round."""
+        last = sent_state.by_uid.get(subscription.uid)
         if delivery is Delivery.FAILED:
             if last is not None:
-                memory.by_seat[subscription.seat] = last.in_doubt(sent or last)
+                sent_state.by_uid[subscription.uid] = last.after_failed_post(sent or last)
             return False
         if delivery is Delivery.GONE:
-            if last is None and self.clock.wall() < subscription.created_at + _CONNECTING:
+            if last is None and self.clock.wall() < subscription.created_at + _CONNECT_GRACE:
                 return False
-            self.subscribing.disconnect(subscription.connection_id)
-            self.lanes.unseat([subscription])  # Redis can hold a seat that DynamoDB no longer lists.
+            self.subscriptions.disconnect(subscription.connection_id)
+            self.partitions.remove([subscription])  # Redis can hold a subscription that DynamoDB lacks.
         elif sent is None:
-            self.subscribing.end(subscription)
+            self.subscriptions.end(subscription)
         else:
-            memory.by_seat[subscription.seat] = sent
+            sent_state.by_uid[subscription.uid] = sent
         return True

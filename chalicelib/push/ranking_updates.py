@@ -1,9 +1,10 @@
-"""What is new to the followers of a board's rankings."""
+"""Builds the updates for a ranking's subscribers."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -15,12 +16,12 @@ from chalicelib.boards.model.rankings import resets_at
 from chalicelib.clock import to_datetime
 from chalicelib.push.frames import Push
 from chalicelib.push.models import RankingSubject, Subscription
-from chalicelib.push.sent import Memory, News, Sent, digest
+from chalicelib.push.sent import LastSent, SentState, Update, digest
 
 FriendsOf = Callable[[str], Sequence[str]]
 
-# On a large board the total never stops rising, and by itself it is not worth a push to everyone.
-_TOTAL_PATIENCE_MILLISECONDS = 30_000
+# A large board's total changes all the time. If nothing else has changed, it is pushed at most this often.
+_TOTAL_REFRESH_MILLISECONDS = 30_000
 
 
 class _RankingPush(Push):
@@ -54,49 +55,39 @@ class FriendScoreUpdate(_RankingPush, tag="friend_score_update"):
     entries: list[Entry]
 
 
-class _Top(NamedTuple):
-    page: Page
-    content: bytes
+@dataclass
+class RankingUpdateBuilder:
+    """Used for one round. Subscribers who may see the same thing share one read of it."""
 
+    reader: RankingReader
+    friends_of: FriendsOf
+    subscriptions: Sequence[Subscription]
+    sent_state: SentState
+    version: int
 
-class RankingNews:
-    """Lives for one round. Subscribers who may see the same thing share one read of it."""
-
-    def __init__(
-        self,
-        reading: RankingReader,
-        friends_of: FriendsOf,
-        subscriptions: Sequence[Subscription],
-        memory: Memory,
-        version: int,
-    ) -> None:
-        self._reading = reading
-        self._friends_of = friends_of
-        self._subscriptions = subscriptions
-        self._memory = memory
-        self._version = version
-        self._tops: dict[tuple[RankingSubject, bool, bool], _Top] = {}
+    def __post_init__(self) -> None:
+        self._tops: dict[tuple[RankingSubject, bool, bool], tuple[Page, bytes]] = {}
         self._own_entries: dict[Selection, dict[str, Entry]] = {}
         self._score_digest = cache(digest)
 
-    def of(self, subscription: Subscription, subject: RankingSubject) -> News:
-        caller, last = subscription.viewer.caller, self._memory.by_seat.get(subscription.seat)
+    def build(self, subscription: Subscription, subject: RankingSubject) -> Update:
+        caller, last = subscription.viewer.caller, self.sent_state.by_uid.get(subscription.uid)
         page, content = self._top(caller, subject)
-        heading, key = self._heading(subscription, page), page.ranking.key
-        sent = Sent(content, period_key=key, total=page.total, listed_at=self._version)
+        header, key = self._header(subscription, page), page.ranking.key
+        sent = LastSent(content, period_key=key, total=page.total, list_version=self.version)
         pushes: list[Push] = []
-        if last is not None and self._list_is_news(last, sent):
-            listed = set(self._memory.lists[content])
-            removed = [player for player in self._memory.players_in(last) if player not in listed]
+        if last is not None and self._should_send_list(last, sent):
+            listed = set(self.sent_state.lists[content])
+            removed = [player for player in self.sent_state.players_in(last) if player not in listed]
             pushes.append(
-                RankUpdate(**heading, entries=page.entries, removed=removed, reset=key != last.period_key)
+                RankUpdate(**header, entries=page.entries, removed=removed, reset=key != last.period_key)
             )
         elif last is not None:
             sent = last
         if caller.player_id is None:
-            return News(pushes if last else [RankingSnapshot(**heading, entries=page.entries)], sent)
+            return Update(pushes if last else [RankingSnapshot(**header, entries=page.entries)], sent)
 
-        # Named outright, so that a period which ends during the round is not mixed with the next.
+        # Pin the period's key, in case the period ends during this round.
         selection = subject.selection._replace(period_key=key)
         own = self._own_entry(caller, caller.player_id, selection)
         friends = self._friend_scores(caller, caller.player_id, selection)
@@ -107,43 +98,43 @@ class RankingNews:
             friends=b"".join(sorted(friends)),
         )
         if last is None:
-            return News([RankingSnapshot(**heading, entries=page.entries, own=own)], sent)
+            return Update([RankingSnapshot(**header, entries=page.entries, own=own)], sent)
         if sent.own != last.own:
-            pushes.append(OwnRank(**heading, own=own, previous_rank=last.own_rank))
-        if movers := [friends[score] for score in friends.keys() - last.friend_scores]:
-            entries = self._reading.standings(caller, selection, movers).entries
-            pushes.append(FriendScoreUpdate(**heading, entries=entries))
-        return News(pushes, sent)
+            pushes.append(OwnRank(**header, own=own, previous_rank=last.own_rank))
+        if changed := [friends[score] for score in friends.keys() - last.friend_scores]:
+            entries = self.reader.standings(caller, selection, changed).entries
+            pushes.append(FriendScoreUpdate(**header, entries=entries))
+        return Update(pushes, sent)
 
-    def _list_is_news(self, last: Sent, now: Sent) -> bool:
-        overdue = now.listed_at - last.listed_at >= _TOTAL_PATIENCE_MILLISECONDS
+    def _should_send_list(self, last: LastSent, now: LastSent) -> bool:
+        overdue = now.list_version - last.list_version >= _TOTAL_REFRESH_MILLISECONDS
         return now.content != last.content or (now.total != last.total and overdue)
 
-    def _top(self, caller: Caller, subject: RankingSubject) -> _Top:
-        """Kept apart by kind of caller, which is all that a board's access rules go by."""
+    def _top(self, caller: Caller, subject: RankingSubject) -> tuple[Page, bytes]:
+        """The top page and its digest. Cached by kind of caller, because access rules depend only on that."""
         view = (subject, caller.has_key, caller.player_id is not None)
         if view not in self._tops:
-            page = self._reading.top(caller, subject.selection, subject.limit)
+            page = self.reader.top(caller, subject.selection, subject.limit)
             content = digest(page.ranking.key, resets_at(page.board, page.ranking), page.entries)
-            self._memory.lists[content] = [entry.player_id for entry in page.entries]
-            self._tops[view] = _Top(page, content)
+            self.sent_state.lists[content] = [entry.player_id for entry in page.entries]
+            self._tops[view] = page, content
         return self._tops[view]
 
     def _own_entry(self, caller: Caller, player_id: str, selection: Selection) -> Entry | None:
-        """Read at once for all the lane's players, since a player may see every other's entry."""
+        """One read serves all of the partition's players, since every player may see the same entries."""
         if selection not in self._own_entries:
-            players = [s.viewer.caller.player_id for s in self._subscriptions if s.viewer.caller.player_id]
-            page = self._reading.standings(caller, selection, players)
+            players = [s.viewer.caller.player_id for s in self.subscriptions if s.viewer.caller.player_id]
+            page = self.reader.standings(caller, selection, players)
             self._own_entries[selection] = {entry.player_id: entry for entry in page.entries}
         return self._own_entries[selection].get(player_id)
 
     def _friend_scores(self, caller: Caller, player_id: str, selection: Selection) -> dict[bytes, str]:
-        """The ranked friends, each under a digest of their score.
+        """The ids of the ranked friends, keyed by a digest of their score.
 
-        Asking for each subscriber's friends bounds the work by the audience. Asking who follows each scorer
-        would grow with the board's writes, whether or not anyone was watching.
+        Reading each subscriber's friends makes the work grow with the number of subscribers. Reading each scorer's
+        followers would make it grow with the board's writes, even with no subscribers.
         """
-        friends = self._friends_of(player_id)
+        friends = self.friends_of(player_id)
 
         def scores(opened: OpenRanking) -> dict[bytes, str]:
             width = opened.board.ordering.tie_width
@@ -152,13 +143,13 @@ class RankingNews:
                 for friend, standing in opened.view.standings(friends).items()
             }
 
-        return self._reading.read(caller, selection, scores) if friends else {}
+        return self.reader.read(caller, selection, scores) if friends else {}
 
-    def _heading(self, subscription: Subscription, page: Page) -> dict[str, Any]:
+    def _header(self, subscription: Subscription, page: Page) -> dict[str, Any]:
         ranking, reset = page.ranking, resets_at(page.board, page.ranking)
         return {
-            "subscription": subscription.interest.id,
-            "version": self._version,
+            "subscription": subscription.request.id,
+            "version": self.version,
             "board": page.board.name,
             "period": ranking.period,
             "period_key": ranking.key,

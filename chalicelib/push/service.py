@@ -1,4 +1,4 @@
-"""Starting and ending subscriptions. DynamoDB has them first; Redis holds the copy that rounds go by."""
+"""Starting and ending subscriptions. They are stored in DynamoDB first, and rounds read the copy in Redis."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from chalicelib.auth.models import PUBLIC
+from chalicelib.auth.service import Authenticator
+from chalicelib.auth.tokens import expiry_of
 from chalicelib.clock import MINUTE, SECOND, Clock
 from chalicelib.errors import InvalidInput, TooManyRequests, Unavailable
-from chalicelib.push.models import Connection, Interest, Subscription, Viewer
-from chalicelib.push.store.connections import Connections
-from chalicelib.push.store.partitions import Lanes
+from chalicelib.push.models import Connection, Subscription, SubscriptionRequest, Viewer
+from chalicelib.push.store.connections import ConnectionStore
+from chalicelib.push.store.partitions import PartitionStore
 from chalicelib.push.trigger import PushTrigger
 from chalicelib.push.updates import UpdateBuilder
-from chalicelib.push.viewers import Viewers
 
 MAX_SUBSCRIPTIONS = 20
 MAX_SUBSCRIBES_A_MINUTE = 120
@@ -23,76 +24,79 @@ MAX_SUBSCRIBES_A_MINUTE = 120
 
 @dataclass
 class Subscriptions:
-    connections: Connections
-    lanes: Lanes
-    viewers: Viewers
-    newsroom: UpdateBuilder
-    waking: PushTrigger
+    connections: ConnectionStore
+    partitions: PartitionStore
+    authenticator: Authenticator
+    updates: UpdateBuilder
+    trigger: PushTrigger
     clock: Clock
 
-    def connect(self, connection_id: str, interest: Interest) -> None:
-        """Access is left to the first round, which can tell the client why not. The client may yet send a token."""
-        self._add(connection_id, interest, Viewer(PUBLIC), from_url=True)
+    def connect(self, connection_id: str, request: SubscriptionRequest) -> None:
+        """Access is checked by the first round, which can send the client an error. A token may still follow."""
+        self._add(connection_id, request, Viewer(PUBLIC), from_url=True)
 
-    def interest_in_url(self, connection_id: str) -> Interest | None:
+    def request_in_url(self, connection_id: str) -> SubscriptionRequest | None:
         connection = self.connections.get(connection_id)
         return connection.from_url if connection else None
 
-    def subscribe(self, connection_id: str, interest: Interest, token: str | None) -> None:
-        viewer = self.viewers.from_token(token)
-        self.newsroom.require_readable(viewer.caller, interest.subject)
-        self._add(connection_id, interest, viewer, from_url=False)
+    def subscribe(self, connection_id: str, request: SubscriptionRequest, token: str | None) -> None:
+        caller = PUBLIC if token is None else self.authenticator.from_token(token)
+        expires_at = expiry_of(token) if token and not caller.has_key else None
+        self.updates.require_readable(caller, request.subject)
+        self._add(connection_id, request, Viewer(caller, expires_at), from_url=False)
 
     def unsubscribe(self, connection_id: str, subscription_id: str | None) -> list[str]:
-        """Without an id, ends them all. Returns the ids of those ended."""
-        ended = self._remove(connection_id, lambda one: subscription_id in (None, one.interest.id))
-        self.lanes.unseat(ended)
-        return [subscription.interest.id for subscription in ended]
+        """Without an id, ends them all. Returns the ids that were ended."""
+        ended = self._remove(connection_id, lambda one: subscription_id in (None, one.request.id))
+        self.partitions.remove(ended)
+        return [subscription.request.id for subscription in ended]
 
     def end(self, subscription: Subscription) -> None:
-        self._remove(subscription.connection_id, lambda one: one.seat == subscription.seat)
-        self.lanes.unseat([subscription])
+        self._remove(subscription.connection_id, lambda one: one.uid == subscription.uid)
+        self.partitions.remove([subscription])
 
     def disconnect(self, connection_id: str) -> None:
         if connection := self.connections.get(connection_id):
             self.connections.delete(connection_id)
-            self.lanes.unseat(connection.subscriptions)
+            self.partitions.remove(connection.subscriptions)
 
-    def _add(self, connection_id: str, interest: Interest, viewer: Viewer, *, from_url: bool) -> None:
-        now, lane = self.clock.wall(), self.lanes.with_room(interest.subject.source)
-        added = Subscription(secrets.token_hex(8), connection_id, interest, viewer, lane, now)
+    def _add(
+        self, connection_id: str, request: SubscriptionRequest, viewer: Viewer, *, from_url: bool
+    ) -> None:
+        now, partition = self.clock.wall(), self.partitions.first_with_room(request.subject.source)
+        added = Subscription(secrets.token_hex(8), connection_id, request, viewer, partition, now)
 
-        def with_it(stored: Connection | None) -> Connection:
-            connection = _counted(stored or Connection(connection_id, now), now)
-            others = [one for one in connection.subscriptions if one.interest.id != interest.id]
+        def add_to(stored: Connection | None) -> Connection:
+            connection = _count_subscribe(stored or Connection(connection_id, now), now)
+            others = [one for one in connection.subscriptions if one.request.id != request.id]
             if len(others) >= MAX_SUBSCRIPTIONS:
                 message = f"A socket may hold at most {MAX_SUBSCRIPTIONS} subscriptions"
                 raise InvalidInput(message, code="too_many_subscriptions")
-            opened_with = interest if from_url else connection.from_url
+            opened_with = request if from_url else connection.from_url
             return replace(connection, subscriptions=(*others, added), from_url=opened_with)
 
-        before = self.connections.change(connection_id, with_it)
-        # The old one leaves first, so that its last version is lower than the new one's snapshot.
-        self.lanes.unseat([one for one in _subscriptions(before) if one.interest.id == interest.id])
-        with suppress(Unavailable):  # It is stored, so the schedule will seat and wake it.
-            self.lanes.seat([added])
-            self.waking.wake_lane(lane)
+        before = self.connections.change(connection_id, add_to)
+        # Remove the replaced subscription first, so that its last version is lower than the new snapshot's.
+        self.partitions.remove([one for one in _subscriptions(before) if one.request.id == request.id])
+        with suppress(Unavailable):  # It is in DynamoDB, so the schedule will restore it.
+            self.partitions.add([added])
+            self.trigger.request_round(partition)
 
-    def _remove(self, connection_id: str, is_meant: Callable[[Subscription], bool]) -> list[Subscription]:
-        def without(stored: Connection | None) -> Connection | None:
-            kept = tuple(one for one in _subscriptions(stored) if not is_meant(one))
+    def _remove(self, connection_id: str, matches: Callable[[Subscription], bool]) -> list[Subscription]:
+        def remove_from(stored: Connection | None) -> Connection | None:
+            kept = tuple(one for one in _subscriptions(stored) if not matches(one))
             return replace(stored, subscriptions=kept) if stored else None
 
-        return [
-            one for one in _subscriptions(self.connections.change(connection_id, without)) if is_meant(one)
-        ]
+        before = self.connections.change(connection_id, remove_from)
+        return [one for one in _subscriptions(before) if matches(one)]
 
 
 def _subscriptions(connection: Connection | None) -> Sequence[Subscription]:
     return connection.subscriptions if connection else ()
 
 
-def _counted(connection: Connection, now: int) -> Connection:
+def _count_subscribe(connection: Connection, now: int) -> Connection:
+    """Applies the rate limit."""
     minute, elapsed = divmod(now - connection.first_seen_at, MINUTE)
     if minute > connection.minute:
         return replace(connection, minute=minute, subscribes=1)

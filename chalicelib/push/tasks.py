@@ -1,7 +1,9 @@
 """The task that checks open sockets each minute."""
 
+import msgspec
+
 from chalicelib.backends.tasks.models import Task
 
 
 class CheckSockets(Task, frozen=True, tag="live.check"):
-    partition: int
+    bucket: int = msgspec.field(name="partition")

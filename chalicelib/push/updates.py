@@ -1,51 +1,60 @@
-"""The one place that tells a ranking's subscriptions from a contest's."""
+"""Builds a subscriber's update, for a ranking or for a contest."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from chalicelib.auth.models import Caller
+from chalicelib.auth.service import ApiKeys
 from chalicelib.boards.index.service import RankingReader
 from chalicelib.clock import Clock
+from chalicelib.errors import Unauthenticated
 from chalicelib.fantasy.contests.leaderboard import StandingsReader
-from chalicelib.push.contest_updates import ContestNews
-from chalicelib.push.models import RankingSubject, Subject, Subscription
-from chalicelib.push.ranking_updates import FriendsOf, RankingNews
-from chalicelib.push.sent import Memory, News
-from chalicelib.push.ticker import Ticker
-from chalicelib.push.viewers import Viewers
+from chalicelib.push.contest_updates import ContestUpdateBuilder, RecentEventsOf
+from chalicelib.push.models import RankingSubject, Subject, Subscription, Viewer
+from chalicelib.push.ranking_updates import FriendsOf, RankingUpdateBuilder
+from chalicelib.push.sent import SentState, Update
 
 
 @dataclass
 class UpdateBuilder:
-    viewers: Viewers
-    reading: RankingReader
+    api_keys: ApiKeys
+    reader: RankingReader
     friends_of: FriendsOf
     standings: StandingsReader
-    ticker: Ticker
+    recent_events: RecentEventsOf
     clock: Clock
 
     def require_readable(self, caller: Caller, subject: Subject) -> None:
         if isinstance(subject, RankingSubject):
-            self.reading.top(caller, subject.selection, 1)
+            self.reader.top(caller, subject.selection, 1)
         elif subject.team_id is None:
             self.standings.page(subject.contest_id, 1)
         else:
             self.standings.team(caller, subject.contest_id, subject.team_id)
 
     def for_round(
-        self, subscriptions: Sequence[Subscription], memory: Memory, version: int
-    ) -> Callable[[Subscription], News]:
-        """The function raises whatever the same read over HTTP would be refused with."""
-        rankings = RankingNews(self.reading, self.friends_of, subscriptions, memory, version)
-        contests = ContestNews(self.standings, self.ticker, memory, version, self.clock.now())
-        require_valid = cache(self.viewers.require_valid)
+        self, subscriptions: Sequence[Subscription], sent_state: SentState, version: int
+    ) -> Callable[[Subscription], Update]:
+        """Returns a function that builds each update. It raises the same refusals as a read over HTTP."""
+        rankings = RankingUpdateBuilder(self.reader, self.friends_of, subscriptions, sent_state, version)
+        contests = ContestUpdateBuilder(
+            self.standings, self.recent_events, sent_state, version, self.clock.now()
+        )
+        require_valid = cache(self._require_valid)
 
-        def news_of(subscription: Subscription) -> News:
+        def update_for(subscription: Subscription) -> Update:
             require_valid(subscription.viewer)
-            subject = subscription.interest.subject
+            subject = subscription.request.subject
             if isinstance(subject, RankingSubject):
-                return rankings.of(subscription, subject)
-            return contests.of(subscription, subject)
+                return rankings.build(subscription, subject)
+            return contests.build(subscription, subject)
 
-        return news_of
+        return update_for
+
+    def _require_valid(self, viewer: Viewer) -> None:
+        """A socket can outlive its token or key, so this is checked again in every round."""
+        if viewer.expires_at is not None and viewer.expires_at <= self.clock.wall():
+            raise Unauthenticated("The token has expired", code="token_expired")
+        if viewer.caller.key_id is not None and self.api_keys.is_revoked(viewer.caller.key_id):
+            raise Unauthenticated("The key has been revoked")

@@ -14,14 +14,12 @@ from chalicelib.backends.sns import Topic
 from chalicelib.boards.moderation.sanctions import Eraser, Sanctions
 from chalicelib.clock import Clock
 from chalicelib.events.service import EventPublisher
-from chalicelib.friends.rankings import FriendBoards
 from chalicelib.friends.service import Friends
 from chalicelib.friends.store import FriendStore
 from chalicelib.players.service import Players
 from chalicelib.players.store import PlayerStore
-from chalicelib.push.store.partitions import Lanes
+from chalicelib.push.store.partitions import PartitionStore
 from chalicelib.push.trigger import PushTrigger
-from chalicelib.push.viewers import Viewers
 from chalicelib.settings import load_settings
 from chalicelib.upgrade.service import Upgrader
 from chalicelib.upgrade.store import Format1Work
@@ -71,10 +69,6 @@ class Services(Backends):
         return Friends(FriendStore(self.data_table, self.redis), self.players.store, self.tasks, self.clock)
 
     @cached_property
-    def friend_boards(self) -> FriendBoards:
-        return FriendBoards(self.boards.reader, self.friends)
-
-    @cached_property
     def sanctions(self) -> Sanctions:
         boards = self.boards
         erasers: list[Eraser] = [
@@ -95,12 +89,13 @@ class Services(Backends):
 
     @cached_property
     def push_trigger(self) -> PushTrigger:
-        return PushTrigger(Lanes(self.redis, self.clock), self.queues)
+        return PushTrigger(PartitionStore(self.redis, self.clock), self.queues)
 
     @cached_property
     def push(self) -> PushServices:
-        viewers = Viewers(self.authenticator, self.api_keys.records, self.clock)
-        return PushServices(self, self.push_trigger, viewers, self.boards.reader, self.friends, self.fantasy)
+        return PushServices(
+            self, self.push_trigger, self.authenticator, self.boards.reader, self.friends, self.fantasy
+        )
 
     @cached_property
     def events(self) -> EventPublisher:

@@ -15,6 +15,7 @@ from chalicelib.api.routes import corrections, matches, points, standings
 from chalicelib.api.routing import Call
 from chalicelib.clock import to_datetime
 from chalicelib.errors import InvalidInput
+from chalicelib.push.recent_events import recent_events
 from chalicelib.text import checked_id
 from infra.grpc import scoring_pb2 as pb
 
@@ -53,7 +54,8 @@ def leaderboard_since(
     page = _standings(call, request)
     if last is not None and (last.version, last.state) == (page.version, page.state):
         return last
-    events = call.services.push.ticker.recent(request.contest_id)
+    fantasy = call.services.fantasy
+    events = recent_events(fantasy.contests, fantasy.scores, request.contest_id)
     update = _reply(page, pb.LeaderboardUpdate(contest_id=request.contest_id))
     update.timestamp.FromDatetime(to_datetime(call.services.clock.now()))
     if events:

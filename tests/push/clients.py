@@ -8,8 +8,8 @@ from websockets.sync.client import connect
 LISTS = ("snapshot", "rank_update", "SCORE_UPDATE")
 
 
-class Follower:
-    """`messages` are whole and in order. `latest` is the last that had a list."""
+class Subscriber:
+    """`messages` holds complete messages, in order. `latest` is the last one that had a list."""
 
     def __init__(self):
         self.messages = []
@@ -45,7 +45,7 @@ class Follower:
         return message
 
 
-class RealSocket(Follower):
+class RealSocket(Subscriber):
     def __init__(self, url):
         super().__init__()
         self._opening = connect(url, proxy=None, open_timeout=60)

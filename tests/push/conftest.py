@@ -11,14 +11,14 @@ import app
 from chalicelib.backends.queues import Queue
 from chalicelib.backends.signed_http import SignedHttp
 from infra.local.functions import socket_handlers
-from tests.push.clients import Follower
+from tests.push.clients import Subscriber
 from tests.support.leaderboard import Leaderboard
 from tests.support.service import lambda_context
 
 MANAGEMENT_URL = "http://127.0.0.1:1"
 
 
-class Socket(Follower):
+class Socket(Subscriber):
     def __init__(self, gateway, connection_id):
         super().__init__()
         self.gateway = gateway
@@ -71,7 +71,7 @@ class Gateway:
         return socket_handlers(app.app)[route]({"requestContext": context, **fields}, lambda_context())
 
     def push(self):
-        self.service.clock.wait(1)  # So that no round has to wait for its turn.
+        self.service.clock.wait(1)  # Skips the minimum interval between rounds.
         self.service.drain(Queue.PUSHES)
 
     def settle(self):

@@ -1,4 +1,4 @@
-"""What the followers of a contest are sent."""
+"""What the subscribers to a contest are sent."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""What the followers of a ranking are sent."""
+"""What the subscribers to a ranking are sent."""
 
 import random
 from http import HTTPStatus

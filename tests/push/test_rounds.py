@@ -1,4 +1,4 @@
-"""Coalescing, lanes, pruning, and what survives a fault."""
+"""Coalescing, partitions, pruning, and what survives a fault."""
 
 from http import HTTPStatus
 
@@ -8,13 +8,13 @@ from chalicelib.backends.queues import Queue
 from chalicelib.errors import Unavailable
 from chalicelib.friends.store import FriendStore
 from chalicelib.push import models
-from chalicelib.push.models import Lane
-from chalicelib.push.store.connections import Connections
+from chalicelib.push.models import Partition
+from chalicelib.push.store.connections import ConnectionStore
 from tests.support.faults import before_each, raising
 from tests.support.leaderboard import Leaderboard, rows
 from tests.support.past import DAY, NEXT_MORNING
 
-LANE = Lane("board:game", 0)
+PARTITION = Partition("board:game", 0)
 
 
 def fan_out(board, scores):
@@ -23,10 +23,10 @@ def fan_out(board, scores):
 
 
 def stored(gateway, socket):
-    return Connections(gateway.service.services.data_table).get(socket.id)
+    return ConnectionStore(gateway.service.services.data_table).get(socket.id)
 
 
-def test_a_board_that_nobody_follows_queues_nothing(gateway, board):
+def test_a_board_that_has_no_subscribers_queues_nothing(gateway, board):
     gateway.following(board="default")
     gateway.following(board="game").close()
     fan_out(board, "A10")
@@ -51,9 +51,9 @@ def test_a_change_during_a_round_gets_another(gateway, board):
     assert [rows(update) for update in socket.take()] == [[(1, "A", 10)], [(1, "B", 20), (2, "A", 10)]]
 
 
-def test_a_round_that_died_holds_the_lane_for_a_while_and_is_followed_by_a_snapshot(gateway, board):
+def test_a_round_that_died_holds_the_lease_for_a_while_and_is_followed_by_a_snapshot(gateway, board):
     socket = gateway.following(board="game")
-    assert gateway.service.services.push_trigger.lanes.begin_round(LANE) is not None
+    assert gateway.service.services.push_trigger.partitions.begin_round(PARTITION) is not None
     fan_out(board, "A10")
     gateway.push()
     assert socket.take() == []
@@ -62,7 +62,7 @@ def test_a_round_that_died_holds_the_lane_for_a_while_and_is_followed_by_a_snaps
 
 
 def test_a_large_audience_is_split_between_functions(gateway, board, set_constant):
-    set_constant(models, "LANE_CAPACITY", 2)
+    set_constant(models, "PARTITION_CAPACITY", 2)
     sockets = [gateway.following(board="game") for _ in range(5)]
     fan_out(board, "A10")
     bodies = gateway.service.take(Queue.PUSHES)
@@ -89,7 +89,7 @@ def test_a_snapshot_that_comes_too_early_or_is_throttled_is_sent_again(gateway, 
     assert (socket.posts, socket.types()) == (2, ["snapshot"])
 
 
-def test_a_socket_that_never_said_goodbye_is_forgotten(gateway, board):
+def test_a_socket_that_never_disconnected_is_forgotten(gateway, board):
     socket = gateway.following(board="game")
     gateway.service.clock.wait(2 * 3600)
     gateway.next_minute()
@@ -111,12 +111,12 @@ def test_subscriptions_survive_an_emptied_redis(gateway, board, redis_server):
 
 def test_the_minutes_check_does_not_bring_back_a_subscription_that_just_ended(gateway, board):
     socket = gateway.following(board="game")
-    seats = gateway.service.services.push_trigger.lanes
+    partitions = gateway.service.services.push_trigger.partitions
 
     def leave():
         gateway.service.services.push.subscriptions.unsubscribe(socket.id, None)
 
-    before_each(seats, "seat", leave)
+    before_each(partitions, "add", leave)
     gateway.next_minute()
     board.play("A10")
     gateway.settle()
@@ -153,7 +153,7 @@ def test_an_amended_archive_is_pushed(gateway, board):
     assert rows(socket.latest) == [(1, "B", 5)]
 
 
-def test_a_friends_score_that_may_have_arrived_is_put_right_when_it_changes_back(gateway):
+def test_a_friends_score_that_may_have_arrived_is_corrected_when_it_changes_back(gateway):
     board = Leaderboard(gateway.service, operator="latest")
     gateway.service.put("/api/v1/players/M/friends", {"friends": ["F", "G"]})
     fan_out(board, "F5 G1")

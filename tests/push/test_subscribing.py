@@ -2,7 +2,7 @@
 
 import json
 
-from chalicelib.push import service as subscribing
+from chalicelib.push import service as push_service
 from tests.support.leaderboard import Leaderboard
 
 
@@ -80,8 +80,8 @@ def test_a_url_with_a_token_or_a_malformed_parameter_is_refused(gateway, board):
 
 
 def test_a_socket_has_limits(gateway, board, set_constant):
-    set_constant(subscribing, "MAX_SUBSCRIPTIONS", 2)
-    set_constant(subscribing, "MAX_SUBSCRIBES_A_MINUTE", 3)
+    set_constant(push_service, "MAX_SUBSCRIPTIONS", 2)
+    set_constant(push_service, "MAX_SUBSCRIBES_A_MINUTE", 3)
     socket = gateway.following(subscription="a")
     socket.subscribe(subscription="b")
     assert code(socket.subscribe(subscription="c")) == "too_many_subscriptions"

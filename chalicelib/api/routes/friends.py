@@ -9,6 +9,7 @@ from chalicelib.api.queries import Limit, Offset, RankingQuery
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.boards.index.entries import Entry
 from chalicelib.errors import InvalidInput, TooLarge
+from chalicelib.friends.rankings import page_among
 from chalicelib.friends.service import MAX_FRIENDS
 from chalicelib.text import checked_id
 
@@ -42,8 +43,10 @@ def get_friend_board(call: Call, query: FriendsQuery) -> FriendBoard:
     player_id = call.caller.player_id if query.player_id is None else checked_id(query.player_id, "playerId")
     if player_id is None:
         raise InvalidInput("playerId is required with an API key", field="playerId")
-    friend_boards = call.services.friend_boards
-    page = friend_boards.page(call.caller, query.selection(), player_id, query.limit, query.offset)
+    selection = query.selection()
+    call.caller.require_key_or_player(player_id)
+    group = [player_id, *call.services.friends.of(player_id)]
+    page = page_among(call.services.boards.reader, call.caller, selection, group, query.limit, query.offset)
     return FriendBoard(page.entries, page.total, page.ranking.key)
 
 

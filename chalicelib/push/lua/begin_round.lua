@@ -1,21 +1,22 @@
--- Takes a lane's turn. The version is the time, so it goes on rising after Redis has been emptied.
+-- Takes a partition's lease for one round.
 --
--- KEYS: the source's turns; what the lane was last sent; its seats
--- ARGV: the time; the lane
--- Returns nil if another round is running, else the version, what was last sent, and the subscriptions
+-- KEYS: the source's leases; the partition's sent state; its subscriptions
+-- ARGV: the time; the partition
+-- Returns nil if another round is running. Otherwise: the round's version; the sent state; the subscriptions
 
-local lane = ARGV[2]
-local running = get(lane, 'running')
+local partition = ARGV[2]
+local running = get(partition, 'running')
 if running > now then
-  set(lane, 'again', 1)
+  set(partition, 'again', 1)
   return false
 end
--- The last round never ended, so nobody knows what it sent.
+-- The last round never finished, so the sent state can't be trusted.
 if running > 0 then redis.call('DEL', KEYS[2]) end
 
-local version = math.max(now, get(lane, 'version') + 1)
-set(lane, 'version', version)
-set(lane, 'running', now + RUNNING_FOR)
-set(lane, 'queued', 0)
-set(lane, 'again', 0)
+-- The version is based on the time, so it keeps rising even after Redis is emptied.
+local version = math.max(now, get(partition, 'version') + 1)
+set(partition, 'version', version)
+set(partition, 'running', now + LEASE_MS)
+set(partition, 'queued', 0)
+set(partition, 'again', 0)
 return { version, redis.call('GET', KEYS[2]), redis.call('HVALS', KEYS[3]) }

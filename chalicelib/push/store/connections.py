@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 import msgspec
 
@@ -9,22 +10,23 @@ from chalicelib.backends.dynamodb import Key, Table
 from chalicelib.backends.records import read_revision, revise
 from chalicelib.push.models import Connection
 
-# Each takes 1,000 writes a second, and API Gateway opens 500 connections a second by default.
-PARTITIONS = 4
+# Connections are spread over this many partition keys. Each key takes 1,000 writes a second, and
+# API Gateway opens 500 connections a second by default.
+BUCKETS = 4
 
 _decode = msgspec.json.Decoder(Connection).decode
 
 
-class Connections:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+@dataclass
+class ConnectionStore:
+    table: Table
 
     def get(self, connection_id: str) -> Connection | None:
-        _, document = read_revision(self._table, _key(connection_id))
+        _, document = read_revision(self.table, _key(connection_id))
         return _decode(document) if document else None
 
     def get_many(self, connection_ids: Iterable[str]) -> list[Connection]:
-        return [_decode(item["doc"]) for item in self._table.get_many(map(_key, connection_ids)).values()]
+        return [_decode(item["doc"]) for item in self.table.get_many(map(_key, connection_ids)).values()]
 
     def change(
         self, connection_id: str, edit: Callable[[Connection | None], Connection | None]
@@ -38,22 +40,22 @@ class Connections:
             edited = edit(before)
             return document if edited is None else msgspec.json.encode(edited).decode()
 
-        revise(self._table, _key(connection_id), edit_document)
+        revise(self.table, _key(connection_id), edit_document)
         return before
 
     def delete(self, connection_id: str) -> None:
-        self._table.delete(_key(connection_id))
+        self.table.delete(_key(connection_id))
 
-    def partitions_in_use(self) -> list[int]:
-        return [p for p in range(PARTITIONS) if next(self._table.query(_partition_key(p), page_size=1), None)]
+    def buckets_in_use(self) -> list[int]:
+        return [n for n in range(BUCKETS) if next(self.table.query(_bucket_pk(n), page_size=1), None)]
 
-    def all_in(self, partition: int) -> Iterator[Connection]:
-        return (_decode(item["doc"]) for item in self._table.query(_partition_key(partition)))
+    def all_in(self, bucket: int) -> Iterator[Connection]:
+        return (_decode(item["doc"]) for item in self.table.query(_bucket_pk(bucket)))
 
 
 def _key(connection_id: str) -> Key:
-    return _partition_key(zlib.crc32(connection_id.encode()) % PARTITIONS), connection_id
+    return _bucket_pk(zlib.crc32(connection_id.encode()) % BUCKETS), connection_id
 
 
-def _partition_key(partition: int) -> str:
-    return f"socket#{partition}"
+def _bucket_pk(bucket: int) -> str:
+    return f"socket#{bucket}"

@@ -1,8 +1,8 @@
--- Puts a subscription in a lane, or takes it out, and notes the lane's size.
+-- Adds a subscription to a partition or removes it, and updates the partition's size.
 --
--- KEYS: the source's lanes with their sizes; the lane's seats
--- ARGV: the lane; the seat; the subscription, or '' to take it out; milliseconds to keep the keys
--- Returns 1 if the seat is new
+-- KEYS: the sizes of the source's partitions; the partition's subscriptions
+-- ARGV: the partition; the subscription's uid; the subscription, or '' to remove it; the keys' TTL in milliseconds
+-- Returns 1 if the subscription was added
 
 local added = 0
 if ARGV[3] == '' then

@@ -1,11 +1,11 @@
-// Creating a board and changing one. The usual settings have fields, and every other goes in as JSON.
+// Creating a board and changing one. Common settings have their own fields, and the rest are entered as JSON.
 
-import { go } from "../core/address.js";
+import { navigate } from "../core/address.js";
 import { api, nullIfMissing, path } from "../core/api.js";
 import { capitalized } from "../core/format.js";
 import { periodName } from "../board/periods.js";
 import { CHOICES } from "../board/summary.js";
-import { ask, toast } from "../ui/dialogs.js";
+import { formDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { badField, checkbox, field, input, jsonField, select } from "../ui/forms.js";
 
@@ -29,7 +29,7 @@ const DEFAULTS = {
 
 export function createBoard() {
   boardForm({ title: "New board", verb: "Create the board" }, DEFAULTS, async (name, settings) => {
-    // A PUT replaces, and a form called "New board" must not.
+    // A PUT would replace an existing board, which the "New board" form must not do.
     if (await api.get(path`api/v1/boards/${name}`).catch(nullIfMissing)) {
       throw badField("board", `There is already a board “${name}”`);
     }
@@ -40,7 +40,7 @@ export function createBoard() {
 
 export function editBoard(board) {
   boardForm({ title: `Edit ${board.board}`, verb: "Save" }, board, async (_, settings) => {
-    // Only what was changed, so that the rest stays exactly as it is stored.
+    // Send only what was changed, so that the rest stays exactly as it is stored.
     const changes = Object.entries(settings).filter(
       ([key, value]) => JSON.stringify(value) !== JSON.stringify(board[key]),
     );
@@ -61,13 +61,13 @@ function boardForm(wording, board, save) {
       publicMetadata: "publicMetadata" in values,
       ...(values.others.trim() ? jsonField(values, "others") : {}),
     });
-    go("admin", "boards");
+    navigate("admin", "boards");
   }
 
   const zones = ["UTC", ...Intl.supportedValuesOf("timeZone")].map((value) => h("option", { value }));
   const text = board.board ? JSON.stringify(others, null, 2) : "";
   const placeholder = '{"subscores": [{"name": "time", "order": "asc"}], "antiCheat": {"maxPerHour": 60}}';
-  ask(
+  formDialog(
     { ...wording, onSubmit },
     field("Name", input("board", { required: true, value: board.board, disabled: Boolean(board.board) })),
     h(

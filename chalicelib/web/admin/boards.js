@@ -1,9 +1,9 @@
-import { go, link } from "../core/address.js";
-import { all, api, path } from "../core/api.js";
+import { link, navigate } from "../core/address.js";
+import { allPages, api, path } from "../core/api.js";
 import { boardSummary } from "../board/summary.js";
 import { periodName } from "../board/periods.js";
 import { badge, card, table } from "../ui/cards.js";
-import { askToDestroy, toast } from "../ui/dialogs.js";
+import { confirmByName, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { createBoard, editBoard } from "./board-form.js";
 import { showCondition } from "./repair.js";
@@ -25,11 +25,11 @@ export async function boards() {
       ),
   };
   const create = h("button.button.primary", { id: "new-board", onclick: createBoard }, "New board");
-  return card("All boards", create, table(columns, await all("api/v1/boards", "boards")));
+  return card("All boards", create, table(columns, await allPages("api/v1/boards", "boards")));
 }
 
 function remove(name) {
-  askToDestroy({
+  confirmByName({
     title: `Delete ${name}`,
     verb: "Delete the board",
     name,
@@ -37,7 +37,7 @@ function remove(name) {
     async onConfirm() {
       await api.delete(path`api/v1/boards/${name}`);
       toast(`Deleted ${name}`);
-      go("admin", "boards");
+      navigate("admin", "boards");
     },
   });
 }

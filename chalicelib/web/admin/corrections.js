@@ -1,6 +1,6 @@
 // Correcting a match, and its audit log.
 
-import { go, revisit } from "../core/address.js";
+import { navigate, redrawPage } from "../core/address.js";
 import { api, path } from "../core/api.js";
 import { moment, number, plural, signed } from "../core/format.js";
 import { listedContests } from "../contest/page.js";
@@ -8,7 +8,7 @@ import { card, empty, failure } from "../ui/cards.js";
 import { toast } from "../ui/dialogs.js";
 import { fill, h } from "../ui/dom.js";
 import { field, form, input, jsonField, select } from "../ui/forms.js";
-import { byOffset, folded, listing, PAGE_SIZE } from "./listing.js";
+import { byOffset, collapsible, listing, PAGE_SIZE } from "./listing.js";
 
 const KINDS = { adjust: "Adjust a player's points", replace: "Replace an event", void: "Void an event" };
 
@@ -17,7 +17,7 @@ export async function corrections(query) {
   const matchId = query.match ?? known[0] ?? "";
   const lookup = form(
     "form.lookup",
-    (values) => go("admin", "corrections", values),
+    (values) => navigate("admin", "corrections", values),
     field("Match id", input("match", { id: "match-id", required: true, value: matchId, list: "matches" })),
     h(
       "datalist",
@@ -44,7 +44,7 @@ async function matchCards(matchId) {
 }
 
 function correctionForm(matchId, names, eventIds) {
-  // One id for the life of the form, so that sending it again after a timeout counts once.
+  // The form keeps one id, so that a retry after a timeout counts only once.
   const correctionId = `console-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
   const eventId = input("eventId", { required: true, list: "events", onchange: () => loadEvent() });
   const event = h("textarea", { name: "event", required: true, rows: 8, spellcheck: false });
@@ -83,7 +83,7 @@ function correctionForm(matchId, names, eventIds) {
     const correction = { correctionId, matchId, reason: values.reason, ...change(values) };
     const { affectedTeams } = await api.post("api/v3/scores/correct", correction);
     toast(`Corrected: ${plural(affectedTeams, "team")} affected`);
-    revisit();
+    redrawPage();
   }
 
   row.append(field("Correction", kind));
@@ -106,7 +106,10 @@ function correctionForm(matchId, names, eventIds) {
 function auditLog(matchId, nameOf) {
   const what = ({ event, replaced, playerId, adjustment }) =>
     event
-      ? folded(`${event.void ? "Voided" : "Replaced"} ${event.eventId}`, JSON.stringify({ replaced, event }, null, 2))
+      ? collapsible(
+          `${event.void ? "Voided" : "Replaced"} ${event.eventId}`,
+          JSON.stringify({ replaced, event }, null, 2),
+        )
       : h("small", `${signed(adjustment)} for ${nameOf(playerId)}`);
   const columns = {
     When: (one) => [moment(one.at), h("small", `Key ${one.keyId}`)],

@@ -14,7 +14,7 @@ export async function health(_, signal) {
     try {
       const status = await api.get("api/v1/operations/status");
       fill(service, serviceCard(status));
-      // Drawn only when it differs, so that its buttons keep the focus.
+      // Redrawn only when it has changed, so that its buttons keep the focus.
       if (shown !== (shown = JSON.stringify(status.queues))) fill(queues, queueCard(status.queues));
     } catch (error) {
       shown = null;

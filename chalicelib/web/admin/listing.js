@@ -6,7 +6,7 @@ import { fill, h } from "../ui/dom.js";
 
 export const PAGE_SIZE = 50;
 
-/** `read(position)` gives { rows, next }, where `next` is the following page's position or null. */
+/** `read(position)` returns { rows, next }, where `next` is the following page's position or null. */
 export async function listing(columns, read, whenEmpty) {
   const element = h("div");
   const rows = [];
@@ -33,6 +33,6 @@ export function byOffset(rows, offset, total) {
   return { rows, next: end < total ? end : null };
 }
 
-export function folded(summary, text) {
+export function collapsible(summary, text) {
   return h("details", h("summary", summary), h("pre", text));
 }

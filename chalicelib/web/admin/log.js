@@ -2,13 +2,16 @@ import { api } from "../core/api.js";
 import { capitalized, moment, words } from "../core/format.js";
 import { badge, card, empty } from "../ui/cards.js";
 import { h } from "../ui/dom.js";
-import { folded, listing, PAGE_SIZE } from "./listing.js";
+import { collapsible, listing, PAGE_SIZE } from "./listing.js";
 
 const TONES = { done: "good", started: "warn" };
 
 const COLUMNS = {
   When: ({ at, keyId }) => [moment(at), h("small", `Key ${keyId}`)],
-  Action: ({ action, body }) => [h("strong", capitalized(words(action))), body.length > 2 && folded("Request", body)],
+  Action: ({ action, body }) => [
+    h("strong", capitalized(words(action))),
+    body.length > 2 && collapsible("Request", body),
+  ],
   On: ({ targets }) => Object.entries(targets).map(([name, id]) => h("div", h("span.muted", `${words(name)} `), id)),
   Outcome: ({ outcome }) => badge(capitalized(words(outcome)), TONES[outcome] ?? "bad"),
 };

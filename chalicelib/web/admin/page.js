@@ -14,7 +14,7 @@ import { log } from "./log.js";
 import { players } from "./players.js";
 import { review } from "./review.js";
 
-// Each `cards(query, signal)` gives the page's cards.
+// Each `cards(query, signal)` returns the page's cards.
 const PAGES = [
   { name: "health", title: "Health", summary: "Queues, dead letters and Redis", cards: health },
   { name: "boards", title: "Boards", summary: "Create boards, change them, verify and rebuild", cards: boards },

@@ -1,20 +1,20 @@
 // One player: their submissions on a board, and the sanctions.
 
-import { go, revisit } from "../core/address.js";
-import { all, api, given, nullIfMissing, path, send } from "../core/api.js";
+import { navigate, redrawPage } from "../core/address.js";
+import { allPages, api, nullIfMissing, path, send, withoutEmpty } from "../core/api.js";
 import { avatar } from "../ui/avatar.js";
 import { badge, card, empty, failure } from "../ui/cards.js";
-import { actionButton, ask, askToDestroy, toast } from "../ui/dialogs.js";
+import { actionButton, confirmByName, formDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { field, form, input, select } from "../ui/forms.js";
 import { byOffset, listing, PAGE_SIZE } from "./listing.js";
 import { submissionColumns } from "./submissions.js";
 
 export async function players({ player = "", board = "default" }) {
-  const boards = (await all("api/v1/boards", "boards")).map((one) => [one.board, one.board]);
+  const boards = (await allPages("api/v1/boards", "boards")).map((one) => [one.board, one.board]);
   const lookup = form(
     "form.lookup",
-    (values) => go("admin", "players", values),
+    (values) => navigate("admin", "players", values),
     field("Player id", input("player", { id: "player-id", required: true, value: player })),
     field("Board", select("board", boards, board)),
     h("button.button.primary", { id: "look-up" }, "Look up"),
@@ -52,10 +52,10 @@ async function submissionsCard(id, board) {
 
 function ban(id) {
   async function onSubmit(values) {
-    await api.put(path`api/v1/players/${id}/ban`, given(values));
+    await api.put(path`api/v1/players/${id}/ban`, withoutEmpty(values));
     done(`Banned ${id}`);
   }
-  ask(
+  formDialog(
     { title: `Ban ${id}`, verb: "Ban", danger: true, onSubmit },
     h("p", "They leave every ranking and their new scores are refused. Restoring them brings their scores back."),
     field("Reason", input("reason"), "Optional. It goes in the admin log."),
@@ -68,7 +68,7 @@ async function restore(id) {
 }
 
 function erase(id) {
-  askToDestroy({
+  confirmByName({
     title: `Erase ${id}`,
     verb: "Erase for good",
     name: id,
@@ -80,7 +80,7 @@ function erase(id) {
   });
 }
 
-// The reply is saved as it came, so that no number passes through a double.
+// The reply is saved unparsed, so that no number is rounded to a double.
 async function download(id) {
   const text = await send("GET", path`api/v1/players/${id}/export`);
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
@@ -90,5 +90,5 @@ async function download(id) {
 
 function done(text) {
   toast(text);
-  revisit();
+  redrawPage();
 }

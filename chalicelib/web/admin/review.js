@@ -1,12 +1,12 @@
-import { go } from "../core/address.js";
-import { all, api, path } from "../core/api.js";
+import { navigate } from "../core/address.js";
+import { allPages, api, path } from "../core/api.js";
 import { card, empty } from "../ui/cards.js";
 import { select } from "../ui/forms.js";
 import { listing, PAGE_SIZE } from "./listing.js";
 import { playerColumn, submissionColumns } from "./submissions.js";
 
 export async function review(query) {
-  const boards = await all("api/v1/boards", "boards");
+  const boards = await allPages("api/v1/boards", "boards");
   const board = query.board ?? boards.find((one) => one.antiCheat?.outliers)?.board ?? "default";
   const picker = select(
     "board",
@@ -15,7 +15,7 @@ export async function review(query) {
     {
       id: "review-board",
       ariaLabel: "Board",
-      onchange: () => go("admin", "review", { board: picker.value }),
+      onchange: () => navigate("admin", "review", { board: picker.value }),
     },
   );
   const read = async (cursor) => {

@@ -1,13 +1,13 @@
 // Submissions in a table, and the decisions that an admin makes on them.
 
-import { link, revisit } from "../core/address.js";
-import { api, given, path } from "../core/api.js";
+import { link, redrawPage } from "../core/address.js";
+import { api, path, withoutEmpty } from "../core/api.js";
 import { capitalized, moment, number, score, words } from "../core/format.js";
 import { badge } from "../ui/cards.js";
-import { ask, toast } from "../ui/dialogs.js";
+import { formDialog, toast } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { field, input } from "../ui/forms.js";
-import { folded } from "./listing.js";
+import { collapsible } from "./listing.js";
 
 const TONES = { counted: "good", held: "warn", refused: "bad", rejected: "bad" };
 
@@ -35,7 +35,7 @@ export function playerColumn(board) {
 
 export function submissionColumns(board) {
   return {
-    Accepted: (one) => [moment(one.acceptedAt), folded("Details", details(one))],
+    Accepted: (one) => [moment(one.acceptedAt), collapsible("Details", details(one))],
     "Score#": (one) => [
       h("strong", score(one)),
       one.subscores && h("small", one.subscores.map((v) => number(v)).join(" · ")),
@@ -53,18 +53,18 @@ export function submissionColumns(board) {
 }
 
 function details({ submissionId, region, achievedAt, keyId, metadata, decision }) {
-  return JSON.stringify(given({ submissionId, region, achievedAt, keyId, metadata, decision }), null, 2);
+  return JSON.stringify(withoutEmpty({ submissionId, region, achievedAt, keyId, metadata, decision }), null, 2);
 }
 
 function decide(verb, board, submission) {
   const { playerId, submissionId } = submission;
   async function onSubmit(values) {
     const route = path`api/v1/boards/${board}/players/${playerId}/submissions/${submissionId}`;
-    const { outcome } = await DECISIONS[verb].send(route, given(values));
+    const { outcome } = await DECISIONS[verb].send(route, withoutEmpty(values));
     toast(`${capitalized(outcome)} ${score(submission)} by ${playerId}`);
-    revisit();
+    redrawPage();
   }
-  ask(
+  formDialog(
     { title: `${verb} ${score(submission)} by ${playerId}`, verb, danger: verb !== "Approve", onSubmit },
     h("p", DECISIONS[verb].effect),
     field("Reason", input("reason"), "Optional. It is kept with the decision."),

@@ -11,7 +11,7 @@ const localTime = new Intl.DateTimeFormat(undefined, {
   timeZoneName: "short",
 });
 
-/** The time `left` until a reset, and `when` that is in the viewer's own zone. `onEnd` runs as it passes. */
+/** Shows the time `left` until a reset, and `when` it is in the viewer's time zone. Calls `onEnd` at the reset. */
 export function countdown(signal, onEnd) {
   const [left, when] = [h("span", { role: "timer" }, "–"), h("span")];
   let end = null;
@@ -27,7 +27,7 @@ export function countdown(signal, onEnd) {
   }
 
   /** `otherwise` is shown where there is no reset to count down to. */
-  function aim(resetsAt, otherwise = "Never") {
+  function setDeadline(resetsAt, otherwise = "Never") {
     const next = resetsAt ? Date.parse(resetsAt) : null;
     if (next !== end) running = false;
     end = next;
@@ -37,5 +37,5 @@ export function countdown(signal, onEnd) {
   }
 
   repeat(500, signal, draw);
-  return { left, when, aim };
+  return { left, when, setDeadline };
 }

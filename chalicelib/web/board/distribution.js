@@ -65,7 +65,7 @@ export function distributionChart(board) {
       else if (!body.contains(bars)) fill(body, readout, bars, axis);
       draw();
     },
-    /** Picks out the bar that holds this score. */
+    /** Highlights the bar that holds this score. */
     mark(score) {
       marked = score;
       draw();

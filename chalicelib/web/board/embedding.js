@@ -1,12 +1,12 @@
 // The dialog that gives the HTML for showing a ranking on another site.
 
-import { given, ROOT } from "../core/api.js";
+import { ROOT, withoutEmpty } from "../core/api.js";
 import { actionButton, dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 
 export function offerEmbedding(board, selection) {
   const url = new URL("embed", ROOT);
-  url.search = new URLSearchParams(given({ ...selection, limit: 10 }));
+  url.search = new URLSearchParams(withoutEmpty({ ...selection, limit: 10 }));
   const html = `<iframe src="${url.href.replaceAll("&", "&amp;")}" title="Leaderboard" width="420" height="590" style="border: 0"></iframe>`;
   const code = h("textarea", { readOnly: true, rows: 4, value: html, ariaLabel: "HTML", onfocus: () => code.select() });
   const copy = actionButton("Copy", async () => {

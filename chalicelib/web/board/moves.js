@@ -1,4 +1,4 @@
-// The latest climbs in the list on show, worked out by comparing each version of it with the one before.
+// The latest climbs in the displayed list, found by comparing each version of it with the one before.
 
 import { number, plural } from "../core/format.js";
 import { avatar } from "../ui/avatar.js";
@@ -14,14 +14,14 @@ export function latestMoves() {
 
   function show(rows, series) {
     if (series !== previous.series) fill(list);
-    else rows.toReversed().forEach((row) => note(row, previous.rows.get(row.id)));
+    else rows.toReversed().forEach((row) => noteClimb(row, previous.rows.get(row.id)));
     previous = { series, rows: new Map(rows.map((row) => [row.id, row])) };
     while (list.children.length > KEPT) list.lastChild.remove();
     quiet.hidden = list.children.length > 0;
   }
 
-  function note(row, old) {
-    // One who rises with the same score has only been left a place by someone else.
+  function noteClimb(row, old) {
+    // A player who rises with the same score has not climbed: someone above them dropped out.
     if (old && (old.rank <= row.rank || old.score === row.score)) return;
     const how = old ? `Up ${plural(old.rank - row.rank, "place")}` : "New in this list";
     const item = h(

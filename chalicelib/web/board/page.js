@@ -1,7 +1,7 @@
-// A live board: its ranking, the pickers, search, the chart and one player in the spotlight.
+// A live board: its ranking, the pickers, search, the chart and the selected player.
 
-import { go, record } from "../core/address.js";
-import { all, api, path } from "../core/api.js";
+import { navigate, replaceAddress } from "../core/address.js";
+import { allPages, api, path } from "../core/api.js";
 import { number, score } from "../core/format.js";
 import { throttled } from "../core/timing.js";
 import { empty, failure } from "../ui/cards.js";
@@ -25,7 +25,7 @@ const PAGE_SIZE = 100;
 const DETAILS_MS = 5000;
 
 export async function page({ name, query }, signal) {
-  const names = (await all("api/v1/boards", "boards")).map(({ board }) => board);
+  const names = (await allPages("api/v1/boards", "boards")).map(({ board }) => board);
   const chosen = name || (await firstWithScores(names));
   const [board, { regions }] = await Promise.all([
     api.get(path`api/v1/boards/${chosen}`),
@@ -35,7 +35,7 @@ export async function page({ name, query }, signal) {
   return new BoardPage(board, [...new Set([...names, chosen])], regions, query, signal).elements;
 }
 
-// `default` exists on every service, used or not.
+// The `default` board always exists, even if it is unused.
 async function firstWithScores(names) {
   const other = names.find((name) => name !== "default");
   if (!other) return "default";
@@ -53,7 +53,7 @@ class BoardPage {
   #leader = stat("Top score");
   #search = input("player", { type: "search", placeholder: "Find a player", ariaLabel: "Find a player by name or id" });
   #pager = pager(PAGE_SIZE, (offset) => this.#turnTo(offset));
-  #table = new RankTable({ label: "Ranking", heading: "Player", onSelect: (id) => this.#spotlight(id) });
+  #table = new RankTable({ label: "Ranking", heading: "Player", onSelect: (id) => this.#selectPlayer(id) });
   #board;
   #selection;
   #playerId;
@@ -72,7 +72,7 @@ class BoardPage {
     this.#playerId = player;
     this.#clock = countdown(signal, () => this.#feed.refresh());
     this.#chart = distributionChart(board);
-    this.#card = playerCard(board, { onClose: () => this.#spotlight(null), onScore: this.#chart.mark });
+    this.#card = playerCard(board, { onClose: () => this.#selectPlayer(null), onScore: this.#chart.mark });
     this.#pickers = rankingPickers(board, regions, this.#selection, (changes) => this.#choose(changes));
     this.#search.addEventListener("input", () => this.#drawRows());
     this.elements = [this.#hero(names), this.#body()];
@@ -83,7 +83,7 @@ class BoardPage {
     const choices = names.map((name) => [name, name]);
     return hero({
       eyebrow: ["Leaderboard", this.#connection.element],
-      title: titlePicker("Board", choices, this.#board.board, (name) => go("boards", name)),
+      title: titlePicker("Board", choices, this.#board.board, (name) => navigate("boards", name)),
       summary: boardSummary(this.#board),
       stats: [this.#players, this.#leader, stat("Resets in", this.#clock.left, this.#clock.when)],
     });
@@ -104,7 +104,7 @@ class BoardPage {
   #choose(changes) {
     Object.assign(this.#selection, changes);
     if ("period" in changes) this.#pickers.show(null);
-    this.#record();
+    this.#saveAddress();
     this.#follow(0);
   }
 
@@ -152,7 +152,7 @@ class BoardPage {
       this.#leader.note.textContent = first?.playerName ?? first?.playerId ?? "";
     }
     if (page.closed) this.#connection.show("closed");
-    this.#clock.aim(page.resetsAt, page.closed ? "Ended" : "Never");
+    this.#clock.setDeadline(page.resetsAt, page.closed ? "Ended" : "Never");
     this.#pager.show(page.offset, page.entries.length, page.closed ? page.archived : page.total);
     this.#moves.show(this.#rows(), page.series);
     this.#moves.element.hidden = periodKey !== null;
@@ -194,24 +194,24 @@ class BoardPage {
     fill(this.#notice, failure(error));
   }
 
-  // An id wins over a name, and may be anywhere in the ranking.
+  // Look for an id first, anywhere in the ranking, and then for a name.
   async #find() {
     const sought = this.#search.value;
     if (!sought) return;
     const ranked = await api.get(path`api/v1/leaderboard/rank/${sought}`, this.#selection).catch(() => null);
-    if (!this.#signal.aborted) await this.#spotlight(ranked ? sought : (this.#matches()[0]?.id ?? sought));
+    if (!this.#signal.aborted) await this.#selectPlayer(ranked ? sought : (this.#matches()[0]?.id ?? sought));
   }
 
-  async #spotlight(playerId) {
+  async #selectPlayer(playerId) {
     this.#playerId = playerId;
-    this.#record();
+    this.#saveAddress();
     await this.#card.show({ ...this.#selection }, playerId);
     this.#card.element.scrollIntoView({ block: "nearest" });
   }
 
-  #record() {
+  #saveAddress() {
     const { board, period, ...rest } = this.#selection;
     this.#table.select(this.#playerId);
-    record("boards", board, { period: period === "alltime" ? null : period, ...rest, player: this.#playerId });
+    replaceAddress("boards", board, { period: period === "alltime" ? null : period, ...rest, player: this.#playerId });
   }
 }

@@ -6,7 +6,7 @@ import { fill, h } from "../ui/dom.js";
 import { select } from "../ui/forms.js";
 import { keyName, periodName, shiftedKey } from "./periods.js";
 
-/** `choose` gets the fields of `selection` that change, and changes it. */
+/** `choose` is called with the changed fields, and must apply them to `selection`. */
 export function rankingPickers(board, regions, selection, choose) {
   const periods = ["alltime", ...board.periods].map((period) => {
     const onchange = () => choose({ period, periodKey: null });
@@ -47,7 +47,7 @@ function historyPicker(selection, choose) {
     later.ariaDisabled = String(shownKey === known.current);
   }
 
-  async function learn(found) {
+  async function loadClosedPeriods(found) {
     const query = { ...selection, periodKey: null };
     const [closed, current] = await Promise.allSettled([
       api.get("api/v1/leaderboard/periods", query),
@@ -58,13 +58,13 @@ function historyPicker(selection, choose) {
     if (found === known && !element.hidden) draw();
   }
 
-  /** Says which period is on show. */
+  /** Sets the displayed period. */
   function show(periodKey) {
     element.hidden = !periodKey || selection.period === "alltime";
     const scope = JSON.stringify([selection.period, selection.region]);
     if (element.hidden || (scope === known.scope && periodKey === shownKey)) return;
     shownKey = periodKey;
-    if (scope !== known.scope) learn((known = { scope, closed: [] }));
+    if (scope !== known.scope) loadClosedPeriods((known = { scope, closed: [] }));
     if (!selection.periodKey) known.current = periodKey;
     draw();
   }

@@ -1,4 +1,4 @@
-// One player's place in the ranking on show, at any depth.
+// One player's place in the displayed ranking, however far down it is.
 
 import { link } from "../core/address.js";
 import { api, currentKey, path } from "../core/api.js";

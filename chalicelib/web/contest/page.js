@@ -1,7 +1,7 @@
 // A live contest: its standings, one team's breakdown, and the events that move them.
 
-import { go, record } from "../core/address.js";
-import { all, api, path } from "../core/api.js";
+import { navigate, replaceAddress } from "../core/address.js";
+import { allPages, api, path } from "../core/api.js";
 import { capitalized, number, plural, score } from "../core/format.js";
 import { throttled } from "../core/timing.js";
 import { empty, failure } from "../ui/cards.js";
@@ -36,10 +36,10 @@ export async function page({ name, query }, signal) {
   return contestPage(contest, contests, (id) => names.get(id) ?? id, query.team, signal);
 }
 
-/** Live ones first, and the newest of those. */
+/** Live contests first, then newest first. */
 export async function listedContests() {
   const isLive = (contest) => contest.state === "live";
-  const contests = await all("api/v3/contests", "contests");
+  const contests = await allPages("api/v3/contests", "contests");
   return contests.sort((a, b) => isLive(b) - isLive(a) || Date.parse(b.createdAt) - Date.parse(a.createdAt));
 }
 
@@ -52,13 +52,13 @@ function contestPage(contest, contests, nameOf, chosenTeam, signal) {
   let following = null;
   let firstTeam = null;
 
-  // Until the viewer picks a team, the breakdown is the leader's.
+  // Until the viewer picks a team, show the leader's breakdown.
   const showTeam = () => team.show(chosenTeam ?? firstTeam);
   const showTeamSoon = throttled(BREAKDOWN_MS, signal, showTeam);
 
   async function choose(teamId) {
     chosenTeam = teamId || null;
-    record("contests", contestId, { team: chosenTeam });
+    replaceAddress("contests", contestId, { team: chosenTeam });
     table.select(chosenTeam);
     await showTeam();
     team.element.scrollIntoView({ block: "nearest" });
@@ -108,7 +108,7 @@ function contestPage(contest, contests, nameOf, chosenTeam, signal) {
   return [
     hero({
       eyebrow: ["Fantasy contest", connection.element],
-      title: titlePicker("Contest", [...choices], contestId, (id) => go("contests", id)),
+      title: titlePicker("Contest", [...choices], contestId, (id) => navigate("contests", id)),
       summary: `${contest.ruleSet} · ${contest.matchIds.join(", ")}`,
       stats: [teams, leader, state],
     }),

@@ -1,4 +1,4 @@
-// A contest's latest events, each told in a line.
+// A contest's latest events, one line each.
 
 import { signed, time, words } from "../core/format.js";
 import { card, empty } from "../ui/cards.js";
@@ -10,7 +10,7 @@ export function eventTicker(nameOf) {
   let items = null;
 
   function item(event) {
-    const { mark, kind, title, detail } = told(event, nameOf);
+    const { mark, kind, title, detail } = describeEvent(event, nameOf);
     const element = h(
       "li.who",
       h("span.ball", { "data-kind": kind, ariaHidden: "true" }, mark),
@@ -31,7 +31,7 @@ export function eventTicker(nameOf) {
   return { element: card("Latest events", null, list, quiet), show };
 }
 
-function told(event, nameOf) {
+function describeEvent(event, nameOf) {
   const credits = event.stats.map(
     ({ playerId, stat, amount }) => `${nameOf(playerId)} ${signed(amount)} ${words(stat)}`,
   );
@@ -39,7 +39,7 @@ function told(event, nameOf) {
     const title = event.void ? "Event voided" : "Correction";
     return { mark: "±", kind: "correction", title, detail: credits.join(", ") || (event.eventId ?? "Points adjusted") };
   }
-  const ball = event.innings && toldAsBall(event, nameOf);
+  const ball = event.innings && describeBall(event, nameOf);
   if (ball) return ball;
   const athletes = [...new Set(event.stats.map(({ playerId }) => nameOf(playerId)))];
   const own = event.stats.map(({ stat, amount }) => `${signed(amount)} ${words(stat)}`);
@@ -47,7 +47,7 @@ function told(event, nameOf) {
   return { mark: "+", title: athletes.join(", ") || `Event ${event.eventId}`, detail };
 }
 
-function toldAsBall(event, nameOf) {
+function describeBall(event, nameOf) {
   const credit = (name) => event.stats.find(({ stat, amount }) => stat === name && amount > 0);
   const [out, runs, bowled] = [credit("dismissed"), credit("runs"), credit("balls_bowled")];
   const batter = out ?? runs ?? credit("balls_faced");

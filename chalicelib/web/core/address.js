@@ -1,6 +1,6 @@
 // The console's addresses: #/section/name?query. They live in the fragment, so one route serves them all.
 
-import { given } from "./api.js";
+import { withoutEmpty } from "./api.js";
 
 export function currentAddress() {
   const [, section, name, query] = /^#?\/?([^/?]*)\/?([^?]*)\??(.*)$/.exec(location.hash);
@@ -8,23 +8,23 @@ export function currentAddress() {
 }
 
 export function link(section, name = "", query = {}) {
-  const search = String(new URLSearchParams(given(query)));
+  const search = String(new URLSearchParams(withoutEmpty(query)));
   return `#/${section}${name && `/${encodeURIComponent(name)}`}${search && `?${search}`}`;
 }
 
-/** Shows a page, also if it is the one that is open. */
-export function go(...parts) {
+/** Shows a page, even if it is already open. */
+export function navigate(...parts) {
   const target = link(...parts);
-  if (target === location.hash) revisit();
+  if (target === location.hash) redrawPage();
   else location.hash = target;
 }
 
-/** Keeps the address in step with a page that has changed itself. */
-export function record(...parts) {
+/** Updates the address without drawing the page again. */
+export function replaceAddress(...parts) {
   history.replaceState(null, "", link(...parts));
 }
 
-export function revisit() {
+export function redrawPage() {
   dispatchEvent(new Event("hashchange"));
 }
 

@@ -32,12 +32,12 @@ export function path(literals, ...ids) {
   return String.raw({ raw: literals }, ...ids.map(encodeURIComponent));
 }
 
-/** Leaves out what is null or empty. */
-export function given(values) {
+/** Leaves out null and empty values. */
+export function withoutEmpty(values) {
   return Object.fromEntries(Object.entries(values).filter(([, value]) => (value ?? "") !== ""));
 }
 
-/** A number that a double would change stays a string. Older browsers rely on `scoreText` alone. */
+/** A number that a double can't hold exactly stays a string. Older browsers rely on `scoreText` alone. */
 export function parseExact(text) {
   return JSON.parse(text, (_, value, context) =>
     typeof value === "number" && context?.source.length > 15 && String(value) !== context.source
@@ -46,15 +46,15 @@ export function parseExact(text) {
   );
 }
 
-/** Gives the reply's text. */
+/** Returns the reply's text. */
 export async function send(method, route, { query = {}, body, token = key } = {}) {
   const url = new URL(route, ROOT);
-  url.search = new URLSearchParams(given(query));
+  url.search = new URLSearchParams(withoutEmpty(query));
   let reply, text;
   try {
     reply = await fetch(url, {
       method,
-      headers: given({ Authorization: token && `Bearer ${token}`, "Content-Type": body && "application/json" }),
+      headers: withoutEmpty({ Authorization: token && `Bearer ${token}`, "Content-Type": body && "application/json" }),
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
@@ -86,7 +86,7 @@ export const api = {
 };
 
 /** Every item of a list that is paged by cursor. */
-export async function all(route, field) {
+export async function allPages(route, field) {
   const items = [];
   let cursor = null;
   do {

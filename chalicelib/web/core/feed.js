@@ -1,6 +1,6 @@
 // Keeps a list current: by the socket while it is open, and by polling whenever it is not.
 
-import { currentKey, given, parseExact } from "./api.js";
+import { currentKey, parseExact, withoutEmpty } from "./api.js";
 import { MessageJoiner } from "./messages.js";
 import { serviceInfo } from "./service.js";
 import { repeat } from "./timing.js";
@@ -31,7 +31,7 @@ export class Feed {
     if (options.subscription) this.#connect();
   }
 
-  /** Asks for the list now, as when its period has just ended. */
+  /** Fetches the list at once, for example when its period has just ended. */
   refresh() {
     if (this.#live) this.#subscribe();
     else this.#poll();
@@ -73,27 +73,28 @@ export class Feed {
     this.#socket.onopen = () => this.#subscribe();
     this.#socket.onmessage = ({ data }) => this.#receive(parseExact(data), joiner);
     this.#socket.onclose = () => this.#reconnect();
-    this.#pinger = setInterval(() => this.#ask({ action: "ping" }), PING_MS);
+    this.#pinger = setInterval(() => this.#request({ action: "ping" }), PING_MS);
     this.#expectAnswer();
   }
 
   #subscribe() {
-    this.#ask(given({ action: "subscribe", subscription: "main", ...this.#options.subscription, token: currentKey() }));
+    const fields = { action: "subscribe", subscription: "main", ...this.#options.subscription, token: currentKey() };
+    this.#request(withoutEmpty(fields));
   }
 
-  #ask(message) {
+  #request(message) {
     this.#socket.send(JSON.stringify(message));
     this.#expectAnswer();
   }
 
-  // A network that has gone away closes nothing, so silence counts as a close.
+  // A lost network doesn't close the socket, so silence is treated as a close.
   #expectAnswer() {
     clearTimeout(this.#deadline);
     this.#deadline = setTimeout(() => this.#reconnect(), ANSWER_MS);
   }
 
   #receive(frame, joiner) {
-    if (frame.type === "error") return this.#reconnect(); // The poll then meets the same refusal, and reports it.
+    if (frame.type === "error") return this.#reconnect(); // Polling then gets the same error, and reports it.
     if (frame.type === "pong") return clearTimeout(this.#deadline);
     const message = WHOLE_LISTS.includes(frame.type) && joiner.take(frame);
     if (!message) return;
@@ -107,7 +108,7 @@ export class Feed {
     const wasLive = this.#live;
     this.#drop();
     if (wasLive) this.#poll();
-    // At random, so that the viewers who were cut off together don't come back together.
+    // Jitter, so that viewers who were disconnected together don't all reconnect at once.
     const wait = Math.min(1000 * 2 ** this.#failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
     setTimeout(() => this.#connect(), wait);
   }

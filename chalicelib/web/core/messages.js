@@ -4,7 +4,7 @@ export class MessageJoiner {
   #parts = new Map();
   #latest = { version: -Infinity };
 
-  /** The message that this frame completes, or null. Frames are those that carry the whole list. */
+  /** Returns the message that this frame completes, or null. Only for message types that carry the whole list. */
   take(frame) {
     if (frame.version < this.#latest.version) return null;
     if (frame.version !== this.#latest.version || frame.type !== this.#latest.type) this.#parts.clear();

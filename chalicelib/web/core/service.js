@@ -1,4 +1,4 @@
-// What the service says of itself: its socket's address, and its time.
+// The service's WebSocket URL and its current time.
 
 import { api } from "./api.js";
 
@@ -19,5 +19,5 @@ export function serviceInfo() {
   return asked;
 }
 
-/** Periods end by the service's clock, which a viewer's may be far from. */
+/** Periods end by the service's clock, and the viewer's clock may be wrong. */
 export const serviceNow = () => Date.now() + clockOffset;

@@ -1,6 +1,6 @@
 // The admin key. It lasts as long as the tab, and never goes in an address or in localStorage.
 
-import { revisit } from "./address.js";
+import { redrawPage } from "./address.js";
 import { ApiError, send, useKey } from "./api.js";
 
 const SLOT = "rankline.key";
@@ -23,7 +23,7 @@ export function signOut() {
 function remember(key) {
   useKey(key);
   stored((storage) => (key ? storage.setItem(SLOT, key) : storage.removeItem(SLOT)));
-  revisit();
+  redrawPage();
 }
 
 function stored(use) {

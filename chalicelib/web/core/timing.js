@@ -1,6 +1,6 @@
 // Repeated work that ends with its page.
 
-/** Runs `work` now, and `ms` after each run has ended. A hidden tab waits until it is seen again. */
+/** Runs `work` now, and `ms` after each run has ended. Pauses while the tab is hidden. */
 export async function repeat(ms, signal, work) {
   while (!signal.aborted) {
     await work();
@@ -9,7 +9,7 @@ export async function repeat(ms, signal, work) {
   }
 }
 
-/** Gives a function that runs `work` at most once in `ms`, one run at a time. The last call is never dropped. */
+/** Returns a function that runs `work` at most once in `ms`, one run at a time. The last call is never dropped. */
 export function throttled(ms, signal, work) {
   let running = false;
   let wanted = false;

@@ -6,7 +6,7 @@ import { failure } from "../ui/cards.js";
 import { h } from "../ui/dom.js";
 import { mountThemeSwitch } from "../ui/theme.js";
 
-// Each module exports `page(address, signal)`, which gives its elements. The signal ends all that the page started.
+// Each module exports `page(address, signal)`, which returns its elements. The signal stops the page's work.
 const SECTIONS = new Map([
   ["boards", () => import("../board/page.js")],
   ["contests", () => import("../contest/page.js")],

@@ -44,7 +44,7 @@ async function show() {
       fill(notice, !page.entries.length && empty("No scores yet"));
       total.textContent = plural(page.total, "player");
       reset.hidden = !page.resetsAt || Boolean(selection.periodKey);
-      clock.aim(page.resetsAt);
+      clock.setDeadline(page.resetsAt);
     },
     onError(error) {
       table.show([]);

@@ -18,7 +18,7 @@ export function dialog(title, ...body) {
 }
 
 /** A form in a dialog, which stays open to show a refusal. */
-export function ask({ title, verb, danger = false, onSubmit }, ...fields) {
+export function formDialog({ title, verb, danger = false, onSubmit }, ...fields) {
   const submit = async (values) => {
     await onSubmit(values);
     opened.close();
@@ -31,14 +31,14 @@ export function ask({ title, verb, danger = false, onSubmit }, ...fields) {
   const opened = dialog(title, form("form.stack", submit, fields, buttons));
 }
 
-/** For what can't be undone: the name must be typed out. */
-export function askToDestroy({ title, verb, name, warning, onConfirm }) {
+/** Confirms an action that can't be undone, by making the user type the name. */
+export function confirmByName({ title, verb, name, warning, onConfirm }) {
   const onSubmit = ({ confirmation }) => {
     if (confirmation === name) return onConfirm();
     throw badField("confirmation", `That is not “${name}”`);
   };
   const label = ["Type ", h("code", name), " to confirm"];
-  ask(
+  formDialog(
     { title, verb, danger: true, onSubmit },
     h("p", warning),
     field(label, input("confirmation", { required: true })),

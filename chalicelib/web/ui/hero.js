@@ -20,7 +20,7 @@ export function hero({ eyebrow, title, summary, stats = [] }) {
   );
 }
 
-/** A page's title, which opens the list of its siblings. `choices` are pairs of a value and its text. */
+/** A page's title, which is also a menu of similar pages. `choices` are pairs of a value and its text. */
 export function titlePicker(label, choices, current, onPick) {
   const options = choices.map(([value, text]) => h("option", { value }, text));
   const onchange = (event) => onPick(event.target.value);

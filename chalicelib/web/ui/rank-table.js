@@ -21,7 +21,7 @@ export class RankTable {
     this.#body.addEventListener("keydown", (event) => this.#step(event));
   }
 
-  /** Rows move only within one `series`. Another ranking or page is simply drawn. */
+  /** Rows are animated only within one `series`. A different ranking or page is drawn at once. */
   show(rows, series = null) {
     const continues = series !== null && series === this.#series;
     const focused = this.#body.contains(document.activeElement) ? document.activeElement : null;
@@ -65,7 +65,7 @@ export class RankTable {
   }
 }
 
-// Rows that keep their order are left alone: one that is put back in the page loses a click in progress.
+// Rows that keep their order are left alone, because reinserting a row cancels a click in progress.
 function arrange(parent, elements) {
   const wanted = new Set(elements);
   for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
@@ -131,7 +131,7 @@ class RowView {
   }
 }
 
-/** How much of the best score this is, for the bar beside it. Bars are drawn only between positive scores. */
+/** The score as a fraction of the best, for its bar. Bars are drawn only for positive scores. */
 export function shareOfBest(score, best) {
   const [low, high] = [Number(score), Number(best)].sort((a, b) => a - b);
   return low > 0 ? low / high : 0;

@@ -1,4 +1,4 @@
-// Light or dark: the system's choice, until the viewer makes another.
+// Light or dark: follows the system until the viewer chooses.
 
 import { fill } from "./dom.js";
 import { icon } from "./icons.js";

@@ -1,4 +1,4 @@
-"""Friend boards, worked out on each read, on a ranking of a million entries."""
+"""Friend boards, computed on each read, on a ranking of a million entries."""
 
 from benchmarks.report import Report
 from benchmarks.stage import player_id, stage

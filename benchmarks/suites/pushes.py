@@ -15,7 +15,7 @@ SCORES = "/api/v1/leaderboard/scores"
 SUBSCRIBERS = 200
 SUBMISSIONS = 200
 PLAYERS = 100
-# Far more than a round a score could keep up with.
+# Too fast for one round per score, so rounds must merge changes.
 STEADY_PER_SECOND = 20
 
 
@@ -27,8 +27,8 @@ def run(report: Report) -> None:
         asyncio.run(_measure(report, stack))
 
 
-class _Audience:
-    """Each score is higher than the last, so a subscriber has it once their leader's score is at least that."""
+class _Subscribers:
+    """Each score is higher than the last, so a subscriber has received it once their top score reaches it."""
 
     def __init__(self, http: httpx.AsyncClient) -> None:
         self._http = http
@@ -44,8 +44,8 @@ class _Audience:
             assert isinstance(frame, str)
             start = frame.index('"score":') + len('"score":')  # Parsing it all would load the machine.
             self._seen[socket] = int(frame[start : frame.index("}", start)])
-            everywhere = min(self._seen.values())
-            for score in [score for score in self._submitted_at if score <= everywhere]:
+            seen_by_all = min(self._seen.values())
+            for score in [score for score in self._submitted_at if score <= seen_by_all]:
                 self._milliseconds.append((time.perf_counter() - self._submitted_at.pop(score)) * 1000)
             if not self._submitted_at:
                 self._all_arrived.set()
@@ -57,7 +57,7 @@ class _Audience:
         body = {"playerId": f"player-{self._score % PLAYERS}", "score": self._score}
         (await self._http.post(SCORES, json=body)).raise_for_status()
 
-    async def arrival(self) -> None:
+    async def wait_for_all(self) -> None:
         await asyncio.wait_for(self._all_arrived.wait(), 60)
 
     def take_latency(self) -> Latency:
@@ -68,22 +68,22 @@ class _Audience:
 async def _measure(report: Report, stack: RunningStack) -> None:
     async with AsyncExitStack() as opened:
         http = httpx.AsyncClient(base_url=stack.url, headers=stack.http.headers, timeout=60, trust_env=False)
-        audience = _Audience(await opened.enter_async_context(http))
-        url = f"{stack.socket_url}?period=daily"  # Ranked by the fan-out, so the whole way is measured.
+        subscribers = _Subscribers(await opened.enter_async_context(http))
+        url = f"{stack.socket_url}?period=daily"  # Ranked by the fan-out, so the whole path is measured.
         sockets = [await opened.enter_async_context(connect(url, proxy=None)) for _ in range(SUBSCRIBERS)]
         for socket in sockets:
             await asyncio.wait_for(socket.recv(), 60)
-        following = asyncio.gather(*map(audience.follow, sockets))
+        following = asyncio.gather(*map(subscribers.follow, sockets))
 
         for _ in range(SUBMISSIONS):
-            await audience.submit()
-            await audience.arrival()
-        _report(report, "one score at a time", audience.take_latency())
+            await subscribers.submit()
+            await subscribers.wait_for_all()
+        _report(report, "one score at a time", subscribers.take_latency())
 
         for _ in range(SUBMISSIONS):
-            await asyncio.gather(audience.submit(), asyncio.sleep(1 / STEADY_PER_SECOND))
-        await audience.arrival()
-        _report(report, f"{STEADY_PER_SECOND} scores a second", audience.take_latency())
+            await asyncio.gather(subscribers.submit(), asyncio.sleep(1 / STEADY_PER_SECOND))
+        await subscribers.wait_for_all()
+        _report(report, f"{STEADY_PER_SECOND} scores a second", subscribers.take_latency())
 
         following.cancel()
         with suppress(asyncio.CancelledError):

@@ -27,11 +27,8 @@ class PushServices:
         friends: Friends,
         fantasy: Fantasy,
     ) -> None:
-        partitions, clock, connections = (
-            trigger.partitions,
-            backends.clock,
-            ConnectionStore(backends.data_table),
-        )
+        partitions, clock = trigger.partitions, backends.clock
+        connections = ConnectionStore(backends.data_table)
         self.sockets = Sockets(backends.settings.socket_management_url)
         events_of = partial(recent_events, fantasy.contests, fantasy.scores)
         updates = UpdateBuilder(authenticator.keys, reader, friends.of, fantasy.standings, events_of, clock)

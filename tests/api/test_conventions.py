@@ -29,7 +29,7 @@ def test_any_origin_is_allowed_unless_some_are_listed(service):
     )
 
 
-def test_an_unforeseen_error_is_logged_with_its_request_id_and_never_shown(service, monkeypatch):
+def test_an_unexpected_error_is_logged_with_its_request_id_and_never_shown(service, monkeypatch):
     log = io.StringIO()
     monkeypatch.setattr(telemetry.logger.registered_handler, "stream", log)
     before_each(service.services.boards.reader, "top", raising(KeyError("a secret")))

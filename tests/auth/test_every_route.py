@@ -157,7 +157,7 @@ def callers(service):
     }
 
 
-def test_each_route_admits_just_those_whom_its_row_names(service, callers):
+def test_each_route_admits_only_the_callers_in_its_row(service, callers):
     assert _wrong_answers(service, callers, ROWS, "open") == []
 
 

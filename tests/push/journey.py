@@ -1,4 +1,4 @@
-"""The check that real sockets must pass wherever the service runs."""
+"""A check with real sockets, shared by the tests of the local stack and of a deployment."""
 
 import random
 

@@ -124,10 +124,10 @@ class PeriodCloser:
 
     def count_overdue(self, due: Iterable[TaskRecord]) -> int:
         """Counts the rankings that should have closed `OVERDUE_AFTER` ago, on the boards of these tasks."""
-        cutoff = self.clock.now() - OVERDUE_AFTER
-        late = filter(None, (record.task_of_type(CloseBoard) for record in due if record.due <= cutoff))
+        threshold = self.clock.now() - OVERDUE_AFTER
+        late = filter(None, (record.task_of_type(CloseBoard) for record in due if record.due <= threshold))
         boards = filter(None, (self.catalog.find(task.board, task.uid) for task in late))
-        return sum(self._overdue_on(board, cutoff) for board in boards)
+        return sum(self._overdue_on(board, threshold) for board in boards)
 
     def _archive_sealed(self, board: Board) -> Board:
         """Starts closing the sealed rankings. Once all are closed, switches readers to their archives."""
@@ -157,9 +157,8 @@ class PeriodCloser:
 
     def _free_archived(self, board: Board) -> set[Ranking]:
         """Returns the rankings that stay in Redis."""
-        self.shards.set_revision(
-            board.live, board.revision
-        )  # Sends readers with a stale board to the archives.
+        # First, so that a reader with a stale board is sent to the archives.
+        self.shards.set_revision(board.live, board.revision)
         rankings = self.shards.rankings(board.live)
         archived = {ranking for ranking in rankings if is_archived(board, ranking)}
         if archived:
@@ -172,11 +171,11 @@ class PeriodCloser:
         sealed = [r for r in rankings if is_sealed(board, r) and not is_archived(board, r)]
         return sorted(sealed, key=lambda ranking: (end_of(board, ranking), ranking.name))
 
-    def _overdue_on(self, board: Board, cutoff: int) -> int:
-        if closing_horizon(board, cutoff) <= board.archived_until:
+    def _overdue_on(self, board: Board, threshold: int) -> int:
+        if closing_horizon(board, threshold) <= board.archived_until:
             return 0
         if board.building is None:
             with suppress(RedisUnavailable):
                 ends = (end_of(board, ranking) for ranking in self.shards.rankings(board.live))
-                return sum(board.archived_until < end <= cutoff - board.settings.grace for end in ends)
+                return sum(board.archived_until < end <= threshold - board.settings.grace for end in ends)
         return 1  # Redis can't say how many.

@@ -63,7 +63,7 @@ def run_closing(service):
 
 @pytest.mark.parametrize("fault", ["killed", "overtaken"])
 def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewards(
-    service, redis_server, events, small_pieces, set_constant, fault
+    service, boards, redis_server, events, small_pieces, set_constant, fault
 ):
     # moto reads its whole table for every query, and each check of Redis or of due tasks queries every partition.
     set_constant(receipts, "_PARTITIONS", 1)
@@ -89,6 +89,9 @@ def test_closing_interrupted_at_any_step_leaves_one_archive_and_one_set_of_rewar
             service.take(Queue.TASKS)  # The queued messages are lost too.
             close_again()
         tripwire.clear()
+        # Otherwise sweeps and receipts pile up, and every later day reads them all.
+        service.drain(Queue.BULK)
+        boards.receipts.delete(boards.receipts.pending())
 
         assert board.top(**ranking) == [(1, "D", 3), (2, "C", 2), (3, "B", 1), (4, "A", 0)], step
         assert winners(board, **ranking) == [(1, "D"), (2, "C"), (3, "B")], step

@@ -11,14 +11,14 @@ together with the item. Players are spread over a shard's stripes by hash, so no
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
-from typing import Any
 
 import msgspec
 from more_itertools import sliced
 
 from chalicelib.backends.aws import READ_SECONDS
-from chalicelib.backends.dynamodb import Key, Table
+from chalicelib.backends.dynamodb import Item, Key, Table
 from chalicelib.boards.model.board import Layout
 from chalicelib.boards.tail.models import TailShard
 from chalicelib.clock import SECOND, Clock
@@ -26,7 +26,7 @@ from chalicelib.errors import Unavailable
 from chalicelib.players.models import player_digest
 from chalicelib.text import SEPARATOR
 
-# TailShard of the stored format. Each takes 1,000 writes a second and 10 GB; an ordered read queries them all.
+# Part of the stored format. A stripe takes 1,000 writes a second and 10 GB; an ordered read queries them all.
 STRIPES = 4
 
 _WRITES_PER_CALL = 25
@@ -63,20 +63,15 @@ class TailItems:
 
     def write(self, shard: TailShard, standings: Mapping[str, bytes], write_by: int) -> None:
         """An empty standing deletes. Batch writes can't be conditional, so `write_by` keeps two evictors apart."""
-        puts = [
-            dict(zip(("pk", "sk"), _key(shard, player_id), strict=True))
-            | {"sort_key": shard.key(player_id, standing).hex(), "standing": standing}
-            for player_id, standing in standings.items()
-            if standing
-        ]
+        puts = [_item(shard, player_id, standing) for player_id, standing in standings.items() if standing]
         deletes = [_key(shard, player_id) for player_id, standing in standings.items() if not standing]
-        calls: list[tuple[Any, Any]] = [(self.table.put_many, x) for x in sliced(puts, _WRITES_PER_CALL)]
-        calls += [(self.table.delete_many, x) for x in sliced(deletes, _WRITES_PER_CALL)]
-        for write, some in calls:
+        calls = [partial(self.table.put_many, some) for some in sliced(puts, _WRITES_PER_CALL)]
+        calls += [partial(self.table.delete_many, some) for some in sliced(deletes, _WRITES_PER_CALL)]
+        for call in calls:
             began = self.clock.wall()
             if began > write_by:
                 raise Unavailable("An evictor's lease is running out")
-            write(some)
+            call()
             if self.clock.wall() - began >= READ_SECONDS * SECOND:
                 raise Unavailable("A write may have timed out, and could still land after its retry")
 
@@ -119,6 +114,11 @@ def _stripes(shard: TailShard) -> list[str]:
 def _key(shard: TailShard, player_id: str) -> Key:
     # The last byte, because the first bytes chose the shard.
     return _stripe(shard, player_digest(player_id)[-1] % STRIPES), player_id
+
+
+def _item(shard: TailShard, player_id: str, standing: bytes) -> Item:
+    pk, sk = _key(shard, player_id)
+    return {"pk": pk, "sk": sk, "sort_key": shard.key(player_id, standing).hex(), "standing": standing}
 
 
 def _register_key(shard: TailShard) -> Key:

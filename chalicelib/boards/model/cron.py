@@ -80,14 +80,15 @@ def _times_in_year(cron: Cron, year: int) -> Sequence[int]:
     offsets = [
         t - to_instant(new_year) for t in _times_between(f"{minute} {hours} * * *", new_year, new_year + _DAY)
     ]
-    times = array("q")
+    times: set[int] = set()
     for day in _times_between(f"0 0 {' '.join(days)}", new_year, new_year.replace(year=year + 1)):
         midnight = to_datetime(day).replace(tzinfo=zone)
         if (midnight - _DAY).utcoffset() == (midnight + 2 * _DAY).utcoffset():
-            times.extend(to_instant(midnight) + offset for offset in offsets)
-        else:  # Near a change of the clocks, the library decides.
-            times.extend(_times_between(cron.expression, midnight, midnight + _DAY))
-    return times
+            times.update(to_instant(midnight) + offset for offset in offsets)
+        else:  # Near a change of the clocks the library decides. It can move a skipped time to the next midnight.
+            end = min(midnight + _DAY + timedelta(seconds=1), datetime(year + 1, 1, 1, tzinfo=zone))
+            times.update(_times_between(cron.expression, midnight, end))
+    return array("q", sorted(times))
 
 
 def _times_between(expression: str, start: datetime, end: datetime) -> list[int]:

@@ -35,6 +35,7 @@ def one_at_a_time(expression, zone, after):
 @example("0 0 * * *", "America/Santiago", date(2026, 9, 2))
 @example("0 * * * *", "America/Havana", date(2026, 10, 28))
 @example("0 * * * *", "Australia/Lord_Howe", date(2026, 4, 1))
+@example("30 23 * * 6", "America/Nuuk", date(2026, 3, 24))
 @example("0 * * * *", "Asia/Kathmandu", date(2026, 12, 28))
 def test_times_are_those_that_the_library_gives_one_at_a_time(expression, zone, day):
     cron, start = Cron(expression, zone), to_instant(datetime(day.year, day.month, day.day, tzinfo=UTC))

@@ -68,10 +68,9 @@ class FriendStore:
         sk = player_digest(follower).hex()
         keys = {digest: (_followers_pk(digest), sk) for digest in follows}
         found = self._table.get_many(keys.values())
+        new = {"sk": sk, "follower": follower} | ({"added_at": changed_at} if changed_at else {})
         entries = {
-            digest: found.get(key) or {"pk": key[0], "sk": sk, "follower": follower, "added_at": changed_at}
-            for digest, key in keys.items()
-            if follows[digest]
+            digest: found.get(key) or {"pk": key[0], **new} for digest, key in keys.items() if follows[digest]
         }
         self._table.put_many(entry for digest, entry in entries.items() if keys[digest] not in found)
         self._table.delete_many(key for digest, key in keys.items() if key in found and not follows[digest])

@@ -1,7 +1,11 @@
 """An erasure that is too much for one request."""
 
+import json
+from base64 import b64encode
+
 from chalicelib.backends.queues import Queue
 from chalicelib.boards.moderation import sanctions
+from chalicelib.players.models import player_digest
 from tests.fantasy.game import Game, stat, team
 from tests.support.faults import before_each
 from tests.support.leaderboard import Leaderboard
@@ -67,6 +71,22 @@ def test_a_player_just_added_to_a_long_friend_list_is_erased_from_it(service):
     assert service.delete(USER).status == 200
     service.drain()
     assert friends_of(service, "fan") == others
+
+
+def test_a_task_of_the_last_release_keeps_a_friend_who_was_added_after_their_erasure(service):
+    service.delete(USER)
+    service.move_clock("2026-03-22T12:00:00Z")
+    service.services.friends.store.change("fan", lambda _: ["user"])
+    digests = [b64encode(player_digest("user")).decode()]
+    body = json.dumps({"type": "index-follower", "v": 1, "player_id": "fan", "digests": digests})
+
+    assert service.deliver(Queue.TASKS, [body]) == []
+    service.drain()
+
+    assert (friends_of(service, "fan"), list(service.services.friends.followers("user"))) == (
+        ["user"],
+        ["fan"],
+    )
 
 
 def test_a_player_who_is_added_again_after_their_erasure_stays_a_friend(service):

@@ -204,6 +204,16 @@ def test_a_task_whose_message_was_never_sent_is_sent_by_a_schedule(bench):
     assert [bench.after(0), bench.after(61)] == [0, 1]
 
 
+def test_a_lost_message_is_sent_again_although_the_queue_always_has_a_backlog(bench):
+    bench.tasks.run_soon(Count())
+    [first] = bench.messages()
+    bench.tasks.queues.send(Queue.TASKS, [RunTask("another:task", "1")])
+    for _ in range(11):
+        bench.clock.wait(60)
+        bench.tasks.send_due()
+    assert [message for message in bench.messages() if message.key == first.key] == [first]
+
+
 def test_more_due_tasks_than_the_schedule_takes_are_sent_by_tasks(bench, set_constant):
     set_constant(store, "PARTITIONS", 2)
     set_constant(store, "PAGE_SIZE", 3)

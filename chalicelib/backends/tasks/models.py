@@ -68,7 +68,9 @@ class TaskRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     # The due time of a run that has begun and not finished, and that run's latest cursor.
     started: int | None = None
     cursor: str | None = None
+    # The latest message, and the real time at which it was sent.
     message_id: str | None = None
+    sent_at: int = 0
     # No message is sent before this time.
     wait_until: int = 0
     # The function that is running the task. Its lease is in real time, which the local stack never moves.

@@ -1,16 +1,16 @@
 """Scheduling tasks, and sending each a message when it is due. Asking again for a waiting task adds no work."""
 
 import secrets
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 import msgspec
+from more_itertools import map_reduce
 from msgspec.structs import replace
 
-from chalicelib.backends.queues import Queue, Queues
+from chalicelib.backends.queues import Queues
 from chalicelib.backends.tasks.models import RunTask, SendDue, Steps, Task, TaskRecord
 from chalicelib.backends.tasks.store import TaskStore
 from chalicelib.clock import MINUTE, SECOND, Clock
@@ -18,6 +18,8 @@ from chalicelib.errors import Unavailable
 
 # A message that has not started its task by then may have been lost.
 RESEND_AFTER = MINUTE
+# While a queue has a backlog, the message is more likely to be waiting in it, so it gets longer.
+RESEND_IN_BACKLOG_AFTER = 10 * MINUTE
 # Requests beyond these are served by the last one.
 _MOST_REQUESTS = 8
 _INLINE_TIME = 5 * SECOND
@@ -64,13 +66,12 @@ class Tasks:
 
     def send_due(self) -> list[TaskRecord]:
         """The minute's step. Returns the tasks that it found, which are a page of each partition."""
-        found = []
-        for partition in self.store.partitions:
-            records, after = self.store.due(partition, self.clock.now())
-            self._send_due(records)
-            found += records
-            if after:
-                self.ensure(SendDue(partition))
+        pages = {
+            partition: self.store.due(partition, self.clock.now()) for partition in self.store.partitions
+        }
+        found = [record for records, _ in pages.values() for record in records]
+        self._send_due(found)
+        self.ensure(*(SendDue(partition) for partition, (_, more) in pages.items() if more))
         return found
 
     def send_rest(self, task: SendDue) -> Steps:
@@ -83,16 +84,12 @@ class Tasks:
 
     def with_message(self, record: TaskRecord, message_id: str) -> TaskRecord:
         """The record as it must be stored before `send`."""
-        return replace(record, message_id=message_id, wait_until=self.clock.now() + RESEND_AFTER)
+        wait_until = self.clock.now() + RESEND_AFTER
+        return replace(record, message_id=message_id, sent_at=self.clock.wall(), wait_until=wait_until)
 
     def send(self, records: Iterable[TaskRecord | None], message_id: str, delay_seconds: int = 0) -> None:
         """Sends those of the records that were stored `with_message` of this id."""
-        by_queue: dict[Queue, list[RunTask]] = defaultdict(list)
-        for record in records:
-            if record and record.message_id == message_id:
-                by_queue[record.queue].append(RunTask(record.key, message_id))
-        for queue, messages in by_queue.items():
-            self.queues.send(queue, messages, delay_seconds)
+        self._send_messages([r for r in records if r and r.message_id == message_id], delay_seconds)
 
     def _schedule(
         self, tasks: Sequence[Task], instants: Sequence[int], *, send: bool, only_if_new: bool = False
@@ -114,21 +111,24 @@ class Tasks:
             self.send(stored, message_id)
 
     def _send_due(self, records: list[TaskRecord]) -> None:
-        now, message_id = self.clock.now(), secrets.token_hex(8)
+        now, new_id = self.clock.now(), secrets.token_hex(8)
         ready = [record for record in records if record.wait_until <= now and not self.is_running(record)]
-        # While a queue has a backlog, a message that was sent earlier is probably still in it.
         queued = {record.key: record.queue for record in ready if record.message_id and not record.holder}
         backlogged = {queue for queue in set(queued.values()) if self.queues.depth(queue).waiting}
+        stored = []
+        for record in ready:
+            message_id = new_id
+            if record.message_id and queued.get(record.key) in backlogged:
+                if self.clock.wall() < record.sent_at + RESEND_IN_BACKLOG_AFTER:
+                    continue
+                message_id = record.message_id  # So that the first message still counts, if it is there.
+            if self.store.replace(record, sent := self.with_message(record, message_id)):
+                stored.append(sent)
+        self._send_messages(stored)
 
-        def sent(seen: TaskRecord, current: TaskRecord | None) -> TaskRecord | None:
-            return self.with_message(seen, message_id) if current == seen else current
-
-        stored = [
-            self.store.change(record.key, partial(sent, record), record)
-            for record in ready
-            if queued.get(record.key) not in backlogged
-        ]
-        self.send(stored, message_id)
+    def _send_messages(self, records: Iterable[TaskRecord], delay_seconds: int = 0) -> None:
+        for queue, own in map_reduce(records, lambda record: record.queue).items():
+            self.queues.send(queue, [RunTask(r.key, r.message_id or "") for r in own], delay_seconds)
 
 
 def _merged(waiting: Sequence[int], asked: Sequence[int], now: int) -> tuple[int, ...]:

@@ -57,8 +57,8 @@ class TaskStore:
             current = self.get(key) if attempt else expected
             edited = edit(current)
             if edited != current:
-                edited = edited and msgspec.structs.replace(edited, revision=secrets.token_hex(8))
-                if self._replace(key, current, edited):
+                edited = edited and _with_new_revision(edited)
+                if self._write(key, current, edited):
                     return edited
                 time.sleep(random.uniform(0, min(0.2, 0.005 * (2**attempt - 1))))
             elif attempt:
@@ -79,7 +79,11 @@ class TaskStore:
         records = [_decode(items[pk, key]["doc"]) for _, key in page if (pk, key) in items]
         return records, page[-1] if len(page) == PAGE_SIZE else None
 
-    def _replace(self, key: str, old: TaskRecord | None, new: TaskRecord | None) -> bool:
+    def replace(self, old: TaskRecord, new: TaskRecord) -> bool:
+        """A single compare-and-set. Returns whether the stored record was still `old`."""
+        return self._write(old.key, old, _with_new_revision(new))
+
+    def _write(self, key: str, old: TaskRecord | None, new: TaskRecord | None) -> bool:
         condition, values = (
             ("revision = :old", {"old": old.revision}) if old else ("attribute_not_exists(pk)", {})
         )
@@ -100,6 +104,10 @@ class TaskStore:
         except ConditionFailed:
             return False
         return True
+
+
+def _with_new_revision(record: TaskRecord) -> TaskRecord:
+    return msgspec.structs.replace(record, revision=secrets.token_hex(8))
 
 
 def _key(key: str) -> Key:

@@ -13,8 +13,8 @@ from chalicelib.backends.tasks.models import AFTER_ANY_FUNCTION, Steps, Task
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.archive.tasks import CloseBoard
 from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.models import ScoreBatch
-from chalicelib.boards.ingest.tasks import RequeueScores
 from chalicelib.boards.model.board import StaleBoard
 from chalicelib.fantasy.contests.tasks import AdvanceContest, CheckMatch
 from chalicelib.upgrade.store import Format1Work
@@ -25,6 +25,7 @@ from chalicelib.upgrade.tasks import Upgrade
 class Upgrader:
     waiting: Format1Work
     catalog: Catalog
+    deferred: DeferredScores
     tasks: Tasks
 
     def start_if_needed(self) -> None:
@@ -41,7 +42,10 @@ class Upgrader:
         decode = msgspec.json.Decoder(reduce(operator.or_, task_types, ScoreBatch)).decode
         for body, due in self.waiting.messages():
             message = decode(body)
-            self.tasks.run_at(RequeueScores(message) if isinstance(message, ScoreBatch) else message, due)
+            if isinstance(message, ScoreBatch):
+                self.deferred.add(message)
+            else:
+                self.tasks.run_at(message, due)
             yield task
         for group, task_type in (("matches", CheckMatch), ("contests", AdvanceContest)):
             for name in self.waiting.watched(group):

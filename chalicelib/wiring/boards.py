@@ -3,6 +3,7 @@
 from functools import cached_property, partial
 
 from chalicelib.backends.heartbeat import Heartbeat
+from chalicelib.backends.item_sets import ItemSets
 from chalicelib.boards.archive.amender import ArchiveAmender
 from chalicelib.boards.archive.cleaner import ArchiveCleaner
 from chalicelib.boards.archive.history import History
@@ -27,6 +28,7 @@ from chalicelib.boards.index.store.shards import Shards
 from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.index.verify import BoardVerifier
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
+from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.fan_out import FanOut, LedgerRecorder
 from chalicelib.boards.ingest.service import ScoreSubmitter
 from chalicelib.boards.ingest.store import InFlightBatches, RateLimiter
@@ -92,6 +94,11 @@ class Boards:
         self.views = LiveViews(redis, self._tail)
         self.writer = RankingWriter(redis, self.receipts, self._tail, clock)
         self.catalog = Catalog(backends.records("board", Board), self.shards, backends.tasks, clock)
+        batches = ItemSets(table, clock, "deferred-scores")
+        self.deferred = DeferredScores(
+            batches, self.catalog, self.shards, self.in_flight, backends.queues, backends.tasks
+        )
+        self.ranking_listeners.append(self.deferred.on_ranking_change)
 
     def _wire_archive(self, push: PushTrigger) -> None:
         backends, catalog, players = self._backends, self.catalog, self.players
@@ -101,7 +108,7 @@ class Boards:
         self.rewards = Rewards(rewards, players, clock)
         self.cleaner = cleaner = ArchiveCleaner(catalog, archives, rewards, tasks)
         self.sealer = sealer = PeriodSealer(
-            catalog, self.shards, self.in_flight, backends.queues, tasks, clock
+            catalog, self.shards, self.in_flight, self.deferred, backends.queues, tasks, clock
         )
         ranking_closer = RankingCloser(
             sealer,
@@ -141,9 +148,7 @@ class Boards:
         self.submitter = ScoreSubmitter(
             catalog, admission, backends.queues, self.in_flight, self.writer, self.views, clock
         )
-        recorder = LedgerRecorder(
-            catalog, checks, self.ledger, backends.tasks, clock, self.sealer.seal_if_due
-        )
+        recorder = LedgerRecorder(catalog, checks, self.ledger, self.deferred, clock, self.sealer.seal_if_due)
         self.fan_out = FanOut(
             catalog,
             recorder,
@@ -153,7 +158,6 @@ class Boards:
             self.in_flight,
             self._on_ranking_change,
         )
-        self.ranking_listeners.append(recorder.on_ranking_change)
 
     def _tail(self) -> TailService:
         return self.tail

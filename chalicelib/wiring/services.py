@@ -104,7 +104,7 @@ class Services(Backends):
 
     @cached_property
     def upgrader(self) -> Upgrader:
-        return Upgrader(Format1Work(self.data_table), self.boards.catalog, self.tasks)
+        return Upgrader(Format1Work(self.data_table), self.boards.catalog, self.boards.deferred, self.tasks)
 
 
 _installed: Services | None = None

@@ -1,6 +1,5 @@
 """Every task and its handler. To add one, declare it in its feature's `tasks.py` and list it here."""
 
-from chalicelib.backends.queues import Queue
 from chalicelib.backends.tasks.models import SendDue, Task
 from chalicelib.backends.tasks.runner import Handler
 from chalicelib.boards.archive.tasks import AmendArchives, CloseBoard, CloseRanking, PurgeArchives, SweepBlobs
@@ -23,7 +22,7 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
     handlers: dict[type[Task], Handler] = {
         SendDue: services.tasks.send_rest,
         PurgeBoard: boards.lifecycle.purge,
-        RequeueScores: lambda task: services.queues.send(Queue.SCORES, [task.batch]),
+        RequeueScores: boards.deferred.requeue,
         CheckBoard: boards.checker.check,
         CheckAllBoards: boards.checker.check_all,
         RebuildPiece: boards.rebuilder.rebuild_piece,

@@ -43,6 +43,7 @@ from chalicelib.errors import Conflict, NotFound, RedisUnavailable
 OVERDUE_AFTER = 15 * MINUTE
 # A season's end is stored this far ahead, so that every score accepted after the end goes to the next season.
 _SEASON_NOTICE = SECOND // 4
+_FREE_AGAIN_SECONDS = 60
 
 
 @dataclass
@@ -67,9 +68,11 @@ class PeriodCloser:
         due = closing_times(board, rankings - sealed)
         # A past time is scheduled again, because its run may already be over.
         times = [t for t in due if t <= now or (board.uid, t) not in self._scheduled]
-        # Closing waits for a rebuild, and a rebuild can bring back rankings that were archived meanwhile.
-        if change.rebuilt and (board.archived_until or is_due(board, now)):
-            times.append(now)
+        if change.rebuilt:
+            # Closing may be waiting for the rebuild, which can also restore rankings that no task knows of.
+            times += (
+                [now] if is_due(board, now) else closing_times(board, self.shards.rankings(board.live))[:1]
+            )
         if times:
             self.tasks.run_at(CloseBoard(board.name, board.uid), *times)
             self._scheduled.update({(board.uid, instant): True for instant in times})
@@ -146,6 +149,8 @@ class PeriodCloser:
             until = max(current.archived_until, board.sealed_until)
             return {"archived_until": until, "seasons": current.seasons and current.seasons.shortened(until)}
 
+        # The second run frees the rankings again, in case a failover has brought them back.
+        self.tasks.run_later(CloseBoard(board.name, board.uid), _FREE_AGAIN_SECONDS)
         board = self.catalog.change(board, archived)
         self._free_archived(board)
         return board

@@ -8,19 +8,17 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from more_itertools import chunked
 from msgspec.structs import replace
 
 from chalicelib import telemetry
-from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.models import RankingChange, RankingListener
 from chalicelib.boards.index.recompute import Recomputer
 from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
+from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.models import ScoreBatch
 from chalicelib.boards.ingest.store import InFlightBatches, is_overdue
-from chalicelib.boards.ingest.tasks import RequeueScores
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board, IncompleteBoard, Layout
 from chalicelib.boards.model.rankings import Ranking, rankings_of_score
@@ -31,8 +29,6 @@ from chalicelib.players.store import PlayerStore
 
 # Retry delays in seconds. Their sum exceeds the recompute lock's timeout.
 _LOCK_DELAYS = (0.01, 0.05, 0.2, 0.5, 1.0, 2.0)
-# Few enough to fit a DynamoDB item.
-_SUBMISSIONS_PER_TASK = 40
 
 
 @dataclass(slots=True)
@@ -54,7 +50,7 @@ class LedgerRecorder:
     catalog: Catalog
     checks: AntiCheatChecks
     ledger: Ledger
-    tasks: Tasks
+    deferred: DeferredScores
     clock: Clock
     seal_if_due: Callable[[Board], None]
 
@@ -82,13 +78,8 @@ class LedgerRecorder:
         )
         return records
 
-    def on_ranking_change(self, change: RankingChange) -> None:
-        """Scores that waited for a rebuild need not also wait for the next schedule."""
-        if change.rebuilt and change.board.settings.anti_cheat:
-            self.tasks.send_due()
-
     def _check(self, board: Board, records: list[Recorded]) -> list[Recorded]:
-        """Runs the checks that the request could not. Leaves out the scores that must wait for a rebuild."""
+        """Runs the checks that the request could not. Defers the scores that must wait for a rebuild."""
         for record in records:
             if record.earlier and record.is_redelivered:
                 record.submission.verdict = record.earlier.verdict
@@ -108,8 +99,7 @@ class LedgerRecorder:
         except IncompleteBoard:
             if board.settings.anti_cheat:
                 for batch in {r.batch.batch_id: r.batch for r in records if not r.batch.checked}.values():
-                    for some in chunked(batch.submissions, _SUBMISSIONS_PER_TASK):
-                        self.tasks.run_later(RequeueScores(replace(batch, submissions=some)))
+                    self.deferred.add(batch)
                 return [record for record in records if record.batch.checked]
         return records
 

@@ -3,7 +3,6 @@
 Once SQS has the score, it is safe. If a later step fails, the reply is a 202 and the fan-out ranks the score.
 """
 
-import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -103,7 +102,7 @@ class ScoreSubmitter:
         for some in constrained_batches(
             submissions, _METADATA_PER_MESSAGE, _SUBMISSIONS_PER_MESSAGE, lambda s: len(s.metadata or "")
         ):
-            batch_id = f"{self.clock.wall()}-{secrets.token_hex(6)}"
+            batch_id = self.in_flight.new_batch_id()
             yield ScoreBatch(
                 batch_id, board.name, board.uid, board.settings.periods, list(some), admitted.checked
             )

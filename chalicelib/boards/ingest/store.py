@@ -1,5 +1,6 @@
 """What Redis keeps about incoming scores: the batches that are queued, and each player's hourly rate."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,9 @@ class InFlightBatches:
 
     redis: RedisClient
     clock: Clock
+
+    def new_batch_id(self) -> str:
+        return f"{self.clock.wall()}-{secrets.token_hex(6)}"
 
     def add(self, batches: Iterable[ScoreBatch]) -> None:
         self.redis.call_all(

@@ -1,10 +1,8 @@
-"""The task that holds scores back while their board is rebuilt."""
+"""The task that queues a board's deferred scores again, once the board has been rebuilt."""
 
 from chalicelib.backends.tasks.models import Task
-from chalicelib.boards.ingest.models import ScoreBatch
 
 
 class RequeueScores(Task, frozen=True, tag="requeue-scores"):
-    """Puts back on the queue scores whose anti-cheat checks need a ranking that was being rebuilt."""
-
-    batch: ScoreBatch
+    board: str
+    uid: str

@@ -1,0 +1,67 @@
+"""Scores that wait for a rebuild, because their anti-cheat checks need the board's rankings.
+
+They wait in DynamoDB, since a rebuild can outlast a message's retries. A period does not close while any are waiting.
+"""
+
+from dataclasses import dataclass
+
+import msgspec
+from more_itertools import chunked
+from msgspec.structs import replace
+
+from chalicelib.backends.item_sets import ItemSets
+from chalicelib.backends.queues import Queue, Queues
+from chalicelib.backends.tasks.models import RetryLater, Steps
+from chalicelib.backends.tasks.service import Tasks
+from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.index.models import RankingChange
+from chalicelib.boards.index.store.shards import Shards
+from chalicelib.boards.ingest.models import ScoreBatch
+from chalicelib.boards.ingest.store import InFlightBatches
+from chalicelib.boards.ingest.tasks import RequeueScores
+from chalicelib.boards.model.board import Board
+
+# Few enough to fit a DynamoDB item.
+_SUBMISSIONS_PER_ITEM = 40
+
+
+@dataclass
+class DeferredScores:
+    # One set for each board uid.
+    batches: ItemSets
+    catalog: Catalog
+    shards: Shards
+    in_flight: InFlightBatches
+    queues: Queues
+    tasks: Tasks
+
+    def add(self, batch: ScoreBatch) -> None:
+        for number, some in enumerate(chunked(batch.submissions, _SUBMISSIONS_PER_ITEM)):
+            content = msgspec.json.encode(replace(batch, submissions=some))
+            self.batches.put(batch.uid, f"{batch.batch_id}#{number}", content)
+        self.tasks.run_later(RequeueScores(batch.board, batch.uid))
+
+    def requeue_soon(self, board: Board) -> bool:
+        """Returns whether the board has any deferred scores."""
+        found = next(self.batches.all(board.uid), None) is not None
+        if found:
+            self.tasks.run_soon(RequeueScores(board.name, board.uid))
+        return found
+
+    def on_ranking_change(self, change: RankingChange) -> None:
+        if change.rebuilt:
+            self.requeue_soon(change.board)
+
+    def requeue(self, task: RequeueScores) -> Steps:
+        board = self.catalog.find(task.board, task.uid)
+        if board and not self.shards.is_complete(board):
+            raise RetryLater
+        for item in self.batches.all(task.uid):
+            if board:
+                # A new id, so that closing waits for the batch as long as for any other.
+                batch = msgspec.json.decode(item.content, type=ScoreBatch)
+                batch = replace(batch, batch_id=self.in_flight.new_batch_id())
+                self.in_flight.add([batch])
+                self.queues.send(Queue.SCORES, [batch])
+            self.batches.remove(task.uid, [item.name])
+            yield task

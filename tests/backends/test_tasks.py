@@ -230,3 +230,23 @@ def test_a_task_of_a_later_release_is_kept_and_shown_as_failing(bench, service):
     assert service.deliver(Queue.TASKS, [body]) == [body]
     assert json.loads(bench.stored().task)["type"] == "count"
     assert bench.stored().error == "This release has no handler for a 'count' task"
+
+
+def test_a_request_does_not_make_a_task_that_waits_with_a_cursor_spin(bench):
+    def wait(task):
+        bench.ran.append(task)
+        assert len(bench.ran) <= 3
+        raise RetryLater(cursor=task)
+
+    bench.handler = wait
+    bench.tasks.run_soon(Count())
+    bench.drain()
+    bench.tasks.run_soon(Count())
+    bench.drain()
+    assert (len(bench.ran), bench.after(60)) == (2, 3)
+
+
+def test_the_schedules_own_messages_are_not_taken_for_a_backlog(bench):
+    bench.tasks.run_soon(*map(Count, "abcdef"))
+    assert len(bench.messages()) == 6  # They are lost.
+    assert bench.after(61) == 6

@@ -84,7 +84,9 @@ class TaskRunner:
                 idle = replace(idle, started=record.started, cursor=_encoded(wait.cursor))
             elif not idle.requests:
                 return None
-            asked_meanwhile = bool(idle.requests) and idle.requests[0] <= now
+            # Requests stay waiting until a run from a cursor finishes, so only a new one may wake such a run.
+            is_new = idle.cursor is None or idle.requests != held.requests
+            asked_meanwhile = is_new and bool(idle.requests) and idle.requests[0] <= now
             return self.tasks.with_message(idle, message_id) if delay is not None or asked_meanwhile else idle
 
         self.tasks.send([self._change_if_held(held, released)], message_id, delay or 0)

@@ -1,4 +1,7 @@
-"""Wiring only. Event handlers are declared here: on a blueprint, Chalice would deploy them without this file."""
+"""Declares the Lambda functions.
+
+Event handlers must be declared here, because Lambda would not load this file for a handler on a blueprint.
+"""
 
 from typing import Any
 
@@ -13,7 +16,7 @@ from chalicelib.workers.queues import BatchReport
 
 app = Chalice(app_name="rankline", configure_logs=False)
 app.experimental_feature_flags.add("WEBSOCKETS")
-app.api.binary_types.clear()  # Every reply is text, and Chalice would try each of these on it.
+app.api.binary_types.clear()  # Every reply is text, so skip Chalice's check against binary types.
 mount(app, all_resources())
 
 

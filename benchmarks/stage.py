@@ -13,7 +13,7 @@ from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking
 from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Operator
 from chalicelib.boards.model.submission import Submission, fingerprint_of
-from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.boards import BoardServices
 from tests.support.redis_server import RedisServer
 from tests.support.service import Service, lambda_context, running_service
 
@@ -33,7 +33,7 @@ class Stage:
     random: random.Random
 
     @property
-    def boards(self) -> Boards:
+    def boards(self) -> BoardServices:
         return self.service.services.boards
 
     def board(self, name: str, **settings: object) -> Board:

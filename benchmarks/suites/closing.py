@@ -15,7 +15,7 @@ from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS
 from chalicelib.boards.model.submission import Submission
 from chalicelib.clock import HOUR, Clock
 from chalicelib.settings import load_settings
-from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.boards import BoardServices
 from chalicelib.wiring.services import Services
 from tests.support.local_stack import RunningStack
 
@@ -55,7 +55,7 @@ def run(report: Report) -> None:
         report.add("A rank in that archive, over HTTP on the local stack", latency(read_rank, runs=100))
 
 
-def _fill(boards: Boards) -> Ranking:
+def _fill(boards: BoardServices) -> Ranking:
     """Fills today's ranking in Redis only, and returns it."""
     board = boards.catalog.record_use(boards.catalog.cached("one"), ())
     now, chance = Clock().now(), random.Random(1)

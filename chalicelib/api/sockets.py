@@ -13,7 +13,7 @@ from chalicelib.backends.aws import request_deadline
 from chalicelib.boards.index.service import Selection
 from chalicelib.boards.model.periods import Period
 from chalicelib.errors import InvalidInput, TooLarge
-from chalicelib.push.frames import Failure, Pong, Push, Unsubscribed, frames_of
+from chalicelib.push.frames import ErrorPush, Pong, Push, Unsubscribed, frames_of
 from chalicelib.push.models import ContestSubject, RankingSubject, Subject, SubscriptionRequest
 from chalicelib.text import Choice, checked_id, checked_text
 from chalicelib.wiring.services import current_services
@@ -27,7 +27,7 @@ MAX_SUBSCRIPTION_ID_BYTES = 1024
 _RANKING_FIELDS = ("board", "game_mode", "scope", "region", "period", "period_key")
 
 
-class Action(Choice):
+class SocketAction(Choice):
     SUBSCRIBE = "subscribe"
     UNSUBSCRIBE = "unsubscribe"
     PING = "ping"
@@ -48,7 +48,7 @@ class Parameters(wire.Query, frozen=True, kw_only=True):
 
 
 class ClientMessage(Parameters, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    action: Action
+    action: SocketAction
     contest_id: wire.Id | None = None  # type: ignore[assignment]
     team_id: wire.Id | None = None  # type: ignore[assignment]
 
@@ -88,11 +88,11 @@ def _answer(connection_id: str, body: str) -> Push | None:
     subscription_id = None
     try:
         message = _decode(body)
-        if message.action is Action.PING:
+        if message.action is SocketAction.PING:
             return Pong()
         subscription_id, subject = _given_id(message), _subject(message)
         subscriptions = current_services().push.subscriptions
-        if message.action is Action.UNSUBSCRIBE:
+        if message.action is SocketAction.UNSUBSCRIBE:
             target = subscription_id or (subject.default_id if subject else None)
             return Unsubscribed(subscriptions.unsubscribe(connection_id, target))
         in_url = None if subject else subscriptions.request_in_url(connection_id)
@@ -100,7 +100,7 @@ def _answer(connection_id: str, body: str) -> Push | None:
         subscription_id = request.id
         subscriptions.subscribe(connection_id, request, message.token)
     except Exception as error:  # noqa: BLE001 - every error must reach the client as a message
-        return Failure.of(subscription_id, error)
+        return ErrorPush.of(subscription_id, error)
     return None
 
 

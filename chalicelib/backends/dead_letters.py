@@ -67,11 +67,14 @@ class DeadLetters:
         return self.queues.depth(queue, dead=True).waiting > 0
 
     def _receive(self, queue: Queue, most: int, *, hidden_seconds: int, long_poll: bool) -> list[Any]:
-        reply = self.aws.client("sqs").receive_message(
+        reply = self.aws.client(
+            "sqs"
+        ).receive_message(
             QueueUrl=self.queues.url(queue, dead=True),
             MaxNumberOfMessages=most,
             VisibilityTimeout=hidden_seconds,
-            WaitTimeSeconds=1 if long_poll else 0,  # Without a wait SQS asks only some of its servers.
+            # A short poll samples only some of SQS's servers, and can miss messages.
+            WaitTimeSeconds=1 if long_poll else 0,
             MessageSystemAttributeNames=["SentTimestamp"],
         )
         return list(reply.get("Messages", ()))

@@ -42,7 +42,11 @@ CIRCUIT_BREAKER_SECONDS = 1.0
 
 _SEND_AT_BYTES = 8192
 _FAILURES = (RedisError, RedisClusterException, OSError)
-_REDIRECTIONS = (AskError, TryAgainError, ClusterDownError)  # MOVED is a kind of ASK.
+_REDIRECTIONS = (
+    AskError,
+    TryAgainError,
+    ClusterDownError,
+)  # In redis-py, `MovedError` is a subclass of `AskError`.
 
 
 class Script:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from chalicelib.backends.signed_http import SignedHttp
 
 
-class Delivery(Enum):
+class PostResult(Enum):
     SENT = auto()
     GONE = auto()
     # It may have arrived, in whole or in part.
@@ -31,14 +31,14 @@ Post = tuple[str, Sequence[bytes]]
 _THREADS = 16
 # A post that starts later could time out twice and outlast the function.
 _DEADLINE_SECONDS = 10
-_DELIVERIES: dict[int | None, Delivery] = {HTTPStatus.OK: Delivery.SENT, HTTPStatus.GONE: Delivery.GONE}
+_DELIVERIES: dict[int | None, PostResult] = {HTTPStatus.OK: PostResult.SENT, HTTPStatus.GONE: PostResult.GONE}
 
 
 class Sockets:
     def __init__(self, management_url: str | None) -> None:
         self._url = management_url
 
-    def post_all(self, posts: Sequence[Post]) -> list[Delivery]:
+    def post_all(self, posts: Sequence[Post]) -> list[PostResult]:
         """Posts in parallel, so that a slow socket delays only its own thread. A socket's frames go in order."""
         if not posts:
             return []
@@ -47,7 +47,7 @@ class Sockets:
         if failures := Counter(str(status) for status in statuses if status not in _DELIVERIES):
             telemetry.logger.warning("Some pushes failed", extra={"statuses": failures})
             telemetry.count("FailedPushes", failures.total())
-        return [_DELIVERIES.get(status, Delivery.FAILED) for status in statuses]
+        return [_DELIVERIES.get(status, PostResult.FAILED) for status in statuses]
 
     @cached_property
     def _http(self) -> SignedHttp:

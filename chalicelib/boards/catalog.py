@@ -139,7 +139,7 @@ class Catalog:
         return self.change(board, with_use)
 
     def record_untracked(self, board: Board) -> None:
-        """Records that some queued batches are not listed. One call covers a minute, so an outage costs few writes."""
+        """Records that Redis was down, so `InFlightBatches` may lack some batches. One write covers a minute."""
         now = self.clock.now()
         if board.untracked_until < now:
             self.change(
@@ -188,7 +188,9 @@ class Catalog:
             self.tasks.run_at(DropLayout(None, layout), now, now + AFTER_ANY_FUNCTION * SECOND)
 
     def _load(self, name: str, read: Callable[[str], Board | None]) -> Board:
-        with self._in_memory.timer:  # The cache's second counts from before the read.
+        with (
+            self._in_memory.timer
+        ):  # The one-second lifetime starts before the read, so a slow read can't extend it.
             board = read(name)
             if board is None and name == DEFAULT_BOARD:
                 board = self.put(name, lambda settings: settings or BoardSettings())

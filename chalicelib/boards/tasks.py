@@ -12,7 +12,7 @@ class CheckBoard(Task, frozen=True, tag="check-board"):
 
 
 class DropLayout(Task, frozen=True, tag="drop-layout"):
-    # Set if the task is stored before the change that frees the layout, which may then never happen.
+    # If set, the layout is dropped only if this board has stopped using it. The change that frees it may have failed.
     board: str | None
     layout: Layout
 

@@ -46,7 +46,7 @@ class EventPublisher:
         scores = [_score(one, decimals) for one in change.submissions if one.verdict is Verdict.COUNTED]
         if not scores and not change.recomputed:
             return
-        # A ban and its lifting have the same content, so the time is needed to give them different ids.
+        # A ban and an unban produce the same content, so the time is included to give their events different ids.
         identity = (change.board.uid, self.clock.wall() if change.recomputed else None)
         lists: dict[str, Sequence[Any]] = {"scores": scores, "recomputedPlayers": list(change.recomputed)}
         self._publish(_events("scores.updated", {"board": change.board.name}, lists, identity))
@@ -70,7 +70,7 @@ class EventPublisher:
         elif rewards := [_reward(reward) for reward in notice.rewards]:
             self._publish(_events("reward.granted", fields, {"rewards": rewards}, board.uid))
 
-    def on_fantasy_notice(self, notice: FantasyNotification) -> None:
+    def on_fantasy_notification(self, notice: FantasyNotification) -> None:
         if isinstance(notice, ScoreCorrected):
             self._publish(_score_corrected(notice))
         elif isinstance(notice, ContestFinalized):

@@ -11,8 +11,13 @@ from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.auth.models import Caller
 from chalicelib.clock import to_datetime
 from chalicelib.errors import Gone, Unavailable
-from chalicelib.fantasy.contests.leaderboard import ContestPage, PlayerBreakdown, StandingsReader, TeamScore
 from chalicelib.fantasy.contests.models import State
+from chalicelib.fantasy.contests.standings_reader import (
+    ContestPage,
+    PlayerBreakdown,
+    StandingsReader,
+    TeamScore,
+)
 from chalicelib.push.frames import Push
 from chalicelib.push.models import ContestSubject, Subscription
 from chalicelib.push.recent_events import RecentEvent
@@ -24,7 +29,7 @@ RecentEventsOf = Callable[[str], list[RecentEvent]]
 _Number = Decimal | int
 
 
-class TeamEntry(msgspec.Struct, rename="camel", omit_defaults=True):
+class PushedTeamEntry(msgspec.Struct, rename="camel", omit_defaults=True):
     rank: int
     team_id: str
     score: _Number
@@ -51,10 +56,10 @@ class ScoreUpdate(Push, tag="SCORE_UPDATE"):
     timestamp: datetime
     triggering_event: RecentEvent | None
     recent_events: list[RecentEvent]
-    entries: list[TeamEntry]
+    entries: list[PushedTeamEntry]
     team: OwnTeam | None = None
     player_scores: list[PlayerBreakdown] | None = None
-    neighbours: list[TeamEntry] | None = None
+    neighbours: list[PushedTeamEntry] | None = None
 
 
 class ContestSnapshot(ScoreUpdate, tag="snapshot"):
@@ -85,7 +90,7 @@ class ContestUpdateBuilder:
         if last is not None and last.content == _page_digest(page):
             return Update([], last)
         team: TeamScore | None = None
-        neighbours: list[TeamEntry] = []
+        neighbours: list[PushedTeamEntry] = []
         if subject.team_id is not None:
             team, page, neighbours = self._read_for_owner(
                 subscription.viewer.caller, subject, subject.team_id
@@ -116,7 +121,7 @@ class ContestUpdateBuilder:
 
     def _read_for_owner(
         self, caller: Caller, subject: ContestSubject, team_id: str
-    ) -> tuple[TeamScore, ContestPage, list[TeamEntry]]:
+    ) -> tuple[TeamScore, ContestPage, list[PushedTeamEntry]]:
         """Reads the team, the top page and the team's neighbours from the same version of the standings."""
         team = self._standings.team(caller, subject.contest_id, team_id)
         if team.standing is None:
@@ -133,9 +138,9 @@ def _page_digest(page: ContestPage) -> bytes:
     return digest(page.state, page.version, page.entries)
 
 
-def _entries(page: ContestPage) -> list[TeamEntry]:
+def _entries(page: ContestPage) -> list[PushedTeamEntry]:
     return [
-        TeamEntry(
+        PushedTeamEntry(
             rank, team_id, number := unscale(score, page.decimals), prize, text_if_beyond_double(number)
         )
         for rank, team_id, score, prize in page.entries

@@ -25,13 +25,13 @@ class Unsubscribed(Push, tag="unsubscribed"):
     subscriptions: list[str]
 
 
-class Failure(Push, tag="error"):
+class ErrorPush(Push, tag="error"):
     subscription: str | None
     error: dict[str, str]
     retry_after: int | None = None
 
     @classmethod
-    def of(cls, subscription: str | None, cause: Exception) -> "Failure":
+    def of(cls, subscription: str | None, cause: Exception) -> "ErrorPush":
         """An unexpected error is logged, and hidden from the client."""
         if not isinstance(cause, Refusal):
             telemetry.logger.error("A subscription failed", exc_info=cause)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 from chalicelib import telemetry
 from chalicelib.backends.queues import Queue, Queues
-from chalicelib.backends.websockets import Delivery, Sockets
+from chalicelib.backends.websockets import PostResult, Sockets
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import TryLater, Unavailable
-from chalicelib.push.frames import Failure, Push, frames_of
+from chalicelib.push.frames import ErrorPush, Push, frames_of
 from chalicelib.push.models import PushRound, Subscription
 from chalicelib.push.sent import LastSent, SentState
 from chalicelib.push.service import Subscriptions
@@ -77,7 +77,7 @@ class Pusher:
             except TryLater:
                 read_all = False
             except Exception as error:  # noqa: BLE001 - one subscription must not stop its whole partition
-                outgoing.append((subscription, [Failure.of(subscription.request.id, error)], None))
+                outgoing.append((subscription, [ErrorPush.of(subscription.request.id, error)], None))
             else:
                 if pushes:
                     outgoing.append((subscription, pushes, sent))
@@ -91,19 +91,19 @@ class Pusher:
             self._record_delivery(subscription, sent, delivery, sent_state)
             for (subscription, _, sent), delivery in zip(outgoing, deliveries, strict=True)
         ]
-        telemetry.count("Pushes", deliveries.count(Delivery.SENT))
+        telemetry.count("Pushes", deliveries.count(PostResult.SENT))
         return read_all and all(up_to_date)
 
     def _record_delivery(
-        self, subscription: Subscription, sent: LastSent | None, delivery: Delivery, sent_state: SentState
+        self, subscription: Subscription, sent: LastSent | None, delivery: PostResult, sent_state: SentState
     ) -> bool:
         """Returns False if the subscriber needs another round."""
         last = sent_state.by_uid.get(subscription.uid)
-        if delivery is Delivery.FAILED:
+        if delivery is PostResult.FAILED:
             if last is not None:
                 sent_state.by_uid[subscription.uid] = last.after_failed_post(sent or last)
             return False
-        if delivery is Delivery.GONE:
+        if delivery is PostResult.GONE:
             if last is None and self.clock.wall() < subscription.created_at + _CONNECT_GRACE:
                 return False
             self.subscriptions.disconnect(subscription.connection_id)

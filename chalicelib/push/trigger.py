@@ -29,7 +29,7 @@ class PushTrigger:
     def on_amendment(self, board: Board) -> None:
         self._try_request_rounds([board_source(board.name)])
 
-    def on_fantasy_notice(self, notice: FantasyNotification) -> None:
+    def on_fantasy_notification(self, notice: FantasyNotification) -> None:
         if isinstance(notice, StandingsPublished):
             self._try_request_rounds([contest_source(contest_id) for contest_id in notice.versions])
 

@@ -9,7 +9,7 @@ from chalicelib.auth.service import ApiKeys
 from chalicelib.boards.index.service import RankingReader
 from chalicelib.clock import Clock
 from chalicelib.errors import Unauthenticated
-from chalicelib.fantasy.contests.leaderboard import StandingsReader
+from chalicelib.fantasy.contests.standings_reader import StandingsReader
 from chalicelib.push.contest_updates import ContestUpdateBuilder, RecentEventsOf
 from chalicelib.push.models import RankingSubject, Subject, Subscription, Viewer
 from chalicelib.push.ranking_updates import FriendsOf, RankingUpdateBuilder

@@ -17,20 +17,20 @@ from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.models import ScoreBatch
 from chalicelib.boards.model.board import StaleBoard
 from chalicelib.fantasy.contests.tasks import AdvanceContest, CheckMatch
-from chalicelib.upgrade.store import Format1Work
+from chalicelib.upgrade.store import EarlierReleaseWork
 from chalicelib.upgrade.tasks import Upgrade
 
 
 @dataclass
 class Upgrader:
-    waiting: Format1Work
+    waiting: EarlierReleaseWork
     catalog: Catalog
     deferred: DeferredScores
     tasks: Tasks
 
     def start_if_needed(self) -> None:
         started, old_schedule_ran = self.waiting.status()
-        if old_schedule_ran:  # Its functions may still be running, so a second pass follows.
+        if old_schedule_ran:  # 0.1.0's functions may still be running, so upgrade again later.
             self.tasks.run_later(Upgrade(overlapped=True), 0, AFTER_ANY_FUNCTION)
         elif not started:
             self.tasks.run_later(Upgrade(overlapped=False))
@@ -38,7 +38,7 @@ class Upgrader:
             self.waiting.mark_started()
 
     def upgrade(self, task: Upgrade, task_types: Iterable[type[Task]]) -> Steps:
-        """Rebuilds and the players' copy need nothing here: the first heartbeat has every board checked."""
+        """Unfinished rebuilds and copies of players are not converted: the first heartbeat restarts them."""
         decode = msgspec.json.Decoder(reduce(operator.or_, task_types, ScoreBatch)).decode
         for body, due in self.waiting.messages():
             message = decode(body)

@@ -19,8 +19,8 @@ _MESSAGE_PARTITIONS = 4
 
 
 @dataclass
-class Format1Work:
-    """An item is deleted when the next is asked for, so after the caller has stored its task."""
+class EarlierReleaseWork:
+    """Each iterator deletes an item only when the caller asks for the next, by which time its task is stored."""
 
     table: Table
 

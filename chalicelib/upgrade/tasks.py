@@ -4,7 +4,7 @@ from chalicelib.backends.tasks.models import Task
 
 
 class Upgrade(Task, frozen=True, tag="upgrade"):
-    # Whether the earlier release was seen at work, and so may have written to boards that this one created.
+    # True if 0.1.0's functions were still running. They may have written to a new board without listing its partitions.
     overlapped: bool
     # The cursor: the name of the last board done.
     after: str | None = None

@@ -33,7 +33,7 @@ from chalicelib.boards.ingest.fan_out import FanOut, LedgerRecorder
 from chalicelib.boards.ingest.service import ScoreSubmitter
 from chalicelib.boards.ingest.store import InFlightBatches, RateLimiter
 from chalicelib.boards.ingest.tickets import Tickets
-from chalicelib.boards.ingest.validation import Admission
+from chalicelib.boards.ingest.validation import ScoreAdmitter
 from chalicelib.boards.ledger.store import Ledger
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.moderation.service import ScoreReviewer
@@ -50,13 +50,13 @@ from chalicelib.push.trigger import PushTrigger
 from chalicelib.wiring.backends import Backends
 
 
-class Boards:
+class BoardServices:
     def __init__(
         self, backends: Backends, players: Players, push: PushTrigger, events: EventPublisher
     ) -> None:
         self._backends = backends
         self.players = players.store
-        # Pushes come first, because someone is watching.
+        # Pushes come first, because their delay is the one that users see.
         self.ranking_listeners: list[RankingListener] = [push.on_ranking_change, events.on_ranking_change]
         self.closing_listeners: list[ClosingListener] = [push.on_closing, events.on_closing]
         self._wire_stores()
@@ -78,7 +78,7 @@ class Boards:
 
     @cached_property
     def tail(self) -> TailService:
-        """Built only when a board with a `hotLimit` is met."""
+        """Built on first use, which only a board with a `hotLimit` causes."""
         backends = self._backends
         items = TailItems(backends.table("tail"), backends.clock)
         evictor = Evictor(EvictionStore(backends.redis, backends.clock), items, self.receipts, backends.clock)
@@ -144,9 +144,9 @@ class Boards:
         backends, catalog, clock = self._backends, self.catalog, self._backends.clock
         self.tickets = Tickets(backends.token_secret)
         checks = AntiCheatChecks(self.views, RateLimiter(backends.redis), self.tickets, clock)
-        admission = Admission(catalog, self.players, checks, self.writer, self.ledger)
+        admitter = ScoreAdmitter(catalog, self.players, checks, self.writer, self.ledger)
         self.submitter = ScoreSubmitter(
-            catalog, admission, backends.queues, self.in_flight, self.writer, self.views, clock
+            catalog, admitter, backends.queues, self.in_flight, self.writer, self.views, clock
         )
         recorder = LedgerRecorder(catalog, checks, self.ledger, self.deferred, clock, self.sealer.seal_if_due)
         self.fan_out = FanOut(

@@ -2,7 +2,6 @@
 
 from chalicelib.backends.item_sets import ItemSets
 from chalicelib.backends.logs import Logs
-from chalicelib.fantasy.contests.leaderboard import StandingsReader
 from chalicelib.fantasy.contests.linking import MatchLinker
 from chalicelib.fantasy.contests.locking import ContestLocker
 from chalicelib.fantasy.contests.models import Contest
@@ -11,9 +10,10 @@ from chalicelib.fantasy.contests.repair import ContestRepairer
 from chalicelib.fantasy.contests.season import SeasonTables
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.settlement import ContestSettler, ResultDelivery
+from chalicelib.fantasy.contests.snapshot_selector import SnapshotSelector
+from chalicelib.fantasy.contests.standings_reader import StandingsReader
 from chalicelib.fantasy.contests.user_data import UserData
-from chalicelib.fantasy.contests.versions import SnapshotSelector
-from chalicelib.fantasy.contests.workflow import Workflow
+from chalicelib.fantasy.contests.workflow import ContestWorkflow
 from chalicelib.fantasy.matches.changes import Change
 from chalicelib.fantasy.matches.corrections import Corrections
 from chalicelib.fantasy.matches.feed import Feed
@@ -33,11 +33,11 @@ from chalicelib.fantasy.teams.matrix import MatrixReader
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 from chalicelib.fantasy.teams.store.teams import TeamStore
 from chalicelib.wiring.backends import Backends
-from chalicelib.wiring.boards import Boards
+from chalicelib.wiring.boards import BoardServices
 
 
-class Fantasy:
-    def __init__(self, backends: Backends, boards: Boards, listeners: list[FantasyListener]) -> None:
+class FantasyServices:
+    def __init__(self, backends: Backends, boards: BoardServices, listeners: list[FantasyListener]) -> None:
         self.listeners = listeners
         redis, table, queues = backends.redis, backends.data_table, backends.queues
         tasks, clock = backends.tasks, backends.clock
@@ -65,7 +65,7 @@ class Fantasy:
         records = backends.records("contest", Contest)
         self.contests = contests = Contests(records, self.matches, rule_sets, teams, seasons, clock)
         self.registrar = TeamRegistrar(contests, teams, ItemSets(table, clock, "contest-writers"), clock)
-        self.workflow = Workflow(
+        self.workflow = ContestWorkflow(
             contests,
             self.registrar,
             ContestLocker(contests, teams, matrices, columns),

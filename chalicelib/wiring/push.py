@@ -14,7 +14,7 @@ from chalicelib.push.store.connections import ConnectionStore
 from chalicelib.push.trigger import PushTrigger
 from chalicelib.push.updates import UpdateBuilder
 from chalicelib.wiring.backends import Backends
-from chalicelib.wiring.fantasy import Fantasy
+from chalicelib.wiring.fantasy import FantasyServices
 
 
 class PushServices:
@@ -25,7 +25,7 @@ class PushServices:
         authenticator: Authenticator,
         reader: RankingReader,
         friends: Friends,
-        fantasy: Fantasy,
+        fantasy: FantasyServices,
     ) -> None:
         partitions, clock = trigger.partitions, backends.clock
         connections = ConnectionStore(backends.data_table)

@@ -22,10 +22,10 @@ from chalicelib.push.store.partitions import PartitionStore
 from chalicelib.push.trigger import PushTrigger
 from chalicelib.settings import load_settings
 from chalicelib.upgrade.service import Upgrader
-from chalicelib.upgrade.store import Format1Work
+from chalicelib.upgrade.store import EarlierReleaseWork
 from chalicelib.wiring.backends import Backends
-from chalicelib.wiring.boards import Boards
-from chalicelib.wiring.fantasy import Fantasy
+from chalicelib.wiring.boards import BoardServices
+from chalicelib.wiring.fantasy import FantasyServices
 from chalicelib.wiring.push import PushServices
 
 
@@ -57,8 +57,8 @@ class Services(Backends):
         return Players(PlayerStore(self.data_table, self.redis), self.tasks, self.clock)
 
     @cached_property
-    def boards(self) -> Boards:
-        return Boards(self, self.players, self.push_trigger, self.events)
+    def boards(self) -> BoardServices:
+        return BoardServices(self, self.players, self.push_trigger, self.events)
 
     @cached_property
     def page_cache(self) -> TTLCache[Hashable, str]:
@@ -82,9 +82,11 @@ class Services(Backends):
         )
 
     @cached_property
-    def fantasy(self) -> Fantasy:
-        return Fantasy(
-            self, self.boards, [self.push_trigger.on_fantasy_notice, self.events.on_fantasy_notice]
+    def fantasy(self) -> FantasyServices:
+        return FantasyServices(
+            self,
+            self.boards,
+            [self.push_trigger.on_fantasy_notification, self.events.on_fantasy_notification],
         )
 
     @cached_property
@@ -104,7 +106,9 @@ class Services(Backends):
 
     @cached_property
     def upgrader(self) -> Upgrader:
-        return Upgrader(Format1Work(self.data_table), self.boards.catalog, self.boards.deferred, self.tasks)
+        return Upgrader(
+            EarlierReleaseWork(self.data_table), self.boards.catalog, self.boards.deferred, self.tasks
+        )
 
 
 _installed: Services | None = None

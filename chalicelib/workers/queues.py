@@ -55,7 +55,7 @@ def run_tasks(event: Any, queue: Queue) -> BatchReport:
         [message] = messages
         if isinstance(message, RunTask):
             TaskRunner(services.tasks, handlers, services.clock).run(message)
-        else:  # Release 0.1.0 queued tasks without storing them.
+        else:  # A bare task, left in the queue by release 0.1.0. Store it.
             services.tasks.run_soon(message)
 
     return _consume(event, queue, [RunTask, *handlers], run)
@@ -68,7 +68,7 @@ def _consume(
     handle: Callable[[list[Any]], None],
     group_of: Callable[[Any], Hashable] = id,
 ) -> BatchReport:
-    """Hands over the messages a group at a time, so that they share their round trips. `handle` is idempotent."""
+    """Calls `handle` once for each group of messages, to save round trips. `handle` must be idempotent."""
     with telemetry.invocation(event.context.aws_request_id):
         records = event.to_dict()["Records"]
         telemetry.count("Messages", len(records))

@@ -181,6 +181,6 @@ def _trigger_properties(function: Function) -> Json:
         # Unlike reserved concurrency, this leaves waiting messages unreceived, and so never dead-letters them.
         "ScalingConfig": {"MaximumConcurrency": ref(f"{function.kind.title()}Concurrency")},
     }
-    # A task queues its next slice, and a busy board its next push. Lambda would stop either after about 16.
+    # Tasks and pushes queue their own next message. Lambda's loop detection would stop them after about 16 hops.
     recursion = {"RecursiveLoop": "Allow"} if function.kind in (Queue.TASKS, Queue.BULK, Queue.PUSHES) else {}
     return {"Events": {"Queue": {"Type": "SQS", "Properties": source}}, **recursion}

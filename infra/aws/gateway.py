@@ -21,7 +21,7 @@ _TRY_AGAIN = (503, "unavailable", "The service is not answering; try again")
 _NO_ROUTE = (404, "not_found", "There is no such route")
 # Errors that API Gateway sends itself, each with our status (None keeps the gateway's), code and message.
 GATEWAY_ERRORS: dict[str, tuple[int | None, str, str]] = {
-    "MISSING_AUTHENTICATION_TOKEN": _NO_ROUTE,  # Its name for an unknown path or method.
+    "MISSING_AUTHENTICATION_TOKEN": _NO_ROUTE,  # API Gateway's name for an unknown path or method.
     "RESOURCE_NOT_FOUND": _NO_ROUTE,
     "ACCESS_DENIED": (403, "forbidden", "The request is not allowed"),
     "WAF_FILTERED": (403, "forbidden", "The request is not allowed"),

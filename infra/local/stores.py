@@ -117,7 +117,7 @@ class Stores:
 
     def _start(self, name: str, log_name: str, run: Callable[[], None]) -> Child:
         def run_without_the_port() -> None:
-            self.public_listener.close()  # Or the port would stay taken while the store saves.
+            self.public_listener.close()  # Otherwise the port would stay taken while the store saves.
             run()
 
         return self.children.start_store(name, log_name, run_without_the_port)

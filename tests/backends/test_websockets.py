@@ -8,7 +8,7 @@ import boto3
 import botocore.auth
 import pytest
 
-from chalicelib.backends.websockets import Delivery, Sockets
+from chalicelib.backends.websockets import PostResult, Sockets
 from infra.aws.permissions import PUSHES, SOCKETS, granted
 from tests.support.iam import allows, requests_of
 
@@ -42,7 +42,7 @@ def test_a_post_is_addressed_and_signed_as_boto3_would(management, monkeypatch):
     connection_id, frame = "200_a-B+=", '{"name": "é"}'.encode()
     client = boto3.Session().client("apigatewaymanagementapi", endpoint_url=management.url)
     client.post_to_connection(ConnectionId=connection_id, Data=frame)
-    assert Sockets(management.url).post_all([(connection_id, [frame])]) == [Delivery.SENT]
+    assert Sockets(management.url).post_all([(connection_id, [frame])]) == [PostResult.SENT]
     theirs, ours = management.requests
     assert ours == theirs and all(ours[2])
 
@@ -50,7 +50,7 @@ def test_a_post_is_addressed_and_signed_as_boto3_would(management, monkeypatch):
 def test_each_socket_has_its_own_outcome_and_gets_no_frame_after_a_failure(management):
     posts = [(name, [b"1", b"2"]) for name in ("200", "410", "429", "drop")]
     deliveries = Sockets(management.url).post_all(posts)
-    assert deliveries == [Delivery.SENT, Delivery.GONE, Delivery.FAILED, Delivery.FAILED]
+    assert deliveries == [PostResult.SENT, PostResult.GONE, PostResult.FAILED, PostResult.FAILED]
     assert [path for path, body, _ in management.requests if body == b"2"] == ["/api/@connections/200"]
 
 

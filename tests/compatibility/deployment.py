@@ -1,6 +1,6 @@
 """The app in process, with the real partition counts and a past date.
 
-The recorder runs this on the release and the tests run it on today's code, so it uses only what both have.
+The recorder runs this on the release and the tests run it on the current code, so it uses only what both have.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Compares today's replies with recorded ones."""
+"""Compares the current replies with recorded ones."""
 
 import re
 

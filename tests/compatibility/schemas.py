@@ -8,7 +8,7 @@ _LIMITS = (*_LOWER_LIMITS, *_UPPER_LIMITS, "pattern")
 
 
 def breaks(released, today, where=""):
-    """One line for each thing that worked with the released surface and would not with today's."""
+    """One line for each thing that worked with the released surface and would not with the current one."""
     found = []
     for name, old in released.items():
         inside = f"{where} > {name}" if where else name

@@ -1,4 +1,4 @@
-"""Reads what the code offers its users. The recorder runs this on the release, and the tests on today's code.
+"""Reads what the code offers its users. The recorder runs this on the release, and the tests on the current code.
 
 A surface is a tree of entries by name. An entry has facts, such as its `default`, and may have `members`.
 """

@@ -1,4 +1,4 @@
-"""Today's `rankline up` opens a folder that the release's saved."""
+"""The current `rankline up` opens a folder that the release saved."""
 
 import shutil
 

@@ -17,7 +17,7 @@ CONTEXT = fixture.read("stored/context.json")
 
 @pytest.fixture(scope="module", params=["with Redis", "without Redis"])
 def upgrade(request, plain_redis):
-    """Today's code on the release's data: what it replied at once, and after it had finished the work.
+    """The current code on the release's data: what it replied at once, and after it had finished the work.
 
     The tests that go on to write share it, and so each changes data that no other reads.
     """
@@ -42,7 +42,7 @@ def upgrade(request, plain_redis):
 
 
 def assert_none(found):
-    assert not found, "\n".join(["Today's code differs from the release:", *found])
+    assert not found, "\n".join(["The current code differs from the release:", *found])
 
 
 def entries(service, board, route="top", **query):

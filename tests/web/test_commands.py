@@ -16,7 +16,7 @@ from infra.cli.demo.contests import DemoContests
 from infra.cli.demo.names import generated_names
 from infra.cli.main import build_cli
 from infra.cli.output import Failure
-from infra.cli.watch.following import Update, follow, joined_messages
+from infra.cli.watch.following import WatchedPage, follow, joined_messages
 from infra.cli.watch.screen import Screen
 from tests.support.local_stack import RANKLINE_UP
 from tests.web.stage import Board, advance, ok
@@ -120,7 +120,7 @@ def test_the_screen_shows_moves_for_a_while_and_names_cannot_steer_the_terminal(
         page = {"periodKey": "alltime", "resetsAt": None, "total": 2, "entries": entries}
         console = Console(width=100, color_system=None)
         with console.capture() as output:
-            console.print(screen.draw(Update(page, "live"), now))
+            console.print(screen.draw(WatchedPage(page, "live"), now))
         return [line.split() for line in output.get().splitlines()[-2:]]
 
     drawn(["[red]A", "\x1b[2J"], now=0)

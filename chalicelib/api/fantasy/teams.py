@@ -2,7 +2,7 @@
 
 from chalicelib.amounts import text_if_beyond_double, unscale
 from chalicelib.api import wire
-from chalicelib.fantasy.contests.leaderboard import PlayerBreakdown, TeamScore
+from chalicelib.fantasy.contests.standings_reader import PlayerBreakdown, TeamScore
 
 
 class TeamResult(wire.Result):

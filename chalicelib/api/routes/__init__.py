@@ -5,9 +5,15 @@ To add a route, write a typed function in the module of its subject:
     @resource.route("PUT", "/api/v1/players/{player_id}", Access.TOKEN)
     def put_profile(call: Call, player_id: str, body: ProfileBody) -> ProfileResult: ...
 
-`body` (a `wire.Body`) and `query` (a `wire.Query`) are decoded to their annotations, and other parameters are ids from
-the path. Return a `wire.Result`, or raise one of `errors.py`. The OpenAPI document is generated from the signature and
-the docstring. Then add a row to tests/auth/test_every_route.py, which says who may call the route.
+- `body` (a `wire.Body`) and `query` (a `wire.Query`) are decoded to their annotations. Other parameters are ids from
+  the path.
+- Return a `wire.Result`, or raise an error from `chalicelib/errors.py`.
+- `Access` is only the least that a caller needs. Check ownership with `call.caller.require_key_or_player`.
+- The OpenAPI document is generated from the signature and the docstring. Give each new body or result a class name that
+  no other has, because a clash renames both in the document.
+- Add a row to tests/auth/test_every_route.py, which says who may call the route. A read of a board goes in its
+  `RANKING_READS`.
+- A new module starts with `resource = Resource("Tag")`.
 """
 
 import importlib

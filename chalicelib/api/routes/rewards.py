@@ -9,7 +9,7 @@ from chalicelib.api.queries import MAX_PAGE, Limit, RankingQuery, checked_cursor
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.boards.model.periods import Period
 from chalicelib.boards.model.rewards import RewardType
-from chalicelib.boards.rewards.models import HeldReward
+from chalicelib.boards.rewards.models import RewardWithClaim
 from chalicelib.clock import to_datetime
 from chalicelib.text import checked_id
 
@@ -88,7 +88,7 @@ def list_winners(call: Call, query: WinnersQuery) -> WinnerList:
     return WinnerList([reward_result(found) for found in page], ranking.key, cursor)
 
 
-def reward_result(held: HeldReward) -> RewardResult:
+def reward_result(held: RewardWithClaim) -> RewardResult:
     reward, claim = held
     return RewardResult(
         reward_id=reward.reward_id,

@@ -6,6 +6,6 @@
 
 local counter, copy = tonumber(redis.call('GET', KEYS[1]) or 0), tonumber(ARGV[1])
 
--- One ahead is a schedule that runs twice at once, or that died before it wrote the copy.
+-- A counter that is one ahead is not a loss: two schedules overlapped, or one died before it wrote the copy.
 if copy > 0 and (counter == copy or counter == copy + 1) then return {redis.call('INCR', KEYS[1]), 1} end
 return {math.max(counter, copy) + 1, 0}

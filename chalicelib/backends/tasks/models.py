@@ -65,7 +65,7 @@ class TaskRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     revision: str = ""
     # The times at which the task was asked to run, earliest first. One run serves all those that have passed.
     requests: tuple[int, ...] = ()
-    # The due time of a run that has begun and not finished, and that run's latest cursor.
+    # Set while a run is unfinished: the time at which it was due, and its latest cursor.
     started: int | None = None
     cursor: str | None = None
     # The latest message, and the real time at which it was sent.

@@ -103,7 +103,7 @@ class TaskRunner:
             record = replace(record, cursor=_encoded(cursor) or record.cursor)
             if failures <= QUICK_RETRIES:
                 return record
-            # An outage is retried every minute, so that the work follows its end closely.
+            # During an outage, retry every minute, so that the work resumes soon after it ends.
             backoff = 0 if isinstance(error, Unavailable) else MINUTE << min(failures - QUICK_RETRIES - 1, 8)
             return replace(
                 record, message_id=None, wait_until=self.clock.now() + min(backoff, LONGEST_BACKOFF)

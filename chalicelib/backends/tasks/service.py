@@ -20,7 +20,7 @@ from chalicelib.errors import Unavailable
 RESEND_AFTER = MINUTE
 # While a queue has a backlog, the message is more likely to be waiting in it, so it gets longer.
 RESEND_IN_BACKLOG_AFTER = 10 * MINUTE
-# Requests beyond these are served by the last one.
+# The most due times that one task keeps. Any more are merged into the last.
 _MOST_REQUESTS = 8
 _INLINE_TIME = 5 * SECOND
 
@@ -65,7 +65,7 @@ class Tasks:
         return record.lease_until > self.clock.wall()
 
     def send_due(self) -> list[TaskRecord]:
-        """The minute's step. Returns the tasks that it found, which are a page of each partition."""
+        """Sends the tasks that are due. The schedule calls it each minute. Returns the first page of each partition."""
         pages = {
             partition: self.store.due(partition, self.clock.now()) for partition in self.store.partitions
         }
@@ -88,7 +88,7 @@ class Tasks:
         return replace(record, message_id=message_id, sent_at=self.clock.wall(), wait_until=wait_until)
 
     def send(self, records: Iterable[TaskRecord | None], message_id: str, delay_seconds: int = 0) -> None:
-        """Sends those of the records that were stored `with_message` of this id."""
+        """Sends a message for each record whose `message_id` is this one."""
         self._send_messages([r for r in records if r and r.message_id == message_id], delay_seconds)
 
     def _schedule(

@@ -15,7 +15,7 @@ from chalicelib.amounts import unscale
 from chalicelib.backends.tasks.models import RetryLater
 from chalicelib.boards.archive.cleaner import ArchiveCleaner
 from chalicelib.boards.archive.edit import ArchiveEdit, EntryChange
-from chalicelib.boards.archive.models import Amendment, Archive, Payout
+from chalicelib.boards.archive.models import Amendment, Archive, WinnerPages
 from chalicelib.boards.archive.store.archives import ArchiveStore
 from chalicelib.boards.archive.tasks import AmendArchives
 from chalicelib.boards.archive.view import ArchivedRanking
@@ -91,7 +91,7 @@ class ArchiveAmender:
             ends_at=end_of(board, ranking),
             begun_at=now,
             rules=rules,
-            payout=Payout(),
+            payout=WinnerPages(),
             closed_at=now,
         )
 

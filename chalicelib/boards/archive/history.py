@@ -13,7 +13,7 @@ from chalicelib.boards.index.models import RankingView
 from chalicelib.boards.index.service import Selection
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import Ranking, is_archived, ranking_to_read
-from chalicelib.boards.rewards.models import HeldReward
+from chalicelib.boards.rewards.models import RewardWithClaim
 from chalicelib.boards.rewards.store import RewardStore
 from chalicelib.clock import Clock
 from chalicelib.errors import Conflict
@@ -45,7 +45,7 @@ class History:
 
     def winners(
         self, selection: Selection, after: str | None
-    ) -> tuple[Ranking, Iterator[tuple[str, HeldReward]]]:
+    ) -> tuple[Ranking, Iterator[tuple[str, RewardWithClaim]]]:
         """Best first, each with the cursor for the next page. Refuses a list that is still being paid."""
         board = self.catalog.cached(selection.board)
         _, period, key, region = selection

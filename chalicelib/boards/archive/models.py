@@ -73,7 +73,7 @@ class Draft(msgspec.Struct, frozen=True):
     pieces: tuple[str | None, ...]
 
 
-class Payout(msgspec.Struct, frozen=True):
+class WinnerPages(msgspec.Struct, frozen=True):
     """The list of winners, which is stored before any is paid. Its pages are the blobs of `batch`."""
 
     batch: str = ""
@@ -99,12 +99,12 @@ class Archive(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     draft: Draft | None = None
     manifest: str | None = None
     audit: str | None = None
-    payout: Payout | None = None
+    payout: WinnerPages | None = None
     closed_at: int | None = None
 
 
 def checksum_of(head: bytes) -> bytes:
-    """Shorter than any head. Below the depth, it shows whether a player's standing has changed."""
+    """Stands in for the head of a player below the depth, to detect changes. It is shorter than any real head."""
     return zlib.crc32(head).to_bytes(4)
 
 

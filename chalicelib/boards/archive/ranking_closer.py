@@ -12,9 +12,9 @@ from chalicelib.backends.tasks.models import Steps
 from chalicelib.boards.archive.models import (
     Archive,
     ClosingListener,
-    Payout,
     PeriodClosed,
     RewardsGranted,
+    WinnerPages,
     blob_name,
 )
 from chalicelib.boards.archive.sealer import PeriodSealer
@@ -51,12 +51,12 @@ class RankingCloser:
         """Returns the fields to record. A step that read Redis is recorded only if Redis is still complete."""
         if archive.draft is not None:
             self.sealer.require_complete(board)
-            payout = None if archive.rules else Payout()
+            payout = None if archive.rules else WinnerPages()
             return {"draft": None, "manifest": self.writer.assemble(board, archive), "payout": payout}
         if archive.payout is None:
             result = self.winners.select(board, archive)
             self.sealer.require_complete(board)
-            return {"audit": None, "payout": result} if isinstance(result, Payout) else {"audit": result}
+            return {"audit": None, "payout": result} if isinstance(result, WinnerPages) else {"audit": result}
         payout = archive.payout
         if payout.pages_paid < payout.pages:
             self._pay(board, archive, blob_name(payout.batch, payout.pages_paid))

@@ -66,7 +66,7 @@ class PeriodCloser:
             self.tasks.run_soon(*amendment_tasks(board, players))
         now = self.clock.now()
         due = closing_times(board, rankings - sealed)
-        # A past time is scheduled again, because its run may already be over.
+        # Ignore the cache for a time in the past: that task may have run before this score arrived.
         times = [t for t in due if t <= now or (board.uid, t) not in self._scheduled]
         if change.rebuilt:
             # Closing may be waiting for the rebuild, which can also restore rankings that no task knows of.

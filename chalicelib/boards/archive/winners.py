@@ -12,7 +12,7 @@ from more_itertools import chunked
 
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.archive.cleaner import ArchiveCleaner
-from chalicelib.boards.archive.models import Archive, Payout
+from chalicelib.boards.archive.models import Archive, WinnerPages
 from chalicelib.boards.archive.store.archives import ArchiveStore
 from chalicelib.boards.archive.store.sealed import OpenSealed
 from chalicelib.boards.archive.tasks import amendment_tasks
@@ -28,7 +28,7 @@ STEP_TIME = MINUTE
 _CHECKED_AT_ONCE = 100
 
 
-class Audit(msgspec.Struct):
+class WinnerCheck(msgspec.Struct):
     """The progress of checking the contenders. It holds for one layout only."""
 
     generation: str
@@ -47,11 +47,11 @@ class WinnerSelector:
     tasks: Tasks
     clock: Clock
 
-    def select(self, board: Board, archive: Archive) -> Payout | str:
+    def select(self, board: Board, archive: Archive) -> WinnerPages | str:
         """Returns the winners. If time runs out first, returns the name of the audit to continue from."""
-        audit = self.archives.read_one(archive.audit, Audit) if archive.audit else None
+        audit = self.archives.read_one(archive.audit, WinnerCheck) if archive.audit else None
         if audit is None or audit.generation != board.live.generation:
-            audit = Audit(board.live.generation)
+            audit = WinnerCheck(board.live.generation)
         deadline = self.clock.wall() + STEP_TIME
         for _ in self._check_all(board, archive, audit):
             if self.clock.wall() >= deadline:
@@ -59,7 +59,7 @@ class WinnerSelector:
         self.tasks.run_soon(*amendment_tasks(board, {archive.ranking: set(audit.corrections)}))
         return self._store_winners(board, archive, audit)
 
-    def _check_all(self, board: Board, archive: Archive, audit: Audit) -> Iterator[None]:
+    def _check_all(self, board: Board, archive: Archive, audit: WinnerCheck) -> Iterator[None]:
         """Yields after each group of players, so that the caller can check its deadline."""
         corrected = None
         while corrected != len(audit.corrections):
@@ -74,7 +74,7 @@ class WinnerSelector:
                 self._check(board, archive, audit, keys)
                 yield
 
-    def _check(self, board: Board, archive: Archive, audit: Audit, keys: list[bytes]) -> None:
+    def _check(self, board: Board, archive: Archive, audit: WinnerCheck, keys: list[bytes]) -> None:
         ordering = board.ordering
         players = self.players.consistent([ordering.player(key) for key in keys])
         for key in keys:
@@ -86,7 +86,7 @@ class WinnerSelector:
                 audit.corrections[player_id] = true_key
         audit.checked_to = keys[-1]
 
-    def _contenders(self, board: Board, archive: Archive, audit: Audit) -> Iterator[Contender]:
+    def _contenders(self, board: Board, archive: Archive, audit: WinnerCheck) -> Iterator[Contender]:
         ordering, ranking = board.ordering, self.open_sealed(board, archive.ranking)
         corrections = dict(audit.corrections)  # A copy, because the caller adds more while it iterates.
         corrected = sorted(key for key in corrections.values() if key)
@@ -94,7 +94,7 @@ class WinnerSelector:
         total = ranking.at(0).total - len(corrections) + len(corrected)
         return contenders(archive.rules, ordering, heapq.merge(others, corrected), total)
 
-    def _store_winners(self, board: Board, archive: Archive, audit: Audit) -> Payout:
+    def _store_winners(self, board: Board, archive: Archive, audit: WinnerCheck) -> WinnerPages:
         """Stores the list, so that paying it needs no Redis. The first pass counts the pages for the sweep."""
 
         def pages() -> Iterator[list[Contender]]:
@@ -109,4 +109,4 @@ class WinnerSelector:
         for page in pages():
             batch.add(page)
         batch.flush()
-        return Payout(batch.name, count, 0, rewards, fingerprint)
+        return WinnerPages(batch.name, count, 0, rewards, fingerprint)

@@ -17,7 +17,7 @@ _NO_PROFILE = Profile()
 
 
 class Entry(msgspec.Struct, rename="camel", omit_defaults=True, gc=False):
-    """This is also the wire type, for HTTP and sockets, so that a page of a thousand entries is not converted."""
+    """A player's standing with its rank. HTTP and sockets send it as it is, which saves converting each entry."""
 
     rank: int
     player_id: str

@@ -36,7 +36,7 @@ class HealthCheck:
     tasks: Tasks
 
     def check(self) -> None:
-        # Listed before the heartbeat, so that it also covers these writes once their receipts are deleted.
+        # List the receipts first. The heartbeat is then newer than their writes, and detects a later loss of them.
         receipts = self.receipts.pending()
         with self.heartbeat.advance() as lost_slots:
             if lost_slots:

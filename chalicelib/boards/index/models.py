@@ -35,7 +35,7 @@ class Window:
     # How many entries rank strictly ahead of the first key and, for dense ranks, how many distinct scores.
     ahead: int
     distinct_ahead: int
-    # One for each key, or none when no metadata is wanted or the board has none.
+    # One for each key. Empty if metadata is not wanted, or the board has none.
     standings: list[bytes]
     start_margin: Margin | None = None
     ahead_margin: Margin | None = None
@@ -79,7 +79,7 @@ class LiveView(RankingView, Protocol):
     """A ranking that has not been archived."""
 
     def holds(self, keys: Sequence[bytes]) -> list[bool]:
-        """Whether each key is listed in order. It always should be, if its player has that standing."""
+        """Whether each sort key is in the ranking's sorted set. False for a current standing means damage."""
 
 
 # Each write's shard, and the number that the shard gave it.
@@ -87,7 +87,7 @@ Writes = list[tuple[int, int]]
 
 
 @dataclass(frozen=True)
-class Applied:
+class ApplyResult:
     """The lists hold positions among the submissions given."""
 
     to_recompute: list[int]
@@ -150,7 +150,7 @@ class Tail(Protocol):
         """Keeps these players' entries in Redis during a write. `urgent` starts an eviction right after it."""
 
     def throttle(self) -> None:
-        """Slows a bulk writer to the pace of eviction, or Redis would fill with what belongs in the tail."""
+        """Slows a bulk writer to the pace of eviction, so that Redis does not fill up."""
 
     def evict_backlog(self, board: Board, layout: Layout) -> bool:
         """Starts evicting whatever writes have left in Redis. Returns whether there is any."""

@@ -38,7 +38,7 @@ class Rebuilder:
     listener: RankingListener
 
     def start(self, board: Board) -> Board:
-        """Replaces the rebuild that `board` shows, if any. If another has been started since, that one stays."""
+        """Starts a rebuild in place of `board.building`. Does nothing if another has started since `board` was read."""
         self.tasks.run_later(CheckBoard(board.name), AFTER_REQUEST)
         layout = Layout.new(board.settings)
         self.shards.set_state(layout, board.revision, [ShardState.MISSING], ShardState.BUILDING)

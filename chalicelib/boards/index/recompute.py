@@ -61,7 +61,7 @@ class Recomputer:
     ) -> list[str]:
         """Writes histories that were read after `watch` began. Returns the players who were touched meanwhile."""
         players = self.players.consistent([history.player_id for history in histories])
-        # A sealed ranking must not change while it is archived. A new layout still has to be given a copy of it.
+        # A sealed ranking must not change in the live layout, but a rebuild must still copy it to the new one.
         frozen_until = board.sealed_until if layout == board.live else board.archived_until
         states = [self._state(board, h, players[h.player_id], frozen_until) for h in histories]
         return self.writer.replace(board, layout, watch, states)

@@ -27,7 +27,7 @@ class AntiCheatChecks:
         self._views = views
         self._limiter = limiter
         self._tickets = tickets
-        # Finding a quantile in a tail takes many DynamoDB queries, and a board that large moves slowly.
+        # Cached for boards with a tail: a quantile there takes many DynamoDB queries, and changes slowly.
         self._tail_thresholds: TTLCache[tuple[str, int], int] = clock.cache(seconds=10, size=256)
 
     def without_redis(self, board: Board, rules: AntiCheat, submissions: Sequence[Submission]) -> Refusals:

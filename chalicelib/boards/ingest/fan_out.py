@@ -32,7 +32,7 @@ _LOCK_DELAYS = (0.01, 0.05, 0.2, 0.5, 1.0, 2.0)
 
 
 @dataclass(slots=True)
-class Recorded:
+class RecordedSubmission:
     submission: Submission
     batch: ScoreBatch
     # What the ledger had under its id before this delivery.
@@ -45,7 +45,7 @@ class Recorded:
 
 @dataclass
 class LedgerRecorder:
-    """The first half: gives each submission its final verdict and its rankings, and appends it to the ledger."""
+    """The fan-out's first step: gives each submission its verdict and its rankings, and appends it to the ledger."""
 
     catalog: Catalog
     checks: AntiCheatChecks
@@ -54,15 +54,15 @@ class LedgerRecorder:
     clock: Clock
     seal_if_due: Callable[[Board], None]
 
-    def record(self, board: Board, batches: Sequence[ScoreBatch]) -> list[Recorded]:
+    def record(self, board: Board, batches: Sequence[ScoreBatch]) -> list[RecordedSubmission]:
         # A redriven dead letter is too late for its period, even if nothing has sealed that period yet.
         if any(is_overdue(batch.batch_id, self.clock.wall()) for batch in batches):
             self.seal_if_due(board)
-        # Copies, because a batch that fails among others is tried again alone.
+        # Work on copies: if this group of messages fails, each is retried alone and must be unchanged.
         arrived = [(replace(submission), batch) for batch in batches for submission in batch.submissions]
         earlier = self.ledger.idempotency_records(board, [submission for submission, _ in arrived])
         records = self._check(
-            board, [Recorded(*own, first) for own, first in zip(arrived, earlier, strict=True)]
+            board, [RecordedSubmission(*own, first) for own, first in zip(arrived, earlier, strict=True)]
         )
         self._assign_rankings(board, records)
         # Idempotency records go first, so an id without one is certainly not in the ledger or in a rebuild.
@@ -78,7 +78,7 @@ class LedgerRecorder:
         )
         return records
 
-    def _check(self, board: Board, records: list[Recorded]) -> list[Recorded]:
+    def _check(self, board: Board, records: list[RecordedSubmission]) -> list[RecordedSubmission]:
         """Runs the checks that the request could not. Defers the scores that must wait for a rebuild."""
         for record in records:
             if record.earlier and record.is_redelivered:
@@ -94,7 +94,8 @@ class LedgerRecorder:
                 board, lambda current: self.checks.against_board(current, unchecked, late=True)
             )
         except RedisUnavailable:
-            if board.settings.anti_cheat:  # The only other check is a sum's size, and a sum has spare bits.
+            # Without anti-cheat only the overflow check is skipped, and a sum has 32 spare bits.
+            if board.settings.anti_cheat:
                 raise
         except IncompleteBoard:
             if board.settings.anti_cheat:
@@ -103,7 +104,7 @@ class LedgerRecorder:
                 return [record for record in records if record.batch.checked]
         return records
 
-    def _assign_rankings(self, board: Board, records: list[Recorded]) -> None:
+    def _assign_rankings(self, board: Board, records: list[RecordedSubmission]) -> None:
         """Periods begin on whole seconds, so submissions of one second and region share their rankings."""
         written_at = self.clock.wall()
         shared: dict[object, tuple[Ranking, ...]] = {}
@@ -132,7 +133,7 @@ class FanOut:
     listener: RankingListener
 
     def process(self, batches: Sequence[ScoreBatch]) -> None:
-        """The batches are all of one board."""
+        """Stores the scores in the ledger, ranks them and tells the listeners. The batches are all of one board."""
         try:
             self._process(batches[0].board, batches[0].uid, batches)
         except NotFound:
@@ -152,7 +153,7 @@ class FanOut:
             submission = record.submission
             player, refused = players[submission.player_id], submission.verdict is Verdict.REFUSED
             # A score that is refused here may have been counted by a duplicate message a moment ago.
-            needs_recompute = not record.batch.checked if refused else player.banned
+            needs_recompute = (not record.batch.checked) if refused else player.banned
             if needs_recompute or submission.accepted_at <= player.erased_at:
                 to_recompute.add(submission.player_id)
             elif not refused:

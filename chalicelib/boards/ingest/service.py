@@ -18,7 +18,7 @@ from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ingest.models import BatchSubmitResult, ScoreBatch, ScoreRequest, SubmitResult
 from chalicelib.boards.ingest.store import InFlightBatches
-from chalicelib.boards.ingest.validation import Admission, Admitted
+from chalicelib.boards.ingest.validation import AdmissionResult, ScoreAdmitter
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
 from chalicelib.boards.model.submission import Verdict
@@ -33,7 +33,7 @@ _SUBMISSIONS_PER_MESSAGE = 500
 @dataclass
 class ScoreSubmitter:
     catalog: Catalog
-    admission: Admission
+    admitter: ScoreAdmitter
     queues: Queues
     in_flight: InFlightBatches
     writer: RankingWriter
@@ -41,6 +41,7 @@ class ScoreSubmitter:
     clock: Clock
 
     def submit(self, caller: Caller, request: ScoreRequest) -> SubmitResult:
+        """A refusal is raised only after queueing, because a refused score is kept for the audit trail."""
         admitted = self._admit(caller, request.board, {0: request}, self.clock.now())
         board, before, can_rank = admitted.board, None, admitted.checked
         if can_rank and not admitted.refusals:
@@ -74,12 +75,14 @@ class ScoreSubmitter:
             result.ranked &= self._rank(admitted)
         return result
 
-    def _admit(self, caller: Caller, name: str, requests: Mapping[int, ScoreRequest], now: int) -> Admitted:
+    def _admit(
+        self, caller: Caller, name: str, requests: Mapping[int, ScoreRequest], now: int
+    ) -> AdmissionResult:
         return self.catalog.retry_by_name(
-            name, lambda board: self.admission.admit(board, caller, requests, now)
+            name, lambda board: self.admitter.admit(board, caller, requests, now)
         )
 
-    def _enqueue(self, parts: list[Admitted]) -> None:
+    def _enqueue(self, parts: list[AdmissionResult]) -> None:
         batches: list[ScoreBatch] = []
         for admitted in parts:
             own = list(self._messages(admitted))
@@ -97,7 +100,7 @@ class ScoreSubmitter:
             raise
         telemetry.count("Submissions", sum(len(batch.submissions) for batch in batches))
 
-    def _messages(self, admitted: Admitted) -> Iterator[ScoreBatch]:
+    def _messages(self, admitted: AdmissionResult) -> Iterator[ScoreBatch]:
         board, submissions = admitted.board, admitted.submissions.values()
         for some in constrained_batches(
             submissions, _METADATA_PER_MESSAGE, _SUBMISSIONS_PER_MESSAGE, lambda s: len(s.metadata or "")
@@ -107,7 +110,7 @@ class ScoreSubmitter:
                 batch_id, board.name, board.uid, board.settings.periods, list(some), admitted.checked
             )
 
-    def _rank(self, admitted: Admitted) -> bool:
+    def _rank(self, admitted: AdmissionResult) -> bool:
         """Returns whether the all-time ranking has the scores."""
         if not admitted.checked:
             return False

@@ -1,6 +1,6 @@
 """Validation: which of a request's scores on one board are queued, and with what verdict.
 
-`ScoreValidator` makes the checks that need no store. `Admission` adds regions, bans, anti-cheat and repeated ids.
+`ScoreValidator` makes the checks that need no store. `ScoreAdmitter` adds regions, bans, anti-cheat and repeated ids.
 """
 
 import secrets
@@ -129,28 +129,31 @@ class ScoreValidator:
 
 
 @dataclass
-class Admitted:
+class AdmissionResult:
     """Keyed by index in the request. A score refused by a ban or anti-cheat is queued too, for the audit trail."""
 
     board: Board
     submissions: dict[int, Submission] = field(default_factory=dict)
     refusals: Refusals = field(default_factory=dict)
-    # Retries that carry an id that we generated. Such an id is given out only after its score is queued.
+    # Retries with an id that Rankline generated. They are not queued again, because the first try was queued before
+    # the id was given out.
     stored_before: dict[int, Submission] = field(default_factory=dict)
     # False when Redis could not be asked.
     checked: bool = True
 
 
 @dataclass
-class Admission:
+class ScoreAdmitter:
     catalog: Catalog
     players: PlayerStore
     checks: AntiCheatChecks
     writer: RankingWriter
     ledger: Ledger
 
-    def admit(self, board: Board, caller: Caller, requests: Mapping[int, ScoreRequest], now: int) -> Admitted:
-        admitted, validator = Admitted(board), ScoreValidator(board, caller, now)
+    def admit(
+        self, board: Board, caller: Caller, requests: Mapping[int, ScoreRequest], now: int
+    ) -> AdmissionResult:
+        admitted, validator = AdmissionResult(board), ScoreValidator(board, caller, now)
         for index, request in requests.items():
             try:
                 submission = validator.validate(request, index)
@@ -171,7 +174,7 @@ class Admission:
         return admitted
 
     def _assign_regions(
-        self, admitted: Admitted, validator: ScoreValidator, players: Mapping[str, Player]
+        self, admitted: AdmissionResult, validator: ScoreValidator, players: Mapping[str, Player]
     ) -> None:
         """If the board can't take a region, one from a profile is dropped, and one from the request is refused."""
         from_profile = set()
@@ -191,7 +194,9 @@ class Admission:
                 message = f"The board already has {MAX_REGIONS} regions"
                 admitted.refusals[index] = RuleViolation(message, field="region", code="too_many_regions")
 
-    def _check_bans_cheats_and_repeats(self, admitted: Admitted, players: Mapping[str, Player]) -> None:
+    def _check_bans_cheats_and_repeats(
+        self, admitted: AdmissionResult, players: Mapping[str, Player]
+    ) -> None:
         board, rules = admitted.board, admitted.board.settings.anti_cheat
         indexes, submissions = list(admitted.submissions), list(admitted.submissions.values())
         refused = self.checks.without_redis(board, rules, submissions) if rules else {}
@@ -221,7 +226,7 @@ class Admission:
     def _records_for_jump_check(
         self, board: Board, submissions: list[Submission]
     ) -> list[IdempotencyRecord | None]:
-        """A repeated id will not count, so the jump check must not measure the batch's later scores from it."""
+        """Finds repeated ids early. They don't count, so `maxJump` must ignore them when it checks later scores."""
         rules = board.settings.anti_cheat
         if rules is None or rules.max_jump is None:
             return [None] * len(submissions)
@@ -235,9 +240,8 @@ class Admission:
         earlier = self.ledger.idempotency_records(board, submissions)
         in_batch: dict[tuple[str, str], IdempotencyRecord] = {}
         for position, submission in enumerate(submissions):
-            if (
-                not submission.may_repeat
-            ):  # So that the fan-out, which will check it, recognises a redelivery.
+            # The fan-out will run the checks, and needs a fingerprint to recognise a redelivery.
+            if not submission.may_repeat:
                 submission.fingerprint = fingerprint_of(submission.values)
             identity = (submission.player_id, submission.submission_id)
             earlier[position] = earlier[position] or in_batch.get(identity)
@@ -246,7 +250,7 @@ class Admission:
         return earlier
 
     @staticmethod
-    def _treat_as_retry(admitted: Admitted, index: int, first: IdempotencyRecord) -> None:
+    def _treat_as_retry(admitted: AdmissionResult, index: int, first: IdempotencyRecord) -> None:
         """A retry is queued again, with the first sequence number, because the first try may not have reached SQS."""
         submission = admitted.submissions[index]
         if first.fingerprint == submission.fingerprint:

@@ -17,14 +17,14 @@ class _Rules(msgspec.Struct, frozen=True, rename="camel", forbid_unknown_fields=
 
 
 class TicketRule(_Rules, frozen=True):
-    """Every score needs a play ticket, issued between these many seconds before it."""
+    """Every score needs a play ticket that is from `min_seconds` to `max_seconds` old."""
 
     min_seconds: Annotated[int, Meta(ge=0, le=MAX_TICKET_SECONDS)] = 0
     max_seconds: Annotated[int, Meta(ge=1, le=MAX_TICKET_SECONDS)] = 3600
 
 
 class OutlierRule(_Rules, frozen=True):
-    """Hold a score that lies more than `tolerance` tail-widths beyond the board's own top percentile."""
+    """Holds a score beyond q99 + `tolerance` × (q99 − q90), where q99 and q90 are percentiles of the board."""
 
     tolerance: Annotated[int, Meta(ge=1, le=1000)] = 6
     min_players: Annotated[int, Meta(ge=100, le=10**9)] = 200

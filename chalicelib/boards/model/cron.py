@@ -1,4 +1,4 @@
-"""The times of a season's cron expression. Finding or counting them takes no longer after years than after days."""
+"""The times of a season's cron expression. Finding or counting them stays fast over a span of years."""
 
 import re
 from array import array

@@ -69,7 +69,7 @@ def ranking_to_read(board: Board, period: Period, key: str | None, region: str |
         if key is not None and key.lower() != ALLTIME_KEY:
             raise InvalidInput("periodKey needs a period other than alltime", field="periodKey")
         return Ranking.alltime(region)
-    if key is None and period not in settings.periods:  # Past ones stay readable by their keys.
+    if key is None and period not in settings.periods:  # A past period stays readable by its key.
         raise InvalidInput(f"The board keeps no {period} ranking", field="period")
     if period is Period.SEASON:
         return _season_to_read(board, key, region, now)

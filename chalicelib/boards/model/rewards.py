@@ -46,7 +46,7 @@ class RewardRule(msgspec.Struct, frozen=True, kw_only=True, rename="camel", forb
 
 
 class Contender(NamedTuple):
-    """An entry that wins, or is ahead of one that does."""
+    """An entry that must be checked against the ledger: it wins, or is ahead of one that does."""
 
     key: bytes
     position: int

@@ -25,7 +25,7 @@ class Seasons(msgspec.Struct, frozen=True, omit_defaults=True):
     first: int = 1
     cron: str | None = None
     timezone: str = "UTC"
-    # `cron` says nothing about the time before it was set.
+    # When `cron` was set. It applies only from then on.
     cron_from: int = 0
 
     def at(self, instant: int) -> Span | None:

@@ -27,7 +27,7 @@ class Submission(msgspec.Struct, omit_defaults=True, gc=False):
     values: tuple[int, ...]
     # The sequence number: when it was accepted, and its index in the batch.
     # If submissions share an id, the one with the lowest number counts.
-    sequence: int = msgspec.field(name="receipt")
+    sequence: int = msgspec.field(name="receipt")  # The stored name. It is not a write receipt.
     # A hash of what the caller sent. It is empty for a generated id, which needs no idempotency record.
     fingerprint: bytes = b""
     achieved_at: int | None = None

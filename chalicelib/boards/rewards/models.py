@@ -34,7 +34,7 @@ class RewardClaim(msgspec.Struct, frozen=True):
     attempt: str
 
 
-class HeldReward(NamedTuple):
+class RewardWithClaim(NamedTuple):
     reward: Reward
     claim: RewardClaim | None
 

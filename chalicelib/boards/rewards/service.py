@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from chalicelib.boards.rewards.models import HeldReward, Reward, RewardClaim
+from chalicelib.boards.rewards.models import Reward, RewardClaim, RewardWithClaim
 from chalicelib.boards.rewards.store import RewardStore
 from chalicelib.clock import Clock
 from chalicelib.errors import Conflict, Forbidden, NotFound, quoted
@@ -26,11 +26,11 @@ class Rewards:
         self.store.remove([reward for reward in rewards if reward.player_id in erased])
         return [reward for reward in rewards if reward.player_id not in erased]
 
-    def of(self, player_id: str, after: str | None = None) -> Iterator[HeldReward]:
+    def of(self, player_id: str, after: str | None = None) -> Iterator[RewardWithClaim]:
         """Latest period first. `after` is a reward's id."""
         return self.store.of(player_id, after)
 
-    def claim(self, player_id: str, reward_id: str, claim_id: str | None) -> HeldReward:
+    def claim(self, player_id: str, reward_id: str, claim_id: str | None) -> RewardWithClaim:
         """A repeat of the first claim's `claim_id` succeeds again, so that a lost reply loses no reward."""
         reward = self.store.get(player_id, reward_id)
         if reward is None:
@@ -42,4 +42,4 @@ class Rewards:
         first = self.store.claim(reward, own)
         if first != own and (claim_id is None or claim_id != first.claim_id):
             raise Conflict("The reward has been claimed already", field="rewardId", code="already_claimed")
-        return HeldReward(reward, first)
+        return RewardWithClaim(reward, first)

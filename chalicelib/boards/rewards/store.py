@@ -14,7 +14,7 @@ from more_itertools import chunked
 
 from chalicelib.backends.dynamodb import ConditionFailed, Item, Key, Table
 from chalicelib.boards.model.rankings import Ranking
-from chalicelib.boards.rewards.models import HeldReward, Reward, RewardClaim
+from chalicelib.boards.rewards.models import Reward, RewardClaim, RewardWithClaim
 from chalicelib.errors import Unavailable
 from chalicelib.players.models import player_digest
 
@@ -44,14 +44,14 @@ class RewardStore:
         item = None if reward_id.endswith(_CLAIM) else self.table.get((_player_pk(player_id), reward_id))
         return _decode_reward(item["doc"]) if item else None
 
-    def of(self, player_id: str, after: str | None) -> Iterator[HeldReward]:
+    def of(self, player_id: str, after: str | None) -> Iterator[RewardWithClaim]:
         """Latest first. In that order, a claim's item comes just before its reward's."""
         claims: dict[str, RewardClaim] = {}
         for item in self.table.query(_player_pk(player_id), after=after, backwards=True):
             if item["sk"].endswith(_CLAIM):
                 claims = {item["sk"].removesuffix(_CLAIM): _decode_claim(item["doc"])}
             else:
-                yield HeldReward(_decode_reward(item["doc"]), claims.get(item["sk"]))
+                yield RewardWithClaim(_decode_reward(item["doc"]), claims.get(item["sk"]))
 
     def claim(self, reward: Reward, claim: RewardClaim) -> RewardClaim:
         """Returns the stored claim, which is this one unless another came first."""
@@ -64,7 +64,7 @@ class RewardStore:
             return _decode_claim(first["doc"])
         return claim
 
-    def winners(self, uid: str, ranking: Ranking, after: str | None) -> Iterator[tuple[str, HeldReward]]:
+    def winners(self, uid: str, ranking: Ranking, after: str | None) -> Iterator[tuple[str, RewardWithClaim]]:
         """Best first, each with the cursor for the next page."""
         found = self.table.query(_winners_pk(uid, ranking), after=after, page_size=_PER_PAGE)
         for items in chunked(found, _PER_PAGE):
@@ -72,7 +72,7 @@ class RewardStore:
             claims = self.table.get_many(map(_claim_key, page.values()))
             for cursor, reward in page.items():
                 claim = claims.get(_claim_key(reward))
-                yield cursor, HeldReward(reward, _decode_claim(claim["doc"]) if claim else None)
+                yield cursor, RewardWithClaim(reward, _decode_claim(claim["doc"]) if claim else None)
 
     def delete_winners(self, uid: str, ranking: Ranking) -> None:
         self.table.delete_partition(_winners_pk(uid, ranking))

@@ -15,7 +15,7 @@ from chalicelib.backends.tasks.models import RetryLater
 from chalicelib.backends.tasks.runner import TIME_SLICE
 from chalicelib.boards.index.store.receipts import WriteReceipts
 from chalicelib.boards.tail.histogram import CountMismatch, Histogram, separator
-from chalicelib.boards.tail.models import LEASE, PLAYERS_PER_BATCH, EvictionBatch, Lease, TailShard
+from chalicelib.boards.tail.models import LEASE, PLAYERS_PER_BATCH, EvictionBatch, EvictorLease, TailShard
 from chalicelib.boards.tail.store.eviction import EvictionStore
 from chalicelib.boards.tail.store.items import TailItems
 from chalicelib.boards.tail.tasks import EvictTail
@@ -42,7 +42,7 @@ class Evictor:
 
     def evict(self, shard: TailShard, time_allowed: int = TIME_SLICE) -> bool:
         """False if another evictor has the lease, or a store failed. `CheckBoard` then starts another eviction."""
-        lease, deadline = Lease(shard, secrets.token_hex(8)), self.clock.wall() + time_allowed
+        lease, deadline = EvictorLease(shard, secrets.token_hex(8)), self.clock.wall() + time_allowed
         try:
             while True:
                 write_by = self.clock.wall() + _WRITING_TIME
@@ -59,7 +59,7 @@ class Evictor:
             self.store.mark_damaged(lease)
         return False
 
-    def _process(self, lease: Lease, batch: EvictionBatch, write_by: int) -> bool:
+    def _process(self, lease: EvictorLease, batch: EvictionBatch, write_by: int) -> bool:
         """Returns whether there may be more to do."""
         histogram, version = Histogram.unpack(batch.histogram, batch.hot), batch.version
         if batch.players:
@@ -75,7 +75,9 @@ class Evictor:
             return True
         return batch.resumed or len(batch.players) == PLAYERS_PER_BATCH or len(runs) > _RECOUNTS_PER_BATCH
 
-    def _write_back(self, lease: Lease, batch: EvictionBatch, histogram: Histogram, write_by: int) -> int:
+    def _write_back(
+        self, lease: EvictorLease, batch: EvictionBatch, histogram: Histogram, write_by: int
+    ) -> int:
         """Stores the standings below the cutoff, and deletes the other players' items. Returns the new version."""
         shard, cutoff = lease.shard, batch.cutoff
         writes: dict[str, bytes] = {}
@@ -98,7 +100,7 @@ class Evictor:
             histogram.change(sorted(removed), sorted(added))
         return self.store.commit(lease, batch.version, histogram.pack(), players)
 
-    def _refill(self, lease: Lease, cutoff: bytes, count: int) -> None:
+    def _refill(self, lease: EvictorLease, cutoff: bytes, count: int) -> None:
         shard = lease.shard
         keys = list(islice(heapq.merge(*self.items.stripes_from(shard, cutoff, True, count + 1)), count + 1))
         standings = self.items.get({shard: [shard.player(key) for key in keys[:count]]})[shard]

@@ -51,7 +51,7 @@ class TailShard(msgspec.Struct, frozen=True):
         return key[self.head_width :].decode()
 
 
-class Lease(NamedTuple):
+class EvictorLease(NamedTuple):
     shard: TailShard
     holder: str
 

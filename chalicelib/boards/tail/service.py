@@ -1,4 +1,4 @@
-"""The index's way into the tail, for a layout with a `hotLimit`. It implements `Tail` in `index/models.py`."""
+"""What the index calls for a layout with a `hotLimit`. It implements `Tail` in `index/models.py`."""
 
 import time
 from collections import defaultdict
@@ -19,7 +19,7 @@ from chalicelib.boards.tail.store.items import TailItems
 from chalicelib.boards.tail.store.pins import Pins
 from chalicelib.boards.tail.store.reader import TailReader
 from chalicelib.boards.tail.tasks import EvictTail, PurgeTail, PurgeTailShard
-from chalicelib.boards.tail.view import TieredRanking
+from chalicelib.boards.tail.view import RankingWithTail
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import RedisUnavailable, Unavailable
 
@@ -39,7 +39,7 @@ class TailService:
     _backlogged: set[TailShard] = field(init=False, default_factory=set)
 
     def view(self, board: Board, ranking: Ranking, hot: LiveView, *, exact: bool) -> LiveView:
-        return TieredRanking(TailReader(self.redis, self.items, board, ranking), hot, board, exact)
+        return RankingWithTail(TailReader(self.redis, self.items, board, ranking), hot, board, exact)
 
     @contextmanager
     def pinned(

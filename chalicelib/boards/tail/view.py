@@ -15,7 +15,7 @@ KEYS_TO_COUNT = 1000
 KEYS_TO_SKIP = 10_000
 
 
-class TieredRanking:
+class RankingWithTail:
     """`hot` reads only Redis. With `exact`, which is for closing a sealed ranking, nothing is estimated."""
 
     def __init__(self, reader: TailReader, hot: LiveView, board: Board, exact: bool) -> None:

@@ -80,7 +80,7 @@ class Contests:
         return self.records.all(after)
 
     def rules(self, contest: Contest) -> Rules:
-        """The version fixed by the lock, or the latest version before the lock."""
+        """The version that the lock fixed. Until the lock, the latest version."""
         if contest.rules is None:
             return self.rule_sets.latest(contest.terms.rule_set_id)
         return self.rule_sets.get(contest.rules)

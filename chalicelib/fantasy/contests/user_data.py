@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from chalicelib.fantasy.contests.models import Contest
-from chalicelib.fantasy.contests.workflow import Workflow
+from chalicelib.fantasy.contests.workflow import ContestWorkflow
 from chalicelib.fantasy.teams.models import Team
 from chalicelib.fantasy.teams.store.teams import TeamStore
 
@@ -14,7 +14,7 @@ from chalicelib.fantasy.teams.store.teams import TeamStore
 @dataclass
 class UserData:
     teams: TeamStore
-    workflow: Workflow
+    workflow: ContestWorkflow
 
     def export(self, user_id: str) -> dict[str, list[Team]]:
         """The user's teams, by contest."""

@@ -32,7 +32,7 @@ Step = Callable[[Contest], Contest]
 
 
 @dataclass
-class Workflow:
+class ContestWorkflow:
     contests: Contests
     registrar: TeamRegistrar
     locker: ContestLocker

@@ -90,7 +90,7 @@ class Matches:
         return self.announce(card)
 
     def _rules_for(self, state: MatchState, latest: Rules) -> Rules:
-        """A match in play keeps its rules if the latest drop a stat or change a precision that its data relies on."""
+        """The latest rules. A match in play keeps its own if the latest would drop or rescale a stat that it uses."""
         if state.match is None or state.match.rules.id != latest.ref.id or not _is_in_play(state):
             return latest
         current = self.rule_sets.get(state.match.rules)

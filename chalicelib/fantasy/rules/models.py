@@ -58,7 +58,7 @@ class BaseRule(_RuleSetPart, frozen=True, kw_only=True, tag_field="kind"):
 
 
 class PerRule(BaseRule, frozen=True, kw_only=True, tag="per"):
-    """Points for each unit of a stat or, with `every`, for each whole that many."""
+    """Points for each unit of a stat or, with `every`, for each complete group of that many units."""
 
     stat: Name
     points: Points

@@ -28,7 +28,10 @@ class Snapshot(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class PublishRequest(NamedTuple):
-    """Equal fingerprints mean equal standings. Without `snapshot`, this only asks whether one is needed."""
+    """Equal fingerprints mean equal standings.
+
+    Without `snapshot`, nothing is published, and the result says whether a new snapshot is needed.
+    """
 
     contest_id: str
     version: int

@@ -21,7 +21,7 @@ _REQUEST_ROUND = Script(_LUA / "leases.lua", _LUA / "request_round.lua")
 _BEGIN_ROUND = Script(_LUA / "leases.lua", _LUA / "begin_round.lua")
 _END_ROUND = Script(_LUA / "leases.lua", _LUA / "end_round.lua")
 
-# The sources that had a subscriber recently. With it, one command rules out thousands that have none.
+# The boards and contests that had a subscriber recently. One command on this key rules out all the others.
 _WATCHED = f"{KEY_PREFIX}live:watched"
 # The last part of a source's keys. These names are part of the stored format.
 _SIZES, _LEASES, _SUBSCRIPTIONS, _SENT = "lanes", "turns", "seats", "sent"
@@ -33,7 +33,7 @@ _decode_subscription = msgspec.json.Decoder(Subscription).decode
 _decode_sent_state = msgspec.msgpack.Decoder(SentState).decode
 
 
-class Lease(NamedTuple):
+class RoundLease(NamedTuple):
     version: int
     subscriptions: list[Subscription]
     sent_state: SentState
@@ -84,7 +84,7 @@ class PartitionStore:
         began = self.redis.call("HGET", _key(partition.source, _LEASES), f"{partition.number}:version")
         return (self._now() - int(began or 0)) / 1000
 
-    def begin_round(self, partition: Partition) -> Lease | None:
+    def begin_round(self, partition: Partition) -> RoundLease | None:
         """Returns `None` if another round is running."""
         keys = [
             _key(partition.source, _LEASES),
@@ -96,7 +96,7 @@ class PartitionStore:
             return None
         version, sent, stored = reply
         subscriptions = [_decode_subscription(one) for one in stored]
-        return Lease(int(version), subscriptions, _decode_sent_state(sent) if sent else SentState())
+        return RoundLease(int(version), subscriptions, _decode_sent_state(sent) if sent else SentState())
 
     def end_round(self, partition: Partition, version: int, sent_state: SentState | None) -> bool:
         """Returns whether the caller must queue another round."""

@@ -72,7 +72,7 @@ def import_scores(
     from infra.cli.tables.times import TimeParser, named_zone
     from infra.cli.transfer.importing import ImportResult, batches, send, valid_scores
     from infra.cli.transfer.score_columns import ColumnChoices, score_columns
-    from infra.cli.transfer.score_file import BoardSettings, ScoreFile
+    from infra.cli.transfer.score_file import ImportSettings, ScoreFile
 
     if board is None and not dry_run:
         raise Failure("Name the board with --board, or only read the file with --dry-run")
@@ -87,11 +87,11 @@ def import_scores(
     )
     options = FileOptions(encoding, delimiter, decimal_mark, not no_header, ignore_column or ())
     times = TimeParser(named_zone(timezone), time_format)
-    board_settings, result, repeats_matter = BoardSettings(subscores=chosen.subscores), ImportResult(), False
+    board_settings, result, repeats_matter = ImportSettings(subscores=chosen.subscores), ImportResult(), False
     if board is not None:
         with connect(url, key) as api:
             settings = api.get(board_path(board))
-        board_settings = BoardSettings(
+        board_settings = ImportSettings(
             settings["decimals"], [subscore["name"] for subscore in settings["subscores"]]
         )
         repeats_matter = settings["operator"] != "best"

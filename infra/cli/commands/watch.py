@@ -12,7 +12,7 @@ from infra.cli.client import Client, board_path, with_client
 from infra.cli.output import ENTRY_HEADINGS, AsJson, print_json, print_records, say
 
 if TYPE_CHECKING:
-    from infra.cli.watch.following import Update
+    from infra.cli.watch.following import WatchedPage
 
 commands = typer.Typer()
 
@@ -39,7 +39,7 @@ def watch(
             _print(updates, as_json)
 
 
-def _draw(updates: Iterable["Update"], title: str, decimals: int) -> None:
+def _draw(updates: Iterable["WatchedPage"], title: str, decimals: int) -> None:
     from rich.live import Live
 
     from infra.cli.watch.screen import Screen
@@ -50,7 +50,7 @@ def _draw(updates: Iterable["Update"], title: str, decimals: int) -> None:
             live.update(screen.draw(update, time.monotonic()), refresh=True)
 
 
-def _print(updates: Iterable["Update"], as_json: bool) -> None:
+def _print(updates: Iterable["WatchedPage"], as_json: bool) -> None:
     from infra.cli.watch.screen import summary
 
     for state in _changes(updates):
@@ -63,7 +63,7 @@ def _print(updates: Iterable["Update"], as_json: bool) -> None:
         sys.stdout.flush()
 
 
-def _changes(updates: Iterable["Update"]) -> Iterator[dict[str, Any]]:
+def _changes(updates: Iterable["WatchedPage"]) -> Iterator[dict[str, Any]]:
     """Each state that differs from the one before, with only the fields that both pushes and polls have."""
     last = None
     for page, _ in updates:

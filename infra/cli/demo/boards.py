@@ -24,7 +24,7 @@ _COUNTRIES = {
 
 
 @dataclass(frozen=True)
-class Player:
+class DemoPlayer:
     player_id: str
     profile: Mapping[str, str]
     skill: float  # About 1.
@@ -70,19 +70,19 @@ GAMES = (
 )
 
 
-def generated_players(count: int, random: Random) -> list[Player]:
+def generated_players(count: int, random: Random) -> list[DemoPlayer]:
     players = []
     for number, name in enumerate(generated_names(count, random), 1):
         region = random.choice(list(_COUNTRIES))
         profile = {"playerName": name, "region": region, "country": random.choice(_COUNTRIES[region])}
-        players.append(Player(f"demo-{number}", profile, random.lognormvariate(0, 0.27)))
+        players.append(DemoPlayer(f"demo-{number}", profile, random.lognormvariate(0, 0.27)))
     return players
 
 
 @dataclass
 class DemoBoards:
     api: Client
-    players: Sequence[Player]
+    players: Sequence[DemoPlayer]
     random: Random
 
     def fill(self, on_player: Callable[[int], None]) -> None:
@@ -116,7 +116,7 @@ class DemoBoards:
                     batch.append(self._play(game, self.random.choice(self.players)))
         self._submit(batch)
 
-    def _play(self, game: Game, player: Player, **fields: str) -> dict[str, Any]:
+    def _play(self, game: Game, player: DemoPlayer, **fields: str) -> dict[str, Any]:
         form = player.skill * self.random.lognormvariate(0, 0.1)
         return game.submission(player.player_id, game.score(form), **fields)
 

@@ -23,7 +23,7 @@ from infra.cli.transfer.submission_ids import SubmissionIds
 
 
 @dataclass(frozen=True)
-class BoardSettings:
+class ImportSettings:
     """The board's settings that affect reading. `decimals` is None on a dry run without a board."""
 
     decimals: int | None = None
@@ -42,7 +42,7 @@ class TotalsRow:
 
 
 class ScoreFile:
-    def __init__(self, table: Table, board: BoardSettings, times: TimeParser, source: str | None) -> None:
+    def __init__(self, table: Table, board: ImportSettings, times: TimeParser, source: str | None) -> None:
         self._table = table
         self._board = board
         self._times = times

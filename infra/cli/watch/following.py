@@ -21,7 +21,7 @@ Page = dict[str, Any]
 _decode = msgspec.json.Decoder(float_hook=Decimal).decode
 
 
-class Update(NamedTuple):
+class WatchedPage(NamedTuple):
     """While the service is unreachable, `page` is the last one seen."""
 
     page: Page
@@ -30,21 +30,21 @@ class Update(NamedTuple):
 
 def follow(
     api: Client, token: str | None, query: Mapping[str, Any], sleep: Callable[[float], None] = time.sleep
-) -> Iterator[Update]:
+) -> Iterator[WatchedPage]:
     """Runs until it raises: on any failure of the first read, or later on a 4xx other than 429."""
     page = api.get("/api/v1/leaderboard/top", **query)
-    yield Update(page, "connecting")
+    yield WatchedPage(page, "connecting")
     while True:
         with suppress(OSError, WebSocketException, Failure):
             for page in _pushed(api.get("/api/v1/info")["socketUrl"], {**query, "token": token}):
-                yield Update(page, "live")
+                yield WatchedPage(page, "live")
         try:
             page, status = api.get("/api/v1/leaderboard/top", **query), "polling"
         except Failure as failure:
             if isinstance(failure, ServiceError) and failure.status < 500 and failure.status != 429:
                 raise
             status = "reconnecting"
-        yield Update(page, status)
+        yield WatchedPage(page, status)
         sleep(POLL_SECONDS)
 
 

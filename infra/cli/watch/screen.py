@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from infra.cli.output import printable
-from infra.cli.watch.following import Update
+from infra.cli.watch.following import WatchedPage
 
 _MOVE_SHOWN_SECONDS = 6
 _MEDALS = {1: "bold yellow", 2: "bold white", 3: "bold dark_orange3"}
@@ -25,7 +25,7 @@ class Screen:
         self._ranks: dict[str, int] = {}
         self._moves: dict[str, tuple[int, float]] = {}
 
-    def draw(self, update: Update, now: float) -> Group:
+    def draw(self, update: WatchedPage, now: float) -> Group:
         page = update.page
         self._record_moves(page, now)
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, header_style="dim", min_width=48)

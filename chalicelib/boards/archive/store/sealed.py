@@ -19,7 +19,7 @@ _SCAN = Script(LUA / "shard.lua", Path(__file__).parents[1] / "lua/scan.lua")
 _ENTRIES_PER_WINDOW = 2000
 _ENTRIES_PER_SCAN = 4096
 
-# Sort keys, and either the standing of each or no standings at all.
+# Sort keys, and their standings. The second list may be empty.
 _Page = tuple[list[bytes], list[bytes]]
 
 

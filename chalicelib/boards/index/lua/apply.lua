@@ -1,13 +1,17 @@
 -- Applies submissions to a shard's rankings, each at most once. Ranking 1 is global all-time.
 --
--- It runs twice for a submission: in the request's handler for ranking 1 alone, and in the fan-out for all its
+-- It runs twice for a submission: in the request for ranking 1 alone, and in the fan-out for all its
 -- rankings. Either run may be repeated, late or missing.
 --
 -- KEYS: as in standings.lua
--- ARGV after the rankings: 'handler' or 'fan-out'; the number of groups; each group, as a list of two-byte ranking
+-- ARGV after the rankings: 'request' or 'fan-out'; the number of groups; each group, as a list of two-byte ranking
 --   numbers; then for each submission a header, the player and the standing
--- A header's bytes: 1-2 group; 3 whether the ledger had the id; 4-23 idempotency key, of which 4-15 is the player's
---   digest; 24-31 sequence number; from 32 idempotency record, which is empty for a generated id
+-- A header's bytes:
+--   1-2    the group of rankings
+--   3      1 if the ledger had the id already
+--   4-23   the idempotency key; 4-15 are the player's digest
+--   24-31  the sequence number
+--   32-    the idempotency record, which is empty for a generated id
 -- Returns {status, the write's number, submissions whose player needs recomputing, submissions to try again}
 
 local fanning_out = ARGV[AFTER_RANKINGS] == 'fan-out'
@@ -48,7 +52,7 @@ local function decide(header)
   return APPLY
 end
 
--- A sum must not add a score twice, so the handler lists in PENDING the scores that it has added to ranking 1.
+-- A sum must not add a score twice, so the request lists in PENDING the scores that it has added to ranking 1.
 local function already_in_alltime(header)
   if fanning_out then return redis.call('ZREM', PENDING, sub(header, 4, 31)) == 1 end
   return redis.call('ZADD', PENDING, 0, sub(header, 4, 31)) == 0
@@ -63,7 +67,9 @@ for at = AFTER_RANKINGS + 2 + group_count, #ARGV, 3 do
   local outcome = (no_obstacles and #header == 31) and APPLY or decide(header)
   if outcome == APPLY then
     local high, low = byte(header, 1, 2)
-    local rankings, skipped = groups[high * 256 + low], summing and already_in_alltime(header) and 1
+    local rankings = groups[high * 256 + low]
+    -- Skip ranking 1 if the sum there already includes this score.
+    local skipped = summing and already_in_alltime(header) and 1
     for i = 1, #rankings do
       local ranking = rankings[i]
       if ranking ~= skipped then

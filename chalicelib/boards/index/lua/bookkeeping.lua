@@ -2,7 +2,7 @@
 --
 -- KEYS 2-9, in the order of `Shard.bookkeeping`:
 --   RECORDS, OLD_RECORDS   idempotency key -> a flag and the idempotency record
---   PENDING                scores of a sum board that the handler has applied and the fan-out has not
+--   PENDING                scores of a sum board that the request has applied and the fan-out has not
 --   TOMBSTONES             retracted submissions, and banned or erased players
 --   TOUCHED, LOCKS         players written to during a recompute, and players that a recompute has locked
 --   LOG                    the numbers of recent writes

@@ -2,7 +2,7 @@
 --
 -- KEYS: the shard's state; its log
 -- ARGV: the numbers of those writes
--- Returns the status that the shard now has ('none': it has no state)
+-- Returns the shard's status afterwards, or 'none' if the shard is missing
 
 -- Longer than any function runs, so that a number stays in the log until its receipt has been stored.
 local KEEP_MICROSECONDS = 20 * 60e6

@@ -47,7 +47,7 @@ while at <= #ARGV do
   each_pair(untouched, function(key, retracted) set_or_delete(TOMBSTONES, key, retracted) end)
   if untouched then
     set_or_delete(TOMBSTONES, digest, tombstoned_until)
-    -- The new standing lacks scores that only a handler had applied, so the fan-out must add those.
+    -- The new standing lacks scores that only a request had applied, so the fan-out must add those.
     redis.call('ZREMRANGEBYLEX', PENDING, '[' .. digest, '[' .. digest .. string.rep('\255', 16))
     redis.call('ZREM', LOCKS, digest)
     replaced[#replaced + 1] = digest

@@ -30,12 +30,13 @@ LUA = Path(__file__).parents[1] / "lua"
 ANY_REVISION = 2**53
 _SET_STATE = Script(LUA / "set_state.lua")
 _CONFIRM = Script(LUA / "confirm.lua")
+# Stored names. In bookkeeping.lua, "marks" is RECORDS and "rankings" is REGISTRY.
 _BOOKKEEPING = ("state", "marks", "old-marks", "pending", "tombstones", "touched", "locks", "log", "rankings")
 _PER_CALL = 500
 _SECONDS_BETWEEN_CHECKS = 10
 
 
-class ShardStatus(IntEnum):
+class ScriptResult(IntEnum):
     """Mirrors `shard.lua`."""
 
     OK = 0
@@ -66,9 +67,9 @@ def shard_script(*names: str) -> Script:
 
 def checked_reply(reply: list[Any]) -> list[Any]:
     """A script's reply after its status, or the error that the status stands for."""
-    if reply[0] == ShardStatus.STALE:
+    if reply[0] == ScriptResult.STALE:
         raise StaleBoard
-    if reply[0] == ShardStatus.INCOMPLETE:
+    if reply[0] == ScriptResult.INCOMPLETE:
         raise IncompleteBoard
     return reply[1:]
 
@@ -125,7 +126,7 @@ class Shards:
         return self._confirm({layout.generation: writes + _every_shard(layout)})[layout.generation]
 
     def states_of_idle(self, layouts: Sequence[Layout]) -> dict[Layout, set[ShardState]]:
-        """Like `states`, but leaves the latest receipts to `confirm_receipts`, and so takes few calls."""
+        """Like `states`, but cheaper: it skips the unconfirmed receipts, which `confirm_receipts` checks."""
         states = self._confirm({layout.generation: _every_shard(layout) for layout in layouts})
         return {layout: states[layout.generation] for layout in layouts}
 
@@ -177,7 +178,7 @@ class Shards:
         confirmed = self.receipts.confirmed(writes)
         calls: list[tuple[str, ScriptCall]] = []
         for generation, own in writes.items():
-            # Oldest first, because confirming a write lets Redis forget those long before it.
+            # Oldest first, because confirming a write trims entries over 20 minutes older from the shard's log.
             in_order = sorted([*own, *confirmed[generation].items()])
             for index, numbers in map_reduce(in_order, itemgetter(0), itemgetter(1)).items():
                 shard = Shard(generation, index)

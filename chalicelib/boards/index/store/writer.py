@@ -9,7 +9,7 @@ import msgspec
 from more_itertools import map_reduce, sliced
 
 from chalicelib.backends.redis import Argument, RedisClient, ScriptCall
-from chalicelib.boards.index.models import Applied, PlayerState, RankingsByPlayer, Tail, Writes
+from chalicelib.boards.index.models import ApplyResult, PlayerState, RankingsByPlayer, Tail, Writes
 from chalicelib.boards.index.store.receipts import WriteReceipts
 from chalicelib.boards.index.store.shards import Shard, checked_reply, shard_script, shards_of
 from chalicelib.boards.model.board import Board, Layout
@@ -73,8 +73,8 @@ class RankingWriter:
 
     def rank_alltime(self, board: Board, submissions: Sequence[Submission]) -> None:
         """Applies scores to the global all-time ranking during the request, so that the reply can give a rank."""
-        with self._resident(board, board.live, ((s.player_id, _ONLY_ALLTIME) for s in submissions)):
-            self._apply(board, board.live, submissions, (), "handler")
+        with self._pinned(board, board.live, ((s.player_id, _ONLY_ALLTIME) for s in submissions)):
+            self._apply(board, board.live, submissions, (), "request")
 
     def fan_out(
         self,
@@ -82,11 +82,11 @@ class RankingWriter:
         layout: Layout,
         submissions: Sequence[Submission],
         known_to_ledger: Collection[int],
-    ) -> Applied:
+    ) -> ApplyResult:
         """`known_to_ledger` holds the positions of submissions whose id the ledger had already."""
         if layout.hot_limit:
             self.tail().throttle()
-        with self._resident(board, layout, _in_open_rankings(board, submissions)):
+        with self._pinned(board, layout, _in_open_rankings(board, submissions)):
             applied, writes = self._apply(board, layout, submissions, known_to_ledger, "fan-out")
         self.receipts.add(board.name, layout, writes)
         return applied
@@ -122,12 +122,12 @@ class RankingWriter:
             calls.append((_REPLACE, keys, [*arguments, watch[index], *players]))
         # An erased player's items in a tail should not wait for a full batch.
         removing = layout == board.live and any(None in state.standings.values() for state in states)
-        with self._resident(board, layout, ((s.player_id, s.standings) for s in states), urgent=removing):
+        with self._pinned(board, layout, ((s.player_id, s.standings) for s in states), urgent=removing):
             replies = [checked_reply(reply) for reply in self.redis.run_all(calls)]
         self.receipts.add(board.name, layout, _writes(parts, replies))
         return [player.decode() for _, again in replies for player in again]
 
-    def _resident(
+    def _pinned(
         self, board: Board, layout: Layout, players: RankingsByPlayer, *, urgent: bool = False
     ) -> AbstractContextManager[None]:
         return (
@@ -141,14 +141,14 @@ class RankingWriter:
         submissions: Sequence[Submission],
         known: Collection[int],
         stage: str,
-    ) -> tuple[Applied, Writes]:
+    ) -> tuple[ApplyResult, Writes]:
         parts = _in_parts(layout, submissions)
         calls = (
             self._apply_call(board, shards_of(layout)[index], submissions, positions, known, stage)
             for index, positions in parts
         )
         replies = [checked_reply(reply) for reply in self.redis.run_all(calls)]
-        applied = Applied([], [])
+        applied = ApplyResult([], [])
         for (_, positions), (_, to_recompute, locked) in zip(parts, replies, strict=True):
             applied.to_recompute.extend(positions[offset] for offset in to_recompute)
             applied.locked.extend(positions[offset] for offset in locked)
@@ -164,7 +164,7 @@ class RankingWriter:
         stage: str,
     ) -> ScriptCall:
         """Most submissions of a batch go to the same rankings, so each such group of rankings is sent once."""
-        ordering, handler = board.ordering, stage == "handler"
+        ordering, in_request = board.ordering, stage == "request"
         numbers = {GLOBAL_ALLTIME: 1}
         groups: list[bytes] = []
         group_of: dict[int, bytes] = {}
@@ -172,7 +172,7 @@ class RankingWriter:
         for position in positions:
             submission = submissions[position]
             counted = submission.verdict is Verdict.COUNTED
-            rankings = () if not counted else _ONLY_ALLTIME if handler else submission.rankings
+            rankings = () if not counted else _ONLY_ALLTIME if in_request else submission.rankings
             group = group_of.get(id(rankings))
             if group is None:
                 still_open = [ranking for ranking in rankings if not is_sealed(board, ranking)]

@@ -1,5 +1,5 @@
 -- Loads pinned players from the tail into Redis.
--- A player who is still not cached has not been since the pin, so no evictor has changed the item that was read.
+-- A pinned player can't be evicted. So if one is not in Redis yet, the item that the caller read is still current.
 --
 -- KEYS and ARGV 1-4: see tail_shard.lua
 -- ARGV from 5: the writer's token; pairs of player and standing

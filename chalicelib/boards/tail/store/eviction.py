@@ -7,14 +7,14 @@ from typing import Any
 from more_itertools import flatten
 
 from chalicelib.backends.redis import Command, RedisClient, Script
-from chalicelib.boards.index.store.shards import ANY_REVISION, ShardStatus, shards_of
+from chalicelib.boards.index.store.shards import ANY_REVISION, ScriptResult, shards_of
 from chalicelib.boards.model.board import Board, Layout
 from chalicelib.boards.tail.models import (
     LEASE,
     PLAYERS_PER_BATCH,
     BatchPlayer,
     EvictionBatch,
-    Lease,
+    EvictorLease,
     TailShard,
 )
 from chalicelib.boards.tail.store.scripts import backlog_key, script_call, tail_keys, tail_script
@@ -49,7 +49,7 @@ class EvictionStore:
             commands.append(("UNLINK", backlog) if whole_layout else ("HDEL", backlog, *rankings))
         self.redis.call_all(commands)
 
-    def begin_batch(self, lease: Lease) -> EvictionBatch | None:
+    def begin_batch(self, lease: EvictorLease) -> EvictionBatch | None:
         """`None` if another evictor has the lease, or the shard is out of use."""
         reply = self._run(_BEGIN_BATCH, lease, LEASE // SECOND, lease.shard.max_hot, PLAYERS_PER_BATCH)
         if not reply:
@@ -58,25 +58,27 @@ class EvictionStore:
         players = [BatchPlayer(player.decode(), standing, stored) for player, standing, stored in rows]
         return EvictionBatch(version, write_number, cutoff, hot, histogram, bool(resumed), players)
 
-    def commit(self, lease: Lease, version: int, histogram: bytes, players: Sequence[BatchPlayer]) -> int:
+    def commit(
+        self, lease: EvictorLease, version: int, histogram: bytes, players: Sequence[BatchPlayer]
+    ) -> int:
         """Returns the new version."""
         return _require_lease(self._run(_COMMIT_BATCH, lease, version, histogram, *flatten(players)))
 
-    def refill(self, lease: Lease, standings: Mapping[str, bytes], cutoff: bytes | None) -> None:
+    def refill(self, lease: EvictorLease, standings: Mapping[str, bytes], cutoff: bytes | None) -> None:
         _require_lease(self._run(_REFILL, lease, cutoff or b"", *flatten(standings.items())))
 
-    def release(self, lease: Lease) -> None:
+    def release(self, lease: EvictorLease) -> None:
         self._run(_RELEASE_LEASE, lease, lease.shard.min_hot, lease.shard.max_hot)
 
-    def mark_damaged(self, lease: Lease) -> None:
+    def mark_damaged(self, lease: EvictorLease) -> None:
         """Does nothing if the lease is lost, because another evictor or a purge then explains the mismatch."""
         self._run(_MARK_DAMAGED, lease)
 
-    def _run(self, script: Script, lease: Lease, *arguments: Any) -> list[Any]:
+    def _run(self, script: Script, lease: EvictorLease, *arguments: Any) -> list[Any]:
         now = self.clock.wall() // SECOND
         call = script_call(lease.shard, script, ANY_REVISION, now, lease.holder, *arguments)
         status, *rest = self.redis.run(*call)
-        return rest if status == ShardStatus.OK else []
+        return rest if status == ScriptResult.OK else []
 
 
 def _require_lease(reply: list[Any]) -> int:

@@ -50,7 +50,7 @@ class Pins:
         self._loaded = set(pairs)
 
     def end_write(self, urgent: bool) -> list[Backlog]:
-        """Unless it is `urgent`, a backlog needs eviction only when it is worth a batch."""
+        """Asks for an eviction once enough players are waiting to fill a batch or, if `urgent`, once any are."""
         max_backlog, arguments = 1 if urgent else PLAYERS_PER_BATCH, {}
         for shard in self.players:
             flag = "+" if shard in self._loaded else "-"

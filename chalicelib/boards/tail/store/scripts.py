@@ -16,8 +16,8 @@ class TailKeys(NamedTuple):
     state: str
     histogram: str
     stored: str
-    shadows: str  # SUPERSEDED
-    claimed: str  # BATCH
+    shadows: str  # SUPERSEDED in the scripts.
+    claimed: str  # BATCH in the scripts.
     pins: str
 
 

@@ -12,7 +12,7 @@ from chalicelib.auth.models import Caller
 from chalicelib.errors import Conflict, NotFound, quoted
 from chalicelib.fantasy.contests.models import Contest, State
 from chalicelib.fantasy.contests.service import Contests
-from chalicelib.fantasy.contests.versions import ContestView, SnapshotSelector
+from chalicelib.fantasy.contests.snapshot_selector import ContestView, SnapshotSelector
 from chalicelib.fantasy.matches.scores import MatchScores
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.rules.models import MULTIPLIER_DECIMALS

@@ -81,7 +81,10 @@ class SnapshotSelector:
         return latest._replace(snapshot=snapshot, previous=None)
 
     def _older_snapshot(self, contest: Contest, version: int) -> Snapshot | None:
-        """None if it was replaced too long ago. Redis has that time, unless settling or reopening replaced it."""
+        """`None` if the snapshot was replaced too long ago.
+
+        When it was replaced is stored in Redis or, after settling or reopening, in the contest.
+        """
         cutoff = self.clock.now() - PINNED_SECONDS * SECOND
         if contest.reverted and contest.reverted.snapshot.version == version:
             reopened = any(one.action is Action.REOPEN and one.at >= cutoff for one in contest.history)

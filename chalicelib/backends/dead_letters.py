@@ -67,9 +67,7 @@ class DeadLetters:
         return self.queues.depth(queue, dead=True).waiting > 0
 
     def _receive(self, queue: Queue, most: int, *, hidden_seconds: int, long_poll: bool) -> list[Any]:
-        reply = self.aws.client(
-            "sqs"
-        ).receive_message(
+        reply = self.aws.client("sqs").receive_message(
             QueueUrl=self.queues.url(queue, dead=True),
             MaxNumberOfMessages=most,
             VisibilityTimeout=hidden_seconds,

@@ -81,10 +81,11 @@ class Queues:
             }
             for index, record in enumerate(records)
         ]
+        # If this fails, the messages come back after the visibility timeout.
         with (
             suppress(Unavailable),
             calling("SQS"),
-        ):  # If this fails, the messages come back after the visibility timeout.
+        ):
             for some in sliced(entries, _MESSAGES_PER_CALL):
                 self.aws.client("sqs").change_message_visibility_batch(QueueUrl=self.url(queue), Entries=some)
 

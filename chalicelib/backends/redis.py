@@ -42,11 +42,12 @@ CIRCUIT_BREAKER_SECONDS = 1.0
 
 _SEND_AT_BYTES = 8192
 _FAILURES = (RedisError, RedisClusterException, OSError)
+# In redis-py, `MovedError` is a subclass of `AskError`.
 _REDIRECTIONS = (
     AskError,
     TryAgainError,
     ClusterDownError,
-)  # In redis-py, `MovedError` is a subclass of `AskError`.
+)
 
 
 class Script:

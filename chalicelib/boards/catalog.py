@@ -188,9 +188,8 @@ class Catalog:
             self.tasks.run_at(DropLayout(None, layout), now, now + AFTER_ANY_FUNCTION * SECOND)
 
     def _load(self, name: str, read: Callable[[str], Board | None]) -> Board:
-        with (
-            self._in_memory.timer
-        ):  # The one-second lifetime starts before the read, so a slow read can't extend it.
+        # The one-second lifetime starts before the read, so a slow read can't extend it.
+        with self._in_memory.timer:
             board = read(name)
             if board is None and name == DEFAULT_BOARD:
                 board = self.put(name, lambda settings: settings or BoardSettings())

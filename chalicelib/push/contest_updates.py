@@ -96,9 +96,8 @@ class ContestUpdateBuilder:
                 subscription.viewer.caller, subject, subject.team_id
             )
         content = _page_digest(page)
-        if (
-            team is not None and team.standing is None
-        ):  # Before the lock, a team changes without a new version.
+        # Before the lock, a team changes without a new version.
+        if team is not None and team.standing is None:
             content = digest(page.state, _own_team(team), team.breakdown())
             if last is not None and last.content == content:
                 return Update([], last)

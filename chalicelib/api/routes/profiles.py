@@ -58,9 +58,8 @@ def patch_profile(call: Call, player_id: str, body: dict[str, msgspec.Raw]) -> P
         )
         return _new_profile(call, old, wire.patched(current, body, ProfileBody))
 
-    _checked_profile(
-        wire.patched(ProfileBody(), body, ProfileBody)
-    )  # Refuses a bad body before anything is written.
+    # Refuses a bad body before anything is written.
+    _checked_profile(wire.patched(ProfileBody(), body, ProfileBody))
     return profile_result(player_id, call.services.players.change_profile(player_id, patched))
 
 

@@ -82,9 +82,8 @@ class Matches:
 
     def _change(self, match_id: str, decide: Callable[[MatchState], list[Change]]) -> Scorecard:
         self.get(match_id)
-        self.feed.drain_inbox(
-            match_id
-        )  # Otherwise a finish could bench a player whose event is still queued.
+        # Otherwise a finish could bench a player whose event is still queued.
+        self.feed.drain_inbox(match_id)
         with self.logs.appending(match_id, decide) as state:
             card = state.scorecard()
         return self.announce(card)

@@ -34,7 +34,7 @@ def sort_key(data):
             checked_id(name, "playerId"),
             [scale(amount, decimals, "score") for amount in amounts],
         )
-        keys = [ordering.key(player, ordering.head([value], receipt=1)) for value in values]
+        keys = [ordering.key(player, ordering.head([value], sequence=1)) for value in values]
         assert [(ordering.player(key), ordering.score(key)) for key in keys] == [
             (player, value) for value in values
         ]

@@ -15,6 +15,8 @@ Secret = Annotated[str, msgspec.Meta(min_length=1)]
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     resource_prefix: str
     queue_url_prefix: str
+    # By default the resource prefix and "ledger".
+    bucket: str | None = None
     redis_url: str
     redis_password: Secret | None = None
     redis_cluster: bool = False

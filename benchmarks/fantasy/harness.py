@@ -35,7 +35,7 @@ def emulated_service() -> Iterator[Service]:
     with tempfile.TemporaryDirectory() as directory, RunningStack(directory) as stack:
         os.environ.update(stack.environment)
         aws = AwsClients()
-        clients = {name: aws.client(name) for name in ("dynamodb", "sqs", "sns")}
+        clients = {name: aws.client(name) for name in ("dynamodb", "s3", "sqs", "sns")}
         os.environ.update(create_resources("bench-", **clients), RANKLINE_ADMIN_KEY=ADMIN_KEY)
         service = Service(load_settings(), aws)
         try:

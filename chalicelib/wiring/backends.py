@@ -8,6 +8,7 @@ from chalicelib.backends.dynamodb import Table
 from chalicelib.backends.queues import Queues
 from chalicelib.backends.records import Records
 from chalicelib.backends.redis import RedisClient
+from chalicelib.backends.s3 import Bucket
 from chalicelib.backends.secrets import Secrets
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.backends.tasks.store import TaskStore
@@ -26,6 +27,7 @@ class Backends:
         self.aws = aws or AwsClients()
         self.secrets = Secrets(self.aws, clock)
         self.data_table = self.table("data")
+        self.bucket = Bucket(self.aws, settings.bucket or f"{settings.resource_prefix}ledger")
         self.queues = Queues(self.aws, settings.queue_url_prefix)
         self.redis = RedisClient(
             settings.redis_url, cluster=settings.redis_cluster, password=self._redis_password

@@ -72,6 +72,7 @@ _PARAMETERS = {
 _SETTINGS = {
     "POWERTOOLS_SERVICE_NAME": STACK_NAME,
     "RANKLINE_RESOURCE_PREFIX": named(""),
+    "RANKLINE_BUCKET": ref("LedgerBucket"),
     "RANKLINE_QUEUE_URL_PREFIX": sub(
         "https://sqs.${AWS::Region}.${AWS::URLSuffix}/${AWS::AccountId}/" + PREFIX
     ),

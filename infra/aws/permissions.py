@@ -21,6 +21,8 @@ _TAIL = [arn("dynamodb", f"table/{PREFIX}tail")]
 _TAIL_INDEX = [arn("dynamodb", f"table/{PREFIX}tail/index/in_order")]
 _TASKS = [arn("dynamodb", f"table/{PREFIX}tasks")]
 _TASKS_INDEX = [arn("dynamodb", f"table/{PREFIX}tasks/index/by_due")]
+_BUCKET = [attribute("LedgerBucket", "Arn")]
+_OBJECTS = [sub("${LedgerBucket.Arn}/*")]
 _QUEUE = {queue: arn("sqs", PREFIX + queue) for queue in Queue}
 _DEAD_LETTERS = [arn("sqs", PREFIX + queue + DEAD_LETTER_SUFFIX) for queue in Queue]
 _TOPIC = [arn("sns", PREFIX + TOPIC)]
@@ -41,6 +43,10 @@ GRANTS = (
     Grant(EVERY_KIND, "dynamodb", _ITEMS, _DATA),
     Grant((API, SCORES, *TASKS, SCHEDULE), "dynamodb", _ITEMS, _LEDGER),
     Grant((API, SCORES, *TASKS, SCHEDULE), "dynamodb", "Query", _LEDGER_INDEX),
+    Grant((API, SCORES, *TASKS), "s3", "GetObject", _OBJECTS),
+    # Without this, S3 answers 403 and not 404 for an object that is gone.
+    Grant((API, SCORES, *TASKS), "s3", "ListBucket", _BUCKET),
+    Grant(TASKS, "s3", "PutObject DeleteObject", _OBJECTS),
     Grant(EVERY_KIND, "dynamodb", "BatchGetItem Query", _TAIL + _TAIL_INDEX),
     Grant((SCORES, *TASKS), "dynamodb", "PutItem BatchWriteItem", _TAIL),
     Grant(EVERY_KIND, "dynamodb", "GetItem BatchGetItem PutItem DeleteItem", _TASKS),

@@ -1,4 +1,4 @@
-"""The tables, queues and topic, defined once for the AWS template, the local stack and the tests."""
+"""The tables, bucket, queues and topic, defined once for the AWS template, the local stack and the tests."""
 
 import json
 from contextlib import suppress
@@ -10,6 +10,7 @@ from chalicelib.backends.queues import DEAD_LETTER_SUFFIX, Queue
 
 RETENTION_SECONDS = 14 * 24 * 3600
 TOPIC = "events"
+BUCKET = "ledger"
 # So that a local dead letter does not take half an hour to appear.
 _MAX_LOCAL_RECEIVES = 5
 
@@ -64,13 +65,15 @@ QUEUES = (
 )
 
 
-def create_resources(prefix: str, *, dynamodb: Any, sqs: Any, sns: Any) -> dict[str, str]:
+def create_resources(prefix: str, *, dynamodb: Any, s3: Any, sqs: Any, sns: Any) -> dict[str, str]:
     """Creates whatever is missing in an emulator, and returns the settings that point the app at it."""
     for table in TABLES:
         _create_table(dynamodb, prefix + table.name, table)
+    s3.create_bucket(Bucket=prefix + BUCKET)
     urls = [_create_queue(sqs, prefix + queue.name, queue) for queue in QUEUES]
     return {
         "RANKLINE_RESOURCE_PREFIX": prefix,
+        "RANKLINE_BUCKET": prefix + BUCKET,
         "RANKLINE_QUEUE_URL_PREFIX": urls[0].removesuffix(QUEUES[0].name),
         "RANKLINE_EVENTS_TOPIC_ARN": sns.create_topic(Name=prefix + TOPIC)["TopicArn"],
     }

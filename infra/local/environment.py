@@ -6,7 +6,7 @@ from pathlib import Path
 from infra.local.failure import StackFailure
 
 DEFAULT_DIR = Path(".rankline")
-AWS_SERVICES = ("dynamodb", "sns", "sqs")
+AWS_SERVICES = ("dynamodb", "s3", "sns", "sqs")
 REGION = "us-east-1"
 ACCOUNT = "000000000000"
 

@@ -89,7 +89,7 @@ class Environment:
             os.environ["AWS_ENDPOINT_URL"] = f"http://127.0.0.1:{listener.getsockname()[1]}"
         aws = AwsClients()
         environment = create_resources(
-            "chaos-", **{name: aws.client(name) for name in ("dynamodb", "sqs", "sns")}
+            "chaos-", **{name: aws.client(name) for name in ("dynamodb", "s3", "sqs", "sns")}
         )
         self.settings = load_settings(
             environment

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 def counting_calls(service, redis_server):
     """Yields a counter by operation, which is complete when the block ends."""
     calls, event = Counter(), "before-call.*.*"
-    clients = [service.services.aws.client(name) for name in ("dynamodb", "sqs", "sns")]
+    clients = [service.services.aws.client(name) for name in ("dynamodb", "s3", "sqs", "sns")]
 
     def count(model, **_):
         calls[model.name] += 1

@@ -7,6 +7,8 @@ _IAM_ACTIONS = {
     "sqs:SendMessageBatch": "sqs:SendMessage",
     "sqs:DeleteMessageBatch": "sqs:DeleteMessage",
     "sqs:ChangeMessageVisibilityBatch": "sqs:ChangeMessageVisibility",
+    "s3:DeleteObjects": "s3:DeleteObject",
+    "s3:ListObjectsV2": "s3:ListBucket",
     "sns:PublishBatch": "sns:Publish",
 }
 _ACCOUNT = {
@@ -14,6 +16,7 @@ _ACCOUNT = {
     "AWS::Region": "region",
     "AWS::AccountId": "account",
     "WebsocketAPI": "api",
+    "LedgerBucket.Arn": "LedgerBucket",
 }
 
 
@@ -24,6 +27,8 @@ def requests_of(service, operation, parameters):
         index = f"/index/{parameters['IndexName']}" if "IndexName" in parameters else ""
         tables = parameters.get("RequestItems") or [parameters.get("TableName")]
         return [(action, _arn(service, f"table/{table}{index}")) for table in tables]
+    if service == "s3":
+        return [(action, "LedgerBucket" if action == "s3:ListBucket" else "LedgerBucket/key")]
     if service == "sqs":
         return [(action, _arn(service, parameters.get("QueueUrl", "").rpartition("/")[2]))]
     if service == "sns":

@@ -203,7 +203,7 @@ def running_service(redis_url, **settings):
     with mock_aws(config={"core": {"reset_boto3_session": False}}):
         aws = AwsClients()
         environment = create_resources(
-            "test-", **{name: aws.client(name) for name in ("dynamodb", "sqs", "sns")}
+            "test-", **{name: aws.client(name) for name in ("dynamodb", "s3", "sqs", "sns")}
         )
         environment |= {
             "RANKLINE_REDIS_URL": redis_url,

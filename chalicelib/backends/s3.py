@@ -1,0 +1,66 @@
+"""An S3 bucket of objects that are written once and read whole or in part."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from more_itertools import chunked
+
+from chalicelib.backends.aws import AwsClients, calling
+from chalicelib.errors import Unavailable
+
+_DELETES_PER_CALL = 1000
+
+
+class ObjectMissing(Exception):
+    pass
+
+
+@dataclass
+class Bucket:
+    aws: AwsClients
+    name: str
+
+    def put(self, key: str, content: bytes) -> None:
+        with calling("S3"):
+            self._client.put_object(Bucket=self.name, Key=key, Body=content)
+
+    def put_once(self, key: str, content: bytes) -> None:
+        """Leaves an existing object as it is, so that its readers never see it change."""
+        with calling("S3"):
+            try:
+                self._client.put_object(Bucket=self.name, Key=key, Body=content, IfNoneMatch="*")
+            except self._client.exceptions.ClientError as error:
+                if error.response["Error"]["Code"] != "PreconditionFailed":
+                    raise
+
+    def get(self, key: str, start: int = 0, stop: int | None = None) -> bytes:
+        """The whole object, or with `stop` the bytes from `start` up to it. Raises `ObjectMissing`."""
+        part = {} if stop is None else {"Range": f"bytes={start}-{stop - 1}"}
+        with calling("S3"):
+            try:
+                return bytes(self._client.get_object(Bucket=self.name, Key=key, **part)["Body"].read())
+            except self._client.exceptions.NoSuchKey:
+                raise ObjectMissing(key) from None
+
+    def keys(self, prefix: str) -> Iterator[str]:
+        request = {"Bucket": self.name, "Prefix": prefix}
+        while True:
+            with calling("S3"):
+                reply = self._client.list_objects_v2(**request)
+            yield from (found["Key"] for found in reply.get("Contents", ()))
+            if not reply["IsTruncated"]:
+                return
+            request["ContinuationToken"] = reply["NextContinuationToken"]
+
+    def delete_many(self, keys: Iterable[str]) -> None:
+        for some in chunked(keys, _DELETES_PER_CALL):
+            objects = {"Objects": [{"Key": key} for key in some], "Quiet": True}
+            with calling("S3"):
+                reply = self._client.delete_objects(Bucket=self.name, Delete=objects)
+            if reply.get("Errors"):  # A 200 reply can list failures.
+                raise Unavailable("S3 did not delete every object; try again")
+
+    @property
+    def _client(self) -> Any:
+        return self.aws.client("s3")

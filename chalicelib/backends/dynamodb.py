@@ -25,6 +25,7 @@ Key = tuple[str, str]
 
 _WRITES_PER_CALL = 25
 _READS_PER_CALL = 100
+_WRITES_PER_TRANSACTION = 100
 _DELETES_PER_PAGE = 1000
 _BATCH_ATTEMPTS = 7
 
@@ -77,6 +78,21 @@ class Table:
 
     def delete_many(self, keys: Iterable[Key]) -> None:
         self._write([{"DeleteRequest": {"Key": _key(key)}} for key in dict.fromkeys(keys)])
+
+    def write_guarded(
+        self, guard: Item, condition: str, values: Item, puts: Iterable[Item], deletes: Iterable[Key]
+    ) -> None:
+        """Writes in transactions, each of which also puts `guard` if the stored guard meets `condition`.
+
+        Raises `ConditionFailed`, and earlier transactions then stay written. No key may repeat.
+        A transaction takes twice the write units of a plain write.
+        """
+        table = {"TableName": self.name}
+        guarding = {"Put": {**table, "Item": _to_item(guard), **_expressions(condition, values)}}
+        writes: list[Item] = [{"Put": {**table, "Item": _to_item(item)}} for item in puts]
+        writes += [{"Delete": {**table, "Key": _key(key)}} for key in deletes]
+        for chunk in sliced(writes, _WRITES_PER_TRANSACTION - 1):
+            self._transact([guarding, *chunk])
 
     def query(
         self,
@@ -152,11 +168,25 @@ class Table:
         for chunk in sliced(requests, _WRITES_PER_CALL):
             self._until_processed("batch_write_item", {self.name: chunk}, "UnprocessedItems")
 
+    def _transact(self, writes: list[Item]) -> None:
+        """boto3 does not retry a transaction that was cancelled by throttling or by another write."""
+        for attempt in range(_BATCH_ATTEMPTS):
+            _back_off(attempt)
+            with calling("DynamoDB"):
+                client = self.aws.client("dynamodb")
+                try:
+                    client.transact_write_items(TransactItems=writes)
+                    return
+                except client.exceptions.TransactionCanceledException as error:
+                    reasons = {reason.get("Code") for reason in error.response.get("CancellationReasons", ())}
+            if "ConditionalCheckFailed" in reasons:
+                raise ConditionFailed
+        raise Unavailable(f"DynamoDB keeps cancelling a write ({', '.join(sorted(map(str, reasons)))})")
+
     def _until_processed(self, operation: str, request: Mapping[str, Any], leftover: str) -> list[Any]:
         replies = []
         for attempt in range(_BATCH_ATTEMPTS):
-            if attempt:
-                time.sleep(random.uniform(0, 0.01 * 2**attempt))
+            _back_off(attempt)
             replies.append(self._call(operation, RequestItems=request))
             request = replies[-1].get(leftover)
             if not request:
@@ -170,6 +200,11 @@ class Table:
                 return getattr(client, operation)(**arguments)
             except client.exceptions.ConditionalCheckFailedException:
                 raise ConditionFailed from None
+
+
+def _back_off(attempt: int) -> None:
+    if attempt:
+        time.sleep(random.uniform(0, 0.01 * 2**attempt))
 
 
 def _key(key: Key) -> Item:

@@ -80,7 +80,7 @@ class BoardServices:
     def tail(self) -> TailService:
         """Built on first use, which only a board with a `hotLimit` causes."""
         backends = self._backends
-        items = TailItems(backends.table("tail"), backends.clock)
+        items = TailItems(backends.table("tail"))
         evictor = Evictor(EvictionStore(backends.redis, backends.clock), items, self.receipts, backends.clock)
         return TailService(backends.redis, items, evictor, backends.tasks, backends.clock)
 

@@ -48,7 +48,7 @@ GRANTS = (
     Grant((API, SCORES, *TASKS), "s3", "ListBucket", _BUCKET),
     Grant(TASKS, "s3", "PutObject DeleteObject", _OBJECTS),
     Grant(EVERY_KIND, "dynamodb", "BatchGetItem Query", _TAIL + _TAIL_INDEX),
-    Grant((SCORES, *TASKS), "dynamodb", "PutItem BatchWriteItem", _TAIL),
+    Grant((SCORES, *TASKS), "dynamodb", "PutItem DeleteItem BatchWriteItem", _TAIL),
     Grant(EVERY_KIND, "dynamodb", "GetItem BatchGetItem PutItem DeleteItem", _TASKS),
     Grant((API, *TASKS, SCHEDULE), "dynamodb", "Query", _TASKS_INDEX),
     Grant(EVERY_KIND, "sqs", "SendMessage GetQueueAttributes", list(_QUEUE.values())),

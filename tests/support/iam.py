@@ -23,6 +23,9 @@ _ACCOUNT = {
 def requests_of(service, operation, parameters):
     """The pairs of action and resource that IAM would be asked about. A secret is named by its logical id."""
     action = _IAM_ACTIONS.get(f"{service}:{operation}", f"{service}:{operation}")
+    if operation == "TransactWriteItems":  # IAM is asked about each part, and not about the transaction.
+        parts = (part for write in parameters["TransactItems"] for part in write.items())
+        return [(f"{service}:{kind}Item", _arn(service, f"table/{own['TableName']}")) for kind, own in parts]
     if service == "dynamodb":
         index = f"/index/{parameters['IndexName']}" if "IndexName" in parameters else ""
         tables = parameters.get("RequestItems") or [parameters.get("TableName")]

@@ -3,6 +3,7 @@
 A shard has one evictor at a time, and nothing else writes to its tail. The evictor begins a batch in Redis, writes it
 to DynamoDB, and commits it in Redis. Until the commit, the players stay cached and readers ignore their items. An
 evictor may therefore die at any step: the next one resumes the batch and writes the same players again.
+It may also stall for any time: batches are numbered, and DynamoDB refuses a write once a later batch has written.
 """
 
 import heapq
@@ -15,15 +16,13 @@ from chalicelib.backends.tasks.models import RetryLater
 from chalicelib.backends.tasks.runner import TIME_SLICE
 from chalicelib.boards.index.store.receipts import WriteReceipts
 from chalicelib.boards.tail.histogram import CountMismatch, Histogram, separator
-from chalicelib.boards.tail.models import LEASE, PLAYERS_PER_BATCH, EvictionBatch, EvictorLease, TailShard
+from chalicelib.boards.tail.models import PLAYERS_PER_BATCH, EvictionBatch, EvictorLease, TailShard
 from chalicelib.boards.tail.store.eviction import EvictionStore
-from chalicelib.boards.tail.store.items import TailItems
+from chalicelib.boards.tail.store.items import FencedOut, TailItems
 from chalicelib.boards.tail.tasks import EvictTail
 from chalicelib.clock import Clock
 from chalicelib.errors import Unavailable
 
-# No write starts after this much of the lease. The rest lets the last write finish, with all its retries.
-_WRITING_TIME = LEASE // 3
 _RECOUNTS_PER_BATCH = 8
 
 
@@ -45,25 +44,28 @@ class Evictor:
         lease, deadline = EvictorLease(shard, secrets.token_hex(8)), self.clock.wall() + time_allowed
         try:
             while True:
-                write_by = self.clock.wall() + _WRITING_TIME
                 batch = self.store.begin_batch(lease)
                 if batch is None:
                     return False
-                if not self._process(lease, batch, write_by) or self.clock.wall() > deadline:
+                if not self._process(lease, batch) or self.clock.wall() > deadline:
                     self.store.release(lease)
                     return True
-        except Unavailable as error:  # The lease is left to expire, because a write may still be in flight.
+        except Unavailable as error:  # The lease is left to expire, which spaces out the retries.
             telemetry.logger.warning("An eviction was interrupted", exc_info=error)
+        except FencedOut:
+            # If this evictor still has the lease, Redis has lost the later batch.
+            telemetry.logger.warning("A tail refused an outdated write", extra={"ranking": shard.ranking})
+            self.store.mark_damaged(lease)
         except CountMismatch:
             telemetry.logger.error("A tail and its histogram disagree", extra={"ranking": shard.ranking})
             self.store.mark_damaged(lease)
         return False
 
-    def _process(self, lease: EvictorLease, batch: EvictionBatch, write_by: int) -> bool:
+    def _process(self, lease: EvictorLease, batch: EvictionBatch) -> bool:
         """Returns whether there may be more to do."""
         histogram, version = Histogram.unpack(batch.histogram, batch.hot), batch.version
         if batch.players:
-            version = self._write_back(lease, batch, histogram, write_by)
+            version = self._write_back(lease, batch, histogram)
         # With the batch committed, DynamoDB holds exactly what the histogram counts.
         runs = histogram.overfull()
         for run in runs[:_RECOUNTS_PER_BATCH]:
@@ -75,9 +77,7 @@ class Evictor:
             return True
         return batch.resumed or len(batch.players) == PLAYERS_PER_BATCH or len(runs) > _RECOUNTS_PER_BATCH
 
-    def _write_back(
-        self, lease: EvictorLease, batch: EvictionBatch, histogram: Histogram, write_by: int
-    ) -> int:
+    def _write_back(self, lease: EvictorLease, batch: EvictionBatch, histogram: Histogram) -> int:
         """Stores the standings below the cutoff, and deletes the other players' items. Returns the new version."""
         shard, cutoff = lease.shard, batch.cutoff
         writes: dict[str, bytes] = {}
@@ -94,9 +94,11 @@ class Evictor:
         if writes:
             # If Redis loses this batch it won't know of the items. The receipt lets the schedule notice that.
             self.receipts.add(None, shard.layout, [(shard.index, batch.write_number)])
-            if not any(histogram.counts):
-                self.items.register(shard)
-            self.items.write(shard, writes, write_by)
+            if not self.items.is_open(shard):
+                self.items.open(shard, batch.number)
+                # The fence may have been missing because the tail was purged. The lease is then gone too.
+                self.store.require_lease(lease)
+            self.items.write(shard, writes, batch.number)
             histogram.change(sorted(removed), sorted(added))
         return self.store.commit(lease, batch.version, histogram.pack(), players)
 

@@ -69,6 +69,8 @@ class EvictionBatch:
     """The players whose DynamoDB items the evictor may write, and the state of their shard."""
 
     version: int
+    # The fencing token. It rises with each batch, and each time that one is resumed.
+    number: int
     # The number that the shard gave this write.
     write_number: int
     # Every entry that sorts before this is in Redis. `None` if all entries are.

@@ -17,7 +17,7 @@ class PurgeTail(Task, frozen=True, tag="purge-tail"):
     layout: Layout
     # `None` for all of the layout's rankings.
     ranking: str | None
-    # Set for the second pass, which runs when no evictor can still be writing.
+    # Set for the second pass, which catches a shard that an evictor opened during the first.
     last: bool
 
 

@@ -2,8 +2,9 @@
 --
 -- KEYS and ARGV 1-4: see tail_shard.lua
 -- ARGV from 5: the lease's holder; its length in seconds; most hot entries; most players in the batch
--- Returns {status} if another evictor has the lease. Otherwise {status, version, the write's number, cutoff,
---   hot entries, histogram, whether the batch is resumed, triples of player, standing and stored standing}
+-- Returns {status} if another evictor has the lease. Otherwise {status, version, the batch's number,
+--   the write's number, cutoff, hot entries, histogram, whether the batch is resumed,
+--   triples of player, standing and stored standing}
 
 local status = shard_status(true)
 if status ~= OK then return {status} end
@@ -47,4 +48,6 @@ for i, player in ipairs(players) do
   rows[i] = {player, standings[i] or '', stored[i] or ''}
 end
 local histogram = redis.call('GET', HISTOGRAM) or ''
-return {OK, version(), #players > 0 and log_write() or 0, cutoff, hot, histogram, resumed and 1 or 0, rows}
+local number, write = 0, 0
+if #players > 0 then number, write = redis.call('HINCRBY', TAIL, 'batches', 1), log_write() end
+return {OK, version(), number, write, cutoff, hot, histogram, resumed and 1 or 0, rows}

@@ -1,4 +1,4 @@
--- Marks the shard damaged, after an evictor has found that the tail and its histogram disagree.
+-- Marks the shard damaged, after an evictor has found that the tail disagrees with Redis.
 --
 -- KEYS and ARGV 1-4: see tail_shard.lua
 -- ARGV from 5: the lease's holder

@@ -2,7 +2,8 @@
 --
 -- KEYS: the shard's own keys (see index/lua), and then these nine:
 --   SORTED, STANDINGS  the ranking's entries in Redis, as on any board
---   TAIL        the cutoff (field 'floor'); the version, which every commit raises; the item count; the lease
+--   TAIL        the cutoff (field 'floor'); the version, which every commit raises; the item count; the lease;
+--               the number of batches begun
 --   HISTOGRAM   counts the items in DynamoDB, as of the last commit
 --   STORED      for each cached player who waits for the evictor, the standing that the histogram counts, or ''
 --   SUPERSEDED  those standings as sort keys. They are counted, but Redis has the player's true entry

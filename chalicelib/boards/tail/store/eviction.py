@@ -54,9 +54,14 @@ class EvictionStore:
         reply = self._run(_BEGIN_BATCH, lease, LEASE // SECOND, lease.shard.max_hot, PLAYERS_PER_BATCH)
         if not reply:
             return None
-        version, write_number, cutoff, hot, histogram, resumed, rows = reply
+        version, number, write_number, cutoff, hot, histogram, resumed, rows = reply
         players = [BatchPlayer(player.decode(), standing, stored) for player, standing, stored in rows]
-        return EvictionBatch(version, write_number, cutoff, hot, histogram, bool(resumed), players)
+        return EvictionBatch(version, number, write_number, cutoff, hot, histogram, bool(resumed), players)
+
+    def require_lease(self, lease: EvictorLease) -> None:
+        shard = lease.shard
+        state = tail_keys(shards_of(shard.layout)[shard.index], shard.ranking).state
+        _require_lease([self.redis.call("HGET", state, "holder") == lease.holder.encode()])
 
     def commit(
         self, lease: EvictorLease, version: int, histogram: bytes, players: Sequence[BatchPlayer]

@@ -3,39 +3,40 @@
     pk                                        sk                 sort_key
     generation ␟ shard ␟ stripe ␟ ranking     player             the entry's sort key, in hex
     generation                                ranking ␟ shard    (registers a shard that has had items)
+    generation ␟ shard ␟ fence ␟ ranking      fence              (the number of the newest batch that has written)
 
 A local index orders each partition by `sort_key`. Unlike a global one, it is read consistently and changes
 together with the item. Players are spread over a shard's stripes by hash, so no score makes a partition hot.
+
+Every write is a transaction with the shard's fence, which refuses an older batch. A version on each item would not
+do: a deleted item would need a tombstone, and that would keep an erased player's id.
 """
 
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 
 import msgspec
-from more_itertools import sliced
 
-from chalicelib.backends.aws import READ_SECONDS
-from chalicelib.backends.dynamodb import Item, Key, Table
+from chalicelib.backends.dynamodb import ConditionFailed, Item, Key, Table
 from chalicelib.boards.model.board import Layout
 from chalicelib.boards.tail.models import TailShard
-from chalicelib.clock import SECOND, Clock
-from chalicelib.errors import Unavailable
 from chalicelib.players.models import player_digest
 from chalicelib.text import SEPARATOR
 
 # Part of the stored format. A stripe takes 1,000 writes a second and 10 GB; an ordered read queries them all.
 STRIPES = 4
 
-_WRITES_PER_CALL = 25
+
+class FencedOut(Exception):
+    """A later batch has written to the shard's tail, or the tail has been purged."""
 
 
 @dataclass
 class TailItems:
     table: Table
-    clock: Clock
 
     def get(self, players: Mapping[TailShard, Sequence[str]]) -> dict[TailShard, dict[str, bytes]]:
         """For each shard, the standings of the players who have an item."""
@@ -61,24 +62,25 @@ class TailItems:
         stripes = [self._in_order(pk, condition, bounds, True, None) for pk in _stripes(shard)]
         return [key for key in heapq.merge(*stripes) if key != end]
 
-    def write(self, shard: TailShard, standings: Mapping[str, bytes], write_by: int) -> None:
-        """An empty standing deletes. Batch writes can't be conditional, so `write_by` keeps two evictors apart."""
+    def write(self, shard: TailShard, standings: Mapping[str, bytes], batch_number: int) -> None:
+        """An empty standing deletes. Raises `FencedOut`."""
         puts = [_item(shard, player_id, standing) for player_id, standing in standings.items() if standing]
         deletes = [_key(shard, player_id) for player_id, standing in standings.items() if not standing]
-        calls = [partial(self.table.put_many, some) for some in sliced(puts, _WRITES_PER_CALL)]
-        calls += [partial(self.table.delete_many, some) for some in sliced(deletes, _WRITES_PER_CALL)]
-        for call in calls:
-            began = self.clock.wall()
-            if began > write_by:
-                raise Unavailable("An evictor's lease is running out")
-            call()
-            if self.clock.wall() - began >= READ_SECONDS * SECOND:
-                raise Unavailable("A write may have timed out, and could still land after its retry")
+        fence, values = _fence(shard, batch_number), {"own": batch_number}
+        try:
+            self.table.write_guarded(fence, "batch_number <= :own", values, puts, deletes)
+        except ConditionFailed:
+            raise FencedOut from None
 
-    def register(self, shard: TailShard) -> None:
-        """Call before the first write, so that a purge finds the items even if Redis has lost the layout."""
+    def is_open(self, shard: TailShard) -> bool:
+        return bool(self.table.get_many([_fence_key(shard)]))
+
+    def open(self, shard: TailShard, batch_number: int) -> None:
+        """Creates the fence. It registers the shard first, so that a purge finds it even if Redis has lost it."""
         pk, sk = _register_key(shard)
         self.table.put({"pk": pk, "sk": sk, "doc": msgspec.json.encode(shard).decode()})
+        with suppress(ConditionFailed):
+            self.table.put(_fence(shard, batch_number), "attribute_not_exists(pk)")
 
     def registered(self, layout: Layout, ranking: str | None) -> list[TailShard]:
         items = self.table.query(layout.generation, "" if ranking is None else ranking + SEPARATOR)
@@ -88,7 +90,8 @@ class TailItems:
         self.table.delete_many([_register_key(shard)])
 
     def purge(self, shard: TailShard) -> Iterator[None]:
-        """Yields after each page."""
+        """Yields after each page. The fence goes first, so that no write lands behind the purge."""
+        self.table.delete(_fence_key(shard))
         for pk in _stripes(shard):
             yield from self.table.delete_pages(pk)
 
@@ -119,6 +122,15 @@ def _key(shard: TailShard, player_id: str) -> Key:
 def _item(shard: TailShard, player_id: str, standing: bytes) -> Item:
     pk, sk = _key(shard, player_id)
     return {"pk": pk, "sk": sk, "sort_key": shard.key(player_id, standing).hex(), "standing": standing}
+
+
+def _fence_key(shard: TailShard) -> Key:
+    return SEPARATOR.join((shard.layout.generation, str(shard.index), "fence", shard.ranking)), "fence"
+
+
+def _fence(shard: TailShard, batch_number: int) -> Item:
+    pk, sk = _fence_key(shard)
+    return {"pk": pk, "sk": sk, "batch_number": batch_number}
 
 
 def _register_key(shard: TailShard) -> Key:

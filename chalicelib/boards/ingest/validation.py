@@ -24,6 +24,7 @@ from chalicelib.boards.model.submission import (
     fingerprint_in,
     fingerprint_of,
     generated_id,
+    was_generated_for,
 )
 from chalicelib.clock import MINUTE, SECOND
 from chalicelib.errors import (
@@ -46,6 +47,7 @@ class ScoreValidator:
 
     def __init__(self, board: Board, caller: Caller, now: int) -> None:
         self._settings = settings = board.settings
+        self._uid = board.uid
         self._caller = caller
         self._now = now
         self._request_token = secrets.token_hex(8)
@@ -71,7 +73,7 @@ class ScoreValidator:
         fingerprint = fingerprint_of(values, request.region, request.metadata, request.achieved_at)
         return Submission(
             request.player_id,
-            chosen_id or generated_id(self._request_token, index, fingerprint),
+            chosen_id or generated_id(self._uid, request.player_id, self._request_token, index, fingerprint),
             values,
             self._now << BATCH_INDEX_BITS | index,
             fingerprint if chosen_id else b"",
@@ -135,8 +137,8 @@ class AdmissionResult:
     board: Board
     submissions: dict[int, Submission] = field(default_factory=dict)
     refusals: Refusals = field(default_factory=dict)
-    # Retries with an id that Rankline generated. They are not queued again, because the first try was queued before
-    # the id was given out.
+    # Retries with an id that was generated for this board and player. They are not queued again, because the first
+    # try was queued before the id was given out.
     stored_before: dict[int, Submission] = field(default_factory=dict)
     # False when Redis could not be asked.
     checked: bool = True
@@ -161,7 +163,9 @@ class ScoreAdmitter:
                 admitted.refusals[index] = refusal
                 continue
             generated_for = fingerprint_in(request.submission_id) if request.submission_id else None
-            if generated_for is None:
+            if generated_for is None or not was_generated_for(
+                board.uid, request.player_id, submission.submission_id
+            ):
                 admitted.submissions[index] = submission
             elif generated_for == submission.fingerprint:
                 admitted.stored_before[index] = submission

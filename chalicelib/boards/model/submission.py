@@ -10,8 +10,9 @@ from chalicelib.boards.model.rankings import Ranking
 from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Ordering
 from chalicelib.players.models import player_digest
 
-# A generated id ends with the fingerprint of its content, so a retry can be recognised without a lookup.
-_GENERATED_ID = re.compile(r"auto-[0-9a-f]{16}-[0-9]{1,4}-([0-9a-f]{16})")
+# A generated id holds the fingerprint of its content, and then a hash that binds it to its board and player. So a
+# retry can be recognised without a lookup. The ids of release 0.1.0 lack that hash.
+_GENERATED_ID = re.compile(r"auto-[0-9a-f]{16}-[0-9]{1,4}-([0-9a-f]{16})(?:-[0-9a-f]{16})?")
 
 
 class Verdict(IntEnum):
@@ -75,11 +76,20 @@ def fingerprint_of(*content: object) -> bytes:
     return blake2b(msgspec.json.encode(content), digest_size=8).digest()
 
 
-def generated_id(request_token: str, index: int, fingerprint: bytes) -> str:
-    return f"auto-{request_token}-{index}-{fingerprint.hex()}"
+def generated_id(uid: str, player_id: str, request_token: str, index: int, fingerprint: bytes) -> str:
+    return _bound(f"auto-{request_token}-{index}-{fingerprint.hex()}", uid, player_id)
+
+
+def was_generated_for(uid: str, player_id: str, submission_id: str) -> bool:
+    """Whether the id was generated for this player on the board with this `uid`."""
+    return submission_id == _bound(submission_id.rpartition("-")[0], uid, player_id)
 
 
 def fingerprint_in(submission_id: str) -> bytes | None:
-    """`None` unless the id is a generated one."""
+    """`None` unless the id has the form of a generated one. It may be of another board, player or release."""
     generated = _GENERATED_ID.fullmatch(submission_id)
     return bytes.fromhex(generated[1]) if generated else None
+
+
+def _bound(stem: str, uid: str, player_id: str) -> str:
+    return f"{stem}-{blake2b(f'{stem} {uid} {player_id}'.encode(), digest_size=8).hexdigest()}"

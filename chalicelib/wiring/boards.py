@@ -29,9 +29,10 @@ from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.index.verify import BoardVerifier
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
 from chalicelib.boards.ingest.deferred import DeferredScores
+from chalicelib.boards.ingest.enqueue import ScoreEnqueuer
 from chalicelib.boards.ingest.fan_out import FanOut, LedgerRecorder
 from chalicelib.boards.ingest.service import ScoreSubmitter
-from chalicelib.boards.ingest.store import InFlightBatches, RateLimiter
+from chalicelib.boards.ingest.store import InFlightBatches, RateLimiter, RefusalCounts
 from chalicelib.boards.ingest.tickets import Tickets
 from chalicelib.boards.ingest.validation import ScoreAdmitter
 from chalicelib.boards.ledger.store import Ledger
@@ -145,9 +146,8 @@ class BoardServices:
         self.tickets = Tickets(backends.token_secret)
         checks = AntiCheatChecks(self.views, RateLimiter(backends.redis), self.tickets, clock)
         admitter = ScoreAdmitter(catalog, self.players, checks, self.writer, self.ledger)
-        self.submitter = ScoreSubmitter(
-            catalog, admitter, backends.queues, self.in_flight, self.writer, self.views, clock
-        )
+        enqueuer = ScoreEnqueuer(catalog, backends.queues, self.in_flight, RefusalCounts(backends.redis))
+        self.submitter = ScoreSubmitter(catalog, admitter, enqueuer, self.writer, self.views, clock)
         recorder = LedgerRecorder(catalog, checks, self.ledger, self.deferred, clock, self.sealer.seal_if_due)
         self.fan_out = FanOut(
             catalog,

@@ -3,44 +3,37 @@
 Once SQS has the score, it is safe. If a later step fails, the reply is a 202 and the fan-out ranks the score.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from more_itertools import constrained_batches, map_reduce
+from more_itertools import map_reduce
 
-from chalicelib import telemetry
 from chalicelib.auth.models import Caller
-from chalicelib.backends.queues import Queue, Queues
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.models import Place
 from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.index.store.writer import RankingWriter
-from chalicelib.boards.ingest.models import BatchSubmitResult, ScoreBatch, ScoreRequest, SubmitResult
-from chalicelib.boards.ingest.store import InFlightBatches
+from chalicelib.boards.ingest.enqueue import ScoreEnqueuer
+from chalicelib.boards.ingest.models import BatchSubmitResult, ScoreRequest, SubmitResult
 from chalicelib.boards.ingest.validation import AdmissionResult, ScoreAdmitter
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
 from chalicelib.boards.model.submission import Verdict
 from chalicelib.clock import Clock
-from chalicelib.errors import NotFound, RedisUnavailable, Unavailable
-
-# With these limits a message fits SQS, even if every field is at its longest and every character is escaped.
-_METADATA_PER_MESSAGE = 60_000
-_SUBMISSIONS_PER_MESSAGE = 500
+from chalicelib.errors import NotFound, Unavailable
 
 
 @dataclass
 class ScoreSubmitter:
     catalog: Catalog
     admitter: ScoreAdmitter
-    queues: Queues
-    in_flight: InFlightBatches
+    enqueuer: ScoreEnqueuer
     writer: RankingWriter
     views: LiveViews
     clock: Clock
 
-    def submit(self, caller: Caller, request: ScoreRequest) -> SubmitResult:
+    def submit(self, caller: Caller, request: ScoreRequest, batch_id: str | None = None) -> SubmitResult:
         """A refusal is raised only after queueing, because a refused score is kept for the audit trail."""
         admitted = self._admit(caller, request.board, {0: request}, self.clock.now())
         board, before, can_rank = admitted.board, None, admitted.checked
@@ -49,7 +42,7 @@ class ScoreSubmitter:
                 before = self._place(board, request.player_id)
             except Unavailable:
                 can_rank = False
-        self._enqueue([admitted])
+        self.enqueuer.enqueue([admitted], batch_id)
         if admitted.refusals:
             raise admitted.refusals[0]
         if admitted.stored_before:
@@ -68,7 +61,7 @@ class ScoreSubmitter:
                 parts.append(self._admit(caller, name, dict(own), now))
             except NotFound as unknown_board:
                 result.refusals |= {index: unknown_board for index, _ in own}
-        self._enqueue(parts)
+        self.enqueuer.enqueue(parts)
         for admitted in parts:
             result.refusals |= admitted.refusals
             result.held += [index for index, s in admitted.submissions.items() if s.verdict is Verdict.HELD]
@@ -81,34 +74,6 @@ class ScoreSubmitter:
         return self.catalog.retry_by_name(
             name, lambda board: self.admitter.admit(board, caller, requests, now)
         )
-
-    def _enqueue(self, parts: list[AdmissionResult]) -> None:
-        batches: list[ScoreBatch] = []
-        for admitted in parts:
-            own = list(self._messages(admitted))
-            batches += own
-            if own and (admitted.board.settings.periods or admitted.board.settings.ends_at):
-                try:
-                    self.in_flight.add(own)
-                except RedisUnavailable:
-                    self.catalog.record_untracked(admitted.board)
-        try:
-            self.queues.send(Queue.SCORES, batches)
-        except Unavailable:
-            with suppress(RedisUnavailable):
-                self.in_flight.remove(batches)
-            raise
-        telemetry.count("Submissions", sum(len(batch.submissions) for batch in batches))
-
-    def _messages(self, admitted: AdmissionResult) -> Iterator[ScoreBatch]:
-        board, submissions = admitted.board, admitted.submissions.values()
-        for some in constrained_batches(
-            submissions, _METADATA_PER_MESSAGE, _SUBMISSIONS_PER_MESSAGE, lambda s: len(s.metadata or "")
-        ):
-            batch_id = self.in_flight.new_batch_id()
-            yield ScoreBatch(
-                batch_id, board.name, board.uid, board.settings.periods, list(some), admitted.checked
-            )
 
     def _rank(self, admitted: AdmissionResult) -> bool:
         """Returns whether the all-time ranking has the scores."""

@@ -1,20 +1,24 @@
-"""What Redis keeps about incoming scores: the batches that are queued, and each player's hourly rate."""
+"""What Redis keeps about incoming scores: the batches that are queued, and each player's hourly counts."""
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from chalicelib.backends.redis import KEY_PREFIX, Argument, RedisClient, Script
+from more_itertools import map_reduce
+
+from chalicelib.backends.redis import KEY_PREFIX, Argument, Command, RedisClient, Script
 from chalicelib.boards.ingest.models import ScoreBatch
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.submission import Submission, idempotency_key
-from chalicelib.clock import MINUTE, Clock
-from chalicelib.players.models import DIGEST_BYTES
+from chalicelib.clock import HOUR, MINUTE, SECOND, Clock
+from chalicelib.players.models import DIGEST_BYTES, player_digest
 
 # Longer than SQS retries a failing message. A batch that has not arrived by then is a dead letter.
 DELIVERY_TIME = 35 * MINUTE
+# For one player on one board. Without a limit, a player who is refused could still fill the ledger.
+REFUSALS_KEPT_PER_HOUR = 20
 
 _RATE_LIMIT = Script(Path(__file__).parent / "lua/rate_limit.lua")
 
@@ -31,11 +35,11 @@ class InFlightBatches:
 
     def add(self, batches: Iterable[ScoreBatch]) -> None:
         self.redis.call_all(
-            [("ZADD", _key(b.uid), min(s.accepted_at for s in b.submissions), b.batch_id) for b in batches]
+            [adding_in_flight(b.uid, b.batch_id, min(s.accepted_at for s in b.submissions)) for b in batches]
         )
 
     def remove(self, batches: Iterable[ScoreBatch]) -> None:
-        self.redis.call_all([("ZREM", _key(batch.uid), batch.batch_id) for batch in batches])
+        self.redis.call_all([removing_in_flight(batch.uid, batch.batch_id) for batch in batches])
 
     def any_accepted_before(self, board: Board, instant: int) -> bool:
         """Overdue batches are no longer waited for."""
@@ -54,6 +58,14 @@ class InFlightBatches:
 def is_overdue(batch_id: str, wall: int) -> bool:
     """A batch's id starts with the real time at which it was sent."""
     return int(batch_id.partition("-")[0]) + DELIVERY_TIME <= wall
+
+
+def adding_in_flight(uid: str, batch_id: str, accepted_at: int) -> Command:
+    return "ZADD", _key(uid), accepted_at, batch_id
+
+
+def removing_in_flight(uid: str, batch_id: str) -> Command:
+    return "ZREM", _key(uid), batch_id
 
 
 def _key(uid: str) -> str:
@@ -81,3 +93,27 @@ class RateLimiter:
             for position, wait in zip(own, reply, strict=True):
                 waits[position] = wait
         return waits
+
+
+@dataclass
+class RefusalCounts:
+    redis: RedisClient
+
+    def beyond_limit(self, board: Board, refused: Mapping[int, Submission]) -> list[int]:
+        """Counts these refusals, and returns the indexes of those that are too many to keep."""
+        by_key = map_reduce(refused, lambda index: _refusals_key(board, refused[index]))
+        commands: list[Command] = []
+        for key, own in by_key.items():
+            commands += (("INCRBY", key, len(own)), ("EXPIRE", key, HOUR // SECOND))
+        totals = self.redis.call_all(commands)[::2]
+        return [
+            index
+            for own, total in zip(by_key.values(), totals, strict=True)
+            for number, index in enumerate(own, total - len(own) + 1)
+            if number > REFUSALS_KEPT_PER_HOUR
+        ]
+
+
+def _refusals_key(board: Board, submission: Submission) -> str:
+    digest = player_digest(submission.player_id).hex()
+    return f"{KEY_PREFIX}refused:{board.uid}:{digest}:{submission.accepted_at // HOUR}"

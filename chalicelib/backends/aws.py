@@ -10,9 +10,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from chalicelib.errors import Unavailable
+
+if TYPE_CHECKING:
+    from chalicelib.backends.json_api import JsonApi
 
 # The circuit breaker: a request stops calling a service once failed calls to it have taken this long in total.
 WASTED_SECONDS = 3.0
@@ -76,6 +79,7 @@ class AwsClients:
 
     def __init__(self) -> None:
         self._clients: dict[tuple[str, str | None], Any] = {}
+        self._json_apis: dict[str, JsonApi] = {}
         self._lock = threading.Lock()
 
     def client(self, service: str, endpoint_url: str | None = None) -> Any:
@@ -83,6 +87,16 @@ class AwsClients:
             if (service, endpoint_url) not in self._clients:
                 self._clients[service, endpoint_url] = _build(service, endpoint_url)
             return self._clients[service, endpoint_url]
+
+    def json_api(self, service: str) -> "JsonApi":
+        """A cheaper way to call SQS or DynamoDB, for calls that are made for every score."""
+        if service not in self._json_apis:
+            from chalicelib.backends.json_api import JsonApi
+
+            client = self.client(service)
+            with self._lock:
+                self._json_apis[service] = JsonApi(client)
+        return self._json_apis[service]
 
 
 @contextmanager

@@ -105,7 +105,9 @@ class Queues:
         ]
         for _ in range(_ATTEMPTS):
             with calling("SQS"):
-                reply = self.aws.client("sqs").send_message_batch(QueueUrl=self.url(queue), Entries=entries)
+                reply = self.aws.json_api("sqs").call(
+                    "SendMessageBatch", {"QueueUrl": self.url(queue), "Entries": entries}
+                )
             failed = {failure["Id"] for failure in reply.get("Failed", ())}  # A 200 reply can list failures.
             entries = [entry for entry in entries if entry["Id"] in failed]
             if not entries:

@@ -6,7 +6,6 @@ stopped, they come back within seconds, where on AWS they take minutes.
 
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -37,7 +36,7 @@ class Poller:
         self.activity = Activity()
         self.queue_url = services.queues.url(function.queue)
         self._services = services
-        self._sqs = services.aws.client("sqs")
+        self._sqs = services.aws.json_api("sqs")
         self._in_flight: list[Record] = []
 
     def run(self) -> None:
@@ -65,27 +64,26 @@ class Poller:
                 self._hide(self._in_flight)
 
     def _hide(self, records: list[Record]) -> None:
-        self._call_in_batches(
-            records, self._sqs.change_message_visibility_batch, VisibilityTimeout=RETRY_SECONDS
-        )
+        self._call_in_batches(records, "ChangeMessageVisibilityBatch", VisibilityTimeout=RETRY_SECONDS)
 
-    def _call_in_batches(self, records: list[Record], batch_call: Callable[..., Any], **fields: int) -> None:
+    def _call_in_batches(self, records: list[Record], operation: str, **fields: int) -> None:
         entries = [
             {"Id": str(index), "ReceiptHandle": record["receiptHandle"], **fields}
             for index, record in enumerate(records)
         ]
         for batch in chunked(entries, _MESSAGES_PER_CALL):
-            batch_call(QueueUrl=self.queue_url, Entries=batch)
+            self._sqs.call(operation, {"QueueUrl": self.queue_url, "Entries": batch})
 
     def _receive(self) -> list[Record]:
         messages: dict[str, Any] = {}
         while wanted := min(_MESSAGES_PER_CALL, self.function.batch_size - len(messages)):
-            received = self._sqs.receive_message(
-                QueueUrl=self.queue_url,
-                MaxNumberOfMessages=wanted,
-                VisibilityTimeout=RETRY_SECONDS,
-                MessageSystemAttributeNames=["All"],
-            ).get("Messages", [])
+            request = {
+                "QueueUrl": self.queue_url,
+                "MaxNumberOfMessages": wanted,
+                "VisibilityTimeout": RETRY_SECONDS,
+                "MessageSystemAttributeNames": ["All"],
+            }
+            received = self._sqs.call("ReceiveMessage", request).get("Messages", [])
             messages |= {message["MessageId"]: message for message in received}
             if len(received) < wanted:
                 break
@@ -102,7 +100,7 @@ class Poller:
                 failed = all_ids
             self._in_flight = []
             handled = [record for record in records if record["messageId"] not in failed]
-            self._call_in_batches(handled, self._sqs.delete_message_batch)
+            self._call_in_batches(handled, "DeleteMessageBatch")
             # Undo the function's growing retry delays, which would keep a drain waiting.
             self._hide([record for record in records if record["messageId"] in failed])
         return failed

@@ -12,6 +12,7 @@ from botocore.client import BaseClient
 from chalice.app import Chalice, EventSourceHandler, ScheduledEventConfig, SQSEventConfig
 
 import app
+from chalicelib.backends.json_api import JsonApi
 from chalicelib.backends.secrets import Secrets
 from infra.aws.permissions import API, SCHEDULE, SOCKETS, granted
 from tests.support.iam import allows, requests_of
@@ -28,12 +29,16 @@ class CallWatch:
     def install(self, patches):
         patches.setattr(Chalice, "__call__", self._entering(Chalice.__call__, lambda _: API))
         patches.setattr(EventSourceHandler, "__call__", self._entering(EventSourceHandler.__call__, _kind_of))
-        make_call, reveal = BaseClient._make_api_call, Secrets.reveal
+        make_call, call_json, reveal = BaseClient._make_api_call, JsonApi.call, Secrets.reveal
 
         def calling(client, operation, parameters):
             if _called_by_the_app():
                 self._record(requests_of(client.meta.service_model.service_name, operation, parameters))
             return make_call(client, operation, parameters)
+
+        def calling_json(api, operation, parameters):
+            self._record(requests_of(api.service, operation, parameters))
+            return call_json(api, operation, parameters)
 
         def revealing(secrets, setting):
             if setting in self._secrets:  # Given by value here, and fetched on AWS.
@@ -41,6 +46,7 @@ class CallWatch:
             return reveal(secrets, setting)
 
         patches.setattr(BaseClient, "_make_api_call", calling)
+        patches.setattr(JsonApi, "call", calling_json)
         patches.setattr(Secrets, "reveal", revealing)
 
     def denied(self):

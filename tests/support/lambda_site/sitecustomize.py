@@ -17,20 +17,17 @@ def _only_the_zip(task_root):
 
 
 def _record_calls(log):
-    from botocore.client import BaseClient
+    from botocore.handlers import BUILTIN_HANDLERS
 
-    make_call = BaseClient._make_api_call
-
-    def recording(client, operation, parameters):
-        call = [os.environ["AWS_LAMBDA_FUNCTION_NAME"], client.meta.service_model.service_name, operation]
+    def record(params, model, **_):
+        call = [os.environ["AWS_LAMBDA_FUNCTION_NAME"], model.service_model.service_name, model.name]
         targets = {
-            name: value for name, value in parameters.items() if name.endswith(("Name", "Url", "Arn", "Id"))
+            name: value for name, value in params.items() if name.endswith(("Name", "Url", "Arn", "Id"))
         }
-        targets["RequestItems"] = list(parameters.get("RequestItems", ()))
+        targets["RequestItems"] = list(params.get("RequestItems", ()))
         os.write(log, json.dumps([*call, targets]).encode() + b"\n")
-        return make_call(client, operation, parameters)
 
-    BaseClient._make_api_call = recording
+    BUILTIN_HANDLERS.append(("before-parameter-build", record))
 
 
 if "LAMBDA_TASK_ROOT" in os.environ:

@@ -1,0 +1,117 @@
+"""Calls to SQS and DynamoDB, which speak plain JSON, at a fraction of the CPU that a boto3 client spends.
+
+A client spends most of it on resolving the endpoint again and on walking the API's model. This class takes the
+endpoint and the region from a client once, and emits the client's events. So botocore still decides every retry,
+Lambda's trace header is still sent, and whatever is hooked to the client sees these calls too.
+"""
+
+import socket
+import time
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+import boto3
+import msgspec
+from botocore.awsrequest import AWSPreparedRequest, AWSResponse
+from botocore.exceptions import BotoCoreError
+from botocore.hooks import first_non_none_response
+from botocore.httpsession import URLLib3Session
+from botocore.parsers import JSONParser
+from botocore.session import get_session
+from botocore.utils import get_environ_proxies
+
+from chalicelib.backends.signing import Signer
+
+# As a client's. Without the first, a body waits for its headers to be acknowledged.
+_SOCKET_OPTIONS: list[Any] = [
+    (socket.IPPROTO_TCP, socket.TCP_NODELAY, 1),
+    (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
+]
+
+
+class JsonApi:
+    """Requests and replies are as on the wire: `bytes` are sent in base64, and come back still encoded."""
+
+    def __init__(self, client: Any) -> None:
+        meta, config, model = client.meta, client.meta.config, client.meta.service_model
+        self.service = str(model.service_name)
+        self._events = meta.events
+        self._errors = client.exceptions
+        self._config = config
+        self._operation = cache(model.operation_model)
+        self._url = meta.endpoint_url.rstrip("/") + "/"
+        self._target = model.metadata["targetPrefix"]
+        self._content_type = f"application/x-amz-json-{model.metadata['jsonVersion']}"
+        credentials = (boto3.DEFAULT_SESSION or boto3.Session()).get_credentials()
+        self._signer = Signer(credentials, meta.region_name, model.signing_name, urlsplit(self._url))
+        self._http = URLLib3Session(
+            verify=get_session().get_config_variable("ca_bundle") or True,
+            proxies=get_environ_proxies(self._url),
+            timeout=(config.connect_timeout, config.read_timeout),  # type: ignore[arg-type]  # Its stub is wrong.
+            socket_options=_SOCKET_OPTIONS,
+            max_pool_connections=config.max_pool_connections,
+        )
+
+    def call(self, operation: str, parameters: dict[str, Any]) -> Any:
+        """Raises what the client would."""
+        model, name = self._operation(operation), f"{self.service}.{operation}"
+        context: dict[str, Any] = {"client_config": self._config}
+        self._events.emit(f"before-parameter-build.{name}", params=parameters, model=model, context=context)
+        headers = {"Content-Type": self._content_type, "X-Amz-Target": f"{self._target}.{operation}"}
+        request = {"headers": headers, "body": msgspec.json.encode(parameters), "context": context}
+        _, answer = self._events.emit_until_response(
+            f"before-call.{name}", model=model, params=request, context=context
+        )
+        response, reply = answer or self._with_retries(name, model, request)
+        self._events.emit(
+            f"after-call.{name}", http_response=response, parsed=reply, model=model, context=context
+        )
+        if response.status_code >= 300:
+            raise self._errors.from_code(reply.get("Error", {}).get("Code"))(reply, operation)
+        return reply
+
+    def _with_retries(self, name: str, model: Any, request: dict[str, Any]) -> tuple[AWSResponse, Any]:
+        attempts = 0
+        while True:
+            attempts += 1
+            answer, failure = None, None
+            try:
+                answer = self._attempt(name, request)
+            except BotoCoreError as error:
+                failure = error
+            verdicts = self._events.emit(
+                f"needs-retry.{name}",
+                response=answer,
+                operation=model,
+                attempts=attempts,
+                caught_exception=failure,
+                request_dict=request,
+            )
+            delay = first_non_none_response(verdicts)
+            if delay is None or delay is False:
+                if failure:
+                    raise failure
+                assert answer is not None
+                return answer
+            time.sleep(delay)
+
+    def _attempt(self, name: str, request: dict[str, Any]) -> tuple[AWSResponse, Any]:
+        body = request["body"]
+        headers: Any = self._signer.signed(request["headers"], body) | {"Content-Length": str(len(body))}
+        prepared = AWSPreparedRequest("POST", self._url, headers, body, stream_output=False)
+        response = first_non_none_response(self._events.emit(f"before-send.{name}", request=prepared))
+        if response is None:
+            response = self._http.send(prepared)
+        if response.status_code >= 300:
+            raw = {"status_code": response.status_code, "headers": response.headers, "body": response.content}
+            return response, JSONParser().parse(raw, None)  # type: ignore[arg-type]  # An error needs no shape.
+        try:
+            reply = msgspec.json.decode(response.content or b"{}", type=dict[str, Any])
+        except msgspec.DecodeError as error:
+            raise _UnreadableReply(error=error) from error
+        return response, reply
+
+
+class _UnreadableReply(BotoCoreError):
+    fmt = "The reply is not a JSON object: {error}"

@@ -16,6 +16,7 @@ from chalice.app import Chalice, Request, Response
 from chalicelib import telemetry
 from chalicelib.api import wire
 from chalicelib.auth.models import Caller
+from chalicelib.auth.service import KeyCheck
 from chalicelib.backends.aws import request_deadline
 from chalicelib.errors import InvalidInput, TooLarge
 from chalicelib.text import checked_id
@@ -49,6 +50,8 @@ class Call:
     services: Services
     caller: Caller
     request: Request
+    # Only for a route that `confirms_key`.
+    unconfirmed_key: KeyCheck | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +74,7 @@ class Route:
     documented_body: Any
     media_type: str
     only_reads: bool
+    confirms_key: bool
 
 
 @dataclass
@@ -90,17 +94,30 @@ class Resource:
         documented_body: Any = None,
         media_type: str = "application/json",
         only_reads: bool = False,
+        confirms_key: bool = False,
     ) -> Callable[[View], View]:
         """Adds a route. The first of `statuses` is sent, unless the view returns a `Reply`.
 
         `documented_body` is the type that OpenAPI shows for a body that the view decodes itself: a batch or a PATCH.
         Calls to an admin route other than a GET go in the admin log, unless `only_reads` is set.
+        A view that `confirms_key` checks for revocation in a round trip of its own, before it has any effect.
         """
 
         def register(view: View) -> View:
             hints = get_type_hints(view, include_extras=True)
             self.routes.append(
-                Route(method, path, access, view, hints, statuses, documented_body, media_type, only_reads)
+                Route(
+                    method,
+                    path,
+                    access,
+                    view,
+                    hints,
+                    statuses,
+                    documented_body,
+                    media_type,
+                    only_reads,
+                    confirms_key,
+                )
             )
             return view
 
@@ -165,8 +182,19 @@ def _serve(route: Route, request: Request, path_parameters: dict[str, str]) -> R
 
 
 def _call_view(route: Route, request: Request, path_parameters: dict[str, str]) -> Any:
-    services = current_services()
-    caller = services.authenticator.from_header(request.headers.get("authorization"))
+    services, authorization = current_services(), request.headers.get("authorization")
+    key = services.authenticator.remembered_key(authorization) if route.confirms_key else None
+    if key is None:
+        caller = services.authenticator.from_header(authorization)
+        return _call_as(route, Call(services, caller, request), path_parameters)
+    try:
+        return _call_as(route, Call(services, key.caller, request, key), path_parameters)
+    finally:
+        key.confirm()  # A revoked key gets a 401, whatever else is wrong with the request.
+
+
+def _call_as(route: Route, call: Call, path_parameters: dict[str, str]) -> Any:
+    services, caller, request = call.services, call.caller, call.request
     if route.access is Access.ADMIN:
         caller.require_admin()
     elif route.access is Access.SERVER:
@@ -180,7 +208,6 @@ def _call_view(route: Route, request: Request, path_parameters: dict[str, str]) 
     if "body" in route.hints:
         most_values = wire.MAX_VALUES_IN_BATCH if route.documented_body else wire.MAX_VALUES
         arguments["body"] = wire.decode(_body_bytes(request), route.hints["body"], most_values)
-    call = Call(services, caller, request)
     if route.access is not Access.ADMIN or route.method == "GET" or route.only_reads:
         return route.view(call, **arguments)
     targets = {wire_name(name): arguments[name] for name in path_parameters}

@@ -34,10 +34,10 @@ class Records(Generic[T]):
         self._kind = kind
         self._decoder = msgspec.json.Decoder(shape)
 
-    def cached(self, name: str) -> T | None:
-        """From the copy in Redis where there is one."""
+    def cached(self, name: str, copy: bytes | None = None) -> T | None:
+        """From the copy in Redis where there is one. A caller that has just read `copy_key` passes what it found."""
         try:
-            copy = self._redis.call("GET", self._copy_key(name))
+            copy = copy or self._redis.call("GET", self.copy_key(name))
         except RedisUnavailable:
             return self.consistent(name)
         if copy is not None:
@@ -71,12 +71,12 @@ class Records(Generic[T]):
             if item["doc"]:
                 yield self._decoder.decode(item["doc"])
 
+    def copy_key(self, name: str) -> str:
+        return f"{KEY_PREFIX}record:{self._kind}:{name}"
+
     def _copy(self, name: str, revision: int, document: str) -> None:
         with suppress(RedisUnavailable):
-            self._redis.run(KEEP_NEWER, [self._copy_key(name)], [f"{revision}:{document}", COPY_SECONDS])
-
-    def _copy_key(self, name: str) -> str:
-        return f"{KEY_PREFIX}record:{self._kind}:{name}"
+            self._redis.run(KEEP_NEWER, [self.copy_key(name)], [f"{revision}:{document}", COPY_SECONDS])
 
     def _decode(self, document: str | bytes) -> T | None:
         return self._decoder.decode(document) if document else None

@@ -67,6 +67,8 @@ class Script:
 
 # A script with its keys, which share one hash tag, and its arguments.
 ScriptCall = tuple[Script, Sequence[Argument], Sequence[Argument]]
+# A script call, or a command whose first argument is its only key.
+Step = ScriptCall | Command
 
 
 class RedisClient:
@@ -144,6 +146,13 @@ class RedisClient:
                 replies[index] = reply
         return _without_failures(replies)
 
+    def run_in_order(self, steps: Sequence[Step]) -> list[Any]:
+        """One round trip, in which a step sees what the earlier ones did to its slot."""
+        replies = self._direct(_keyed(step, cached=True) for step in steps)
+        if any(isinstance(reply, NoScriptError) for reply in replies):  # The steps after it ran too early.
+            replies = self._direct(_keyed(step, cached=False) for step in steps)
+        return _without_failures(replies)
+
     def _direct(self, keyed: Iterable[tuple[Argument, Command]]) -> list[Any]:
         """Bypasses redis-py's pipeline, for speed. Each command comes with its key. Errors are returned, not raised."""
         if self._cluster:
@@ -195,6 +204,14 @@ class RedisClient:
         if self._cluster:  # Retries are how a cluster client learns of a failover.
             return RedisCluster.from_url(self._url, retry=Retry(ConstantBackoff(0.05), 2), **options)
         return Redis.from_url(self._url, retry=Retry(NoBackoff(), 0), **options)
+
+
+def _keyed(step: Any, *, cached: bool) -> tuple[Argument, Command]:
+    if not isinstance(step[0], Script):
+        return step[1], step
+    script, keys, arguments = step
+    start = ("EVALSHA", script.digest) if cached else ("EVAL", script.source)
+    return keys[0], (*start, len(keys), *keys, *arguments)
 
 
 def _without_failures(replies: list[Any]) -> list[Any]:

@@ -5,7 +5,7 @@ is set after the partition is copied, and is cleared when its Redis node loses d
 """
 
 import secrets
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -39,16 +39,25 @@ class PlayerStore:
 
     def cached(self, player_ids: Collection[str]) -> dict[str, Player]:
         """Reads Redis if its copy is complete, and otherwise DynamoDB."""
+        try:
+            found = self.redis.get_all(self.copy_keys(player_ids))
+        except RedisUnavailable:
+            return self.consistent(player_ids)
+        return self.from_copies(player_ids, found)
+
+    def copy_keys(self, player_ids: Collection[str]) -> list[bytes]:
+        """The Redis keys whose values `from_copies` needs."""
         digests = [player_digest(player_id) for player_id in player_ids]
         flags = [_complete_key(partition) for partition in {spread(digest, PARTITIONS) for digest in digests}]
-        with suppress(RedisUnavailable):
-            found = self.redis.get_all([*map(_copy_key, digests), *flags])
-            if all(found[len(digests) :]):
-                return {
-                    player_id: _decode(copy.partition(b":")[2]) if copy else UNKNOWN_PLAYER
-                    for player_id, copy in zip(player_ids, found, strict=False)
-                }
-        return self.consistent(player_ids)
+        return [*map(_copy_key, digests), *flags]
+
+    def from_copies(self, player_ids: Collection[str], found: Sequence[bytes | None]) -> dict[str, Player]:
+        if not all(found[len(player_ids) :]):
+            return self.consistent(player_ids)
+        return {
+            player_id: _decode(copy.partition(b":")[2]) if copy else UNKNOWN_PLAYER
+            for player_id, copy in zip(player_ids, found, strict=False)
+        }
 
     def consistent(self, player_ids: Collection[str]) -> dict[str, Player]:
         keys = {player_id: _item_key(player_digest(player_id)) for player_id in player_ids}

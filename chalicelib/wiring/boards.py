@@ -32,6 +32,7 @@ from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.enqueue import ScoreEnqueuer
 from chalicelib.boards.ingest.fan_out import FanOut, LedgerRecorder
 from chalicelib.boards.ingest.service import ScoreSubmitter
+from chalicelib.boards.ingest.single import SingleScoreSubmitter
 from chalicelib.boards.ingest.store import InFlightBatches, RateLimiter, RefusalCounts
 from chalicelib.boards.ingest.tickets import Tickets
 from chalicelib.boards.ingest.validation import ScoreAdmitter
@@ -148,6 +149,9 @@ class BoardServices:
         admitter = ScoreAdmitter(catalog, self.players, checks, self.writer, self.ledger)
         enqueuer = ScoreEnqueuer(catalog, backends.queues, self.in_flight, RefusalCounts(backends.redis))
         self.submitter = ScoreSubmitter(catalog, admitter, enqueuer, self.writer, self.views, clock)
+        self.single_submitter = SingleScoreSubmitter(
+            self.submitter, catalog, self.players, self.writer, backends.redis, clock
+        )
         recorder = LedgerRecorder(catalog, checks, self.ledger, self.deferred, clock, self.sealer.seal_if_due)
         self.fan_out = FanOut(
             catalog,

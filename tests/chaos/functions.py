@@ -36,7 +36,7 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate):
 
         return wrapped
 
-    dynamodb, sqs = (service.services.aws.client(name) for name in ("dynamodb", "sqs"))
+    dynamodb, sqs = service.services.aws.client("dynamodb"), service.services.aws.json_api("sqs")
     call_dynamodb = dynamodb._make_api_call
 
     def unreliable(operation, request):
@@ -57,8 +57,9 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate):
         return reply
 
     dynamodb._make_api_call = killable("DynamoDB", unreliable)
-    sqs.send_message_batch = killable("SQS", sqs.send_message_batch)
+    sqs.call = killable("SQS", sqs.call)
     service.services.redis.run_all = killable("Redis", service.services.redis.run_all)
+    service.services.redis.run_in_order = killable("Redis", service.services.redis.run_in_order)
 
 
 def run_worker(env, queue, seed, deduplicate):

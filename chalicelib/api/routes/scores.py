@@ -85,10 +85,11 @@ class Ticket(wire.Result):
     expires_at: datetime
 
 
-@resource.route("POST", "/api/v1/leaderboard/scores", Access.TOKEN, statuses=(200, 202))
+@resource.route("POST", "/api/v1/leaderboard/scores", Access.TOKEN, statuses=(200, 202), confirms_key=True)
 def submit_score(call: Call, body: ScoreBody) -> Reply[Standing | Stored]:
     """Submit a score. 202 means that it is stored, but not ranked yet."""
-    outcome = call.services.boards.submitter.submit(call.caller, _score_request(body, DEFAULT_BOARD))
+    request = _score_request(body, DEFAULT_BOARD)
+    outcome = call.services.boards.single_submitter.submit(call.caller, request, call.unconfirmed_key)
     submission = outcome.submission
     if outcome.after is None:
         status = "held" if submission.verdict is Verdict.HELD else "queued"

@@ -157,6 +157,14 @@ def outlier_threshold(rule: OutlierRule, total: int, score_at: Callable[[int], i
     return top + rule.tolerance * width
 
 
+def overflows(board: Board, standing: bytes | None, submission: Submission) -> bool:
+    """Whether the score would take a sum with this standing beyond 64 bits."""
+    if standing is None or board.settings.operator is not Operator.SUM:
+        return False
+    totals = [old + new for old, new in zip(board.ordering.values(standing), submission.values, strict=True)]
+    return _leaves_64_bits(totals, submission.values)
+
+
 def _leaves_64_bits(totals: Sequence[int], amounts: Sequence[int]) -> bool:
     """A total that overflowed during an outage may still take scores that bring it back."""
     pairs = zip(totals, amounts, strict=True)

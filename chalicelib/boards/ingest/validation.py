@@ -170,14 +170,14 @@ class ScoreAdmitter:
             elif generated_for == submission.fingerprint:
                 admitted.stored_before[index] = submission
             else:
-                admitted.refusals[index] = _used_for_another(submission)
+                admitted.refusals[index] = used_for_another(submission)
         if admitted.submissions:
             players = self.players.cached({s.player_id for s in admitted.submissions.values()})
-            self._assign_regions(admitted, validator, players)
+            self.assign_regions(admitted, validator, players)
             self._check_bans_cheats_and_repeats(admitted, players)
         return admitted
 
-    def _assign_regions(
+    def assign_regions(
         self, admitted: AdmissionResult, validator: ScoreValidator, players: Mapping[str, Player]
     ) -> None:
         """If the board can't take a region, one from a profile is dropped, and one from the request is refused."""
@@ -263,10 +263,10 @@ class ScoreAdmitter:
                 submission.verdict, submission.reason = first.verdict, None
         else:
             del admitted.submissions[index]
-            admitted.refusals[index] = _used_for_another(submission)
+            admitted.refusals[index] = used_for_another(submission)
 
 
-def _used_for_another(submission: Submission) -> Conflict:
+def used_for_another(submission: Submission) -> Conflict:
     field = "ticket" if submission.ticket else "submissionId"
     return Conflict(
         f"{field} {quoted(submission.ticket or submission.submission_id)} was used for another score",

@@ -15,7 +15,7 @@ def sums(service):
 
 
 def test_a_sum_counts_once_when_the_fan_out_is_quicker_than_the_handler(service, boards, sums):
-    once_before(boards.writer, "rank_alltime", service.drain)
+    once_before(boards.writer, "alltime_call", service.drain)
 
     standing = sums.submit("A", 10, submissionId="x", region="EU").ok
 
@@ -24,7 +24,7 @@ def test_a_sum_counts_once_when_the_fan_out_is_quicker_than_the_handler(service,
 
 
 def test_the_fan_out_ranks_a_score_whose_handler_died_after_queueing(service, boards, sums):
-    once_before(boards.writer, "rank_alltime", crash)
+    once_before(boards.writer, "alltime_call", crash)
     with pytest.raises(Crash):
         sums.submit("A", 10, submissionId="x", region="EU")
     assert sums.top() == []

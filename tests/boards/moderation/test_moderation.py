@@ -68,7 +68,7 @@ def test_a_ban_hides_a_player_everywhere_until_it_is_lifted(service):
     assert other.everywhere("EU") == [[(1, "A", 3), (2, "B", 1)]] * 8
 
 
-@pytest.mark.parametrize("step", ["rank_alltime", "fan_out"])
+@pytest.mark.parametrize("step", ["alltime_call", "fan_out"])
 def test_a_ban_that_lands_just_before_a_write_is_not_undone_by_it(service, boards, step):
     board = Leaderboard(service)
     once_before(boards.writer, step, lambda: service.put(BAN))

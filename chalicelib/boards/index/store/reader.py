@@ -80,6 +80,15 @@ class ShardedRanking:
         before = [sum(counts) for counts in zip(*(reply[1] for reply in replies), strict=True)]
         return Counts(sum(reply[0] for reply in replies), before, replies[0][2])
 
+    def place_call(self, player_id: str) -> ScriptCall:
+        """Finds the player's place within their own shard. The caller runs it, along with other work."""
+        return self._call(_PLACES, self._board.live.shard_of(player_id), *self._shape, 1, player_id)
+
+    def count_calls(self, keys: Sequence[bytes]) -> list[ScriptCall]:
+        """For each shard, the call that counts what sorts before these keys."""
+        tie_width = self._ordering.tie_width * self._dense
+        return [self._call(_COUNT, index, tie_width, *keys) for index in range(len(self._keys))]
+
     def left_out(self, player_id: str) -> bool:
         return False
 
@@ -147,8 +156,7 @@ class ShardedRanking:
         return key, offset - position
 
     def _count_in_shards(self, keys: Sequence[bytes]) -> list[list[Any]]:
-        tie_width = self._ordering.tie_width * self._dense
-        return self._run([self._call(_COUNT, index, tie_width, *keys) for index in range(len(self._keys))])
+        return self._run(self.count_calls(keys))
 
     def _window_call(
         self, index: int, point: Point, before: int, after: int, with_metadata: bool

@@ -91,6 +91,18 @@ class RankingWriter:
         self.receipts.add(board.name, layout, writes)
         return applied
 
+    def look_up_call(self, board: Board, submission: Submission, *, reserving: bool) -> ScriptCall:
+        """`reserve` or `idempotency_records` for one submission, as a call that can share a round trip."""
+        shard = shards_of(board.live)[board.live.shard_of(submission.player_id)]
+        key = idempotency_key(submission.player_id, submission.submission_id)
+        keep = _pack(submission.idempotency_record()) if reserving else b""
+        return _RESERVE, shard.bookkeeping, [*self._common_arguments(board), key, keep]
+
+    def alltime_call(self, board: Board, submission: Submission) -> ScriptCall:
+        """Likewise `rank_alltime`, on a board without a tail."""
+        shard = shards_of(board.live)[board.live.shard_of(submission.player_id)]
+        return self._apply_call(board, shard, [submission], [0], (), "request")
+
     def watch(
         self, board: Board, layout: Layout, locking: Iterable[str] = (), *, bulk: bool = False
     ) -> dict[int, int]:

@@ -1,20 +1,28 @@
-"""Throughput over HTTP on the local stack. The load generator, Redis and the emulator share its cores."""
+"""Throughput over HTTP on the local stack. The load generator, Redis and the emulator share its cores.
 
+`BENCH_EARLIER_RELEASE` may name a checkout of release 0.1.0 in which `make setup` has run. Its writes are then measured
+in the same way, beside this checkout's.
+"""
+
+import asyncio
 import json
+import os
 import random
 import re
 import shutil
 import subprocess
 import tempfile
-import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
-import boto3
-from botocore.config import Config
-
+from benchmarks.cpu import cpu_seconds
 from benchmarks.report import Report, seconds
-from tests.support.local_stack import RunningStack
+from tests.support.local_stack import RANKLINE_UP, RunningStack
 
 LEADERBOARD = "/api/v1/leaderboard"
 BATCH = 1000
@@ -22,18 +30,40 @@ BATCHED_SCORES = 40_000
 READ_PLAYERS = 5000
 READ_SECONDS = 5
 SENDERS = 4
-ITEMS_PER_WRITE = 25
+SINGLE_SCORES = 4000
+CONNECTIONS = 16
+EARLIER_RELEASE = "BENCH_EARLIER_RELEASE"
 
+# Sends scores with this key and these further fields. Returns how many, and the seconds that it took.
+Sender = Callable[[RunningStack, str, dict[str, str]], tuple[int, float]]
+
+_CONTENT_LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
 _RANDOM_PLAYER = """
 local path = "%s"
 request = function() return wrk.format("GET", string.format(path, math.random(0, %d))) end
 """
 
 
+@dataclass(frozen=True)
+class Rates:
+    """Scores a second, and the whole stack's CPU seconds for each score, which are 0 where they can't be read."""
+
+    accepted: float
+    drained: float
+    cpu: float
+
+    def describe_accepted(self) -> str:
+        return f"{self.accepted:,.0f} scores/s"
+
+    def describe_drained(self) -> str:
+        return f"{self.drained:,.0f} scores/s" + (
+            f" ({self.cpu * 1000:.3g} ms of CPU each)" if self.cpu else ""
+        )
+
+
 def run(report: Report) -> None:
     for operator in ("best", "sum"):
-        with tempfile.TemporaryDirectory() as directory, RunningStack(directory) as stack:
-            _report_batches(report, stack, operator)
+        _report_writes(report, operator)
     if shutil.which("wrk") is None:
         report.add("Reads over HTTP", "not measured: `wrk` is not on PATH")
         return
@@ -46,52 +76,99 @@ def run(report: Report) -> None:
     _report_reads(report, {"RANKLINE_TOP_CACHE_SECONDS": "0"}, [("top-100, cache off", "top", 1000)])
 
 
-def _report_batches(report: Report, stack: RunningStack, operator: str) -> None:
-    stack.http.put("/api/v1/boards/bench", json={"operator": operator}).raise_for_status()
-    required = {"submissionId": "first"} if operator == "sum" else {}
-    batches = _batches(BATCHED_SCORES, "bench", **required)
-    accepting = seconds(lambda: _send(stack, batches))
-    draining = seconds(stack.drain)
-    ranked = stack.http.get(f"{LEADERBOARD}/top?board=bench&region=eu&period=monthly&limit=1").json()["total"]
-    if ranked != BATCHED_SCORES:
-        raise RuntimeError(f"{ranked} of {BATCHED_SCORES} scores reached the regional ranking")
-
-    accepted = BATCHED_SCORES / accepting
-    work = f"Batches of 1,000 accepted over HTTP and ranked all-time, `{operator}`"
-    report.add(work, f"{accepted:,.0f} scores/s", "20,000/s", accepted >= 20_000)
-    # The fan-out starts with the first batch, so its time includes that of accepting them all.
-    drained, bare = BATCHED_SCORES / (accepting + draining), _bare_write_rate(stack)
-    measured = f"{drained:,.0f} scores/s, {drained / bare:.0%} of the emulator's bare {bare:,.0f} items/s"
+def _report_writes(report: Report, operator: str) -> None:
+    earlier = os.environ.get(EARLIER_RELEASE)
+    batches = _measure(_send_batches, operator)
+    then = _measure(_send_batches, operator, earlier) if earlier else None
+    report.add(
+        f"Batches of 1,000 accepted over HTTP and ranked all-time, `{operator}`",
+        _beside(batches, then, Rates.describe_accepted),
+        "20,000/s",
+        batches.accepted >= 20_000,
+    )
     report.add(
         f"The same, until in the ledger and all 8 rankings, `{operator}`",
-        measured,
-        "70%",
-        drained >= 0.7 * bare,
+        _beside(batches, then, Rates.describe_drained),
+        "12,000/s",
+        batches.drained >= 12_000,
+    )
+
+    singles = _measure(_send_singly, operator)
+    then = _measure(_send_singly, operator, earlier) if earlier else None
+    report.add(
+        f"Single scores accepted over HTTP and ranked all-time, {CONNECTIONS} connections, `{operator}`",
+        _beside(singles, then, Rates.describe_accepted),
+    )
+    report.add(
+        f"The same, until in the ledger and all 8 rankings, `{operator}`",
+        _beside(singles, then, Rates.describe_drained),
+        "4× release 0.1.0" + ("" if then else f", which needs `{EARLIER_RELEASE}`"),
+        singles.drained >= 4 * then.drained if then else None,
     )
 
 
-def _bare_write_rate(stack: RunningStack) -> float:
-    """The fan-out's own items, written to the same table under new keys by a client that does nothing else."""
-    variables = stack.environment
-    table = variables["RANKLINE_RESOURCE_PREFIX"] + "ledger"
-    dynamodb = boto3.client(
-        "dynamodb", endpoint_url=variables["AWS_ENDPOINT_URL"], config=Config(parameter_validation=False)
+def _beside(now: Rates, then: Rates | None, describe: Callable[[Rates], str]) -> str:
+    return f"{describe(now)}; the earlier release {describe(then)}" if then else describe(now)
+
+
+def _measure(send: Sender, operator: str, checkout: str | None = None) -> Rates:
+    """On a new stack, of this checkout or of another."""
+    other = (
+        {"command": (Path(checkout, ".venv/bin/python").absolute(), *RANKLINE_UP[1:]), "checkout": checkout}
+        if checkout
+        else {}
     )
-    items = dynamodb.scan(TableName=table, Limit=2000)["Items"]
-    puts = [
-        {"PutRequest": {"Item": item | {"sk": {"S": f"{item['sk']['S']}{copy}"}}}}
-        for copy in range(5)
-        for item in items
-    ]
-    started = time.perf_counter()
-    for start in range(0, len(puts), ITEMS_PER_WRITE):
-        dynamodb.batch_write_item(RequestItems={table: puts[start : start + ITEMS_PER_WRITE]})
-    return len(puts) / (time.perf_counter() - started)
+    with tempfile.TemporaryDirectory() as directory, RunningStack(directory, **other) as stack:
+        stack.http.put("/api/v1/boards/bench", json={"operator": operator}).raise_for_status()
+        key = stack.http.post("/api/v1/keys", json={"role": "server"}).json()["key"]
+        stack.drain()
+        required = {"submissionId": "first"} if operator == "sum" else {}
+        cpu_before = _stack_cpu(stack)
+        sent, accepting = send(stack, key, required)
+        # The fan-out starts with the first score, so its time includes that of accepting them all.
+        elapsed, cpu = accepting + seconds(stack.drain), _stack_cpu(stack) - cpu_before
+        ranked = stack.http.get(f"{LEADERBOARD}/top?board=bench&region=eu&period=monthly&limit=1").json()[
+            "total"
+        ]
+    if ranked != sent:
+        raise RuntimeError(f"{ranked} of {sent} scores reached the regional ranking")
+    return Rates(sent / accepting, sent / elapsed, cpu / sent)
+
+
+def _stack_cpu(stack: RunningStack) -> float:
+    return cpu_seconds(stack.process.pid) if Path("/proc/self/stat").exists() else 0.0
+
+
+def _send_batches(stack: RunningStack, key: str, fields: dict[str, str]) -> tuple[int, float]:
+    return BATCHED_SCORES, seconds(partial(_send, stack, _batches(BATCHED_SCORES, "bench", **fields), key))
+
+
+def _send_singly(stack: RunningStack, key: str, fields: dict[str, str]) -> tuple[int, float]:
+    """Uses bare sockets, because an HTTP library would cost as much CPU as the handler does."""
+    address, bodies = urlsplit(stack.url), map(json.dumps, _scores(SINGLE_SCORES, "bench", **fields))
+    head = f"POST {LEADERBOARD}/scores HTTP/1.1\r\nHost: {address.netloc}\r\nAuthorization: Bearer {key}\r\n"
+    requests = iter([f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode() for body in bodies])
+
+    async def keep_sending() -> None:
+        reader, writer = await asyncio.open_connection(address.hostname, address.port)
+        with closing(writer):
+            for request in requests:
+                writer.write(request)
+                reply = await reader.readuntil(b"\r\n\r\n")
+                length = _CONTENT_LENGTH.search(reply)
+                if length is None or not reply.startswith(b"HTTP/1.1 200"):
+                    raise RuntimeError(f"A score was not ranked: {reply.decode()}")
+                await reader.readexactly(int(length[1]))
+
+    async def send_all() -> None:
+        await asyncio.gather(*(keep_sending() for _ in range(CONNECTIONS)))
+
+    return SINGLE_SCORES, seconds(lambda: asyncio.run(send_all()))
 
 
 def _report_reads(report: Report, env: dict[str, str], reads: list[tuple[str, str, int]]) -> None:
     with tempfile.TemporaryDirectory() as directory, RunningStack(directory, env=env) as stack:
-        _send(stack, _batches(READ_PLAYERS, "default"))
+        _send(stack, _batches(READ_PLAYERS, "default"), stack.admin_key)
         stack.drain()
         script = Path(directory) / "requests.lua"
         for name, path, target in reads:
@@ -111,9 +188,9 @@ def _wrk(url: str, script: Path) -> float:
     return float(rate[1])
 
 
-def _batches(players: int, board: str, **fields: str) -> list[bytes]:
+def _scores(players: int, board: str, **fields: str) -> list[dict[str, object]]:
     uniform = random.Random(1)
-    scores = [
+    return [
         {
             "board": board,
             "playerId": f"player-{number:08d}",
@@ -123,12 +200,18 @@ def _batches(players: int, board: str, **fields: str) -> list[bytes]:
         }
         for number in range(players)
     ]
+
+
+def _batches(players: int, board: str, **fields: str) -> list[bytes]:
+    scores = _scores(players, board, **fields)
     return [json.dumps({"scores": scores[at : at + BATCH]}).encode() for at in range(0, players, BATCH)]
 
 
-def _send(stack: RunningStack, batches: list[bytes]) -> None:
+def _send(stack: RunningStack, batches: list[bytes], key: str) -> None:
     def send(batch: bytes) -> None:
-        reply = stack.http.post(f"{LEADERBOARD}/scores/batch", content=batch)
+        reply = stack.http.post(
+            f"{LEADERBOARD}/scores/batch", content=batch, headers={"Authorization": f"Bearer {key}"}
+        )
         if reply.status_code != 200 or reply.json()["accepted"] != BATCH:
             raise RuntimeError(f"A batch was not accepted whole: {reply.status_code} {reply.text[:300]}")
 

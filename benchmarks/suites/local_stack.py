@@ -1,12 +1,10 @@
 """The local stack: how soon it is ready, how fresh its rankings are, and what it costs while idle."""
 
-import os
-import subprocess
 import tempfile
 import time
 from itertools import count
-from pathlib import Path
 
+from benchmarks.cpu import cpu_seconds
 from benchmarks.report import Report, latency, seconds
 from infra.local.redis_server import find_redis_server
 from tests.support.local_stack import RunningStack
@@ -46,18 +44,10 @@ def _submit_and_find(stack: RunningStack, number: int) -> None:
 
 def _report_idle_cost(report: Report, stack: RunningStack) -> None:
     try:
-        before = _cpu_seconds(stack.process.pid)
+        before = cpu_seconds(stack.process.pid)
     except FileNotFoundError:
         report.add("CPU used by an idle stack", "not measured: needs Linux's /proc")
         return
     time.sleep(IDLE_SECONDS)
-    share = (_cpu_seconds(stack.process.pid) - before) / IDLE_SECONDS
+    share = (cpu_seconds(stack.process.pid) - before) / IDLE_SECONDS
     report.add("CPU used by an idle stack", f"{share:.1%} of one core")
-
-
-def _cpu_seconds(pid: int) -> float:
-    """Of a process and all its descendants."""
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    children = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
-    own = (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-    return own + sum(_cpu_seconds(int(child)) for child in children)

@@ -35,7 +35,8 @@ class StackExited(Exception):
 class RunningStack:
     """`http` is a client that sends the admin key. `options` are added to the command line."""
 
-    def __init__(self, directory, *options, env=None, command=RANKLINE_UP):
+    def __init__(self, directory, *options, env=None, command=RANKLINE_UP, checkout=_PROJECT):
+        self._checkout = checkout
         self.directory = Path(directory) / "stack"
         self._command = [*command, "--port", "0", "--dir", str(self.directory), *options]
         self._output = Path(directory) / f"stack-{id(self)}.out"
@@ -67,7 +68,7 @@ class RunningStack:
         self._output.parent.mkdir(parents=True, exist_ok=True)
         with self._output.open("w") as output:
             self.process = subprocess.Popen(
-                self._command, stdout=output, stderr=subprocess.STDOUT, env=self._env, cwd=_PROJECT
+                self._command, stdout=output, stderr=subprocess.STDOUT, env=self._env, cwd=self._checkout
             )
         deadline = time.monotonic() + START_SECONDS
         while not (banner := _BANNER.search(self.output)):

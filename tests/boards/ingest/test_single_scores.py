@@ -7,7 +7,7 @@ import pytest
 from chalicelib.backends.queues import Queue
 from chalicelib.boards.ingest.round_trips import RoundTrips
 from chalicelib.errors import RedisUnavailable
-from tests.support.faults import Crash, before_each, crash, once_after, once_before, raising
+from tests.support.faults import Crash, before_each, crash, instead_of, once_after, once_before, raising
 from tests.support.leaderboard import API, Leaderboard
 
 
@@ -71,6 +71,7 @@ def test_the_reply_has_both_ranks_when_the_board_is_resharded_between_the_trips(
         assert service.patch(board.path, {"shards": 2}).status == 200
         board.rebuild()
 
+    instead_of(service.services.boards.shards, "drop", lambda *_: None)  # The old shards are still retired.
     once_after(service.services.queues, "send", reshard)
 
     reply = board.submit("A", 6, submissionId="x").ok

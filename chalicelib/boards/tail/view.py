@@ -65,6 +65,9 @@ class RankingWithTail:
             self._positions = {}
         key = self._seek(shard_counts, point) if isinstance(point, int) else point
         window = self._walked_window(key, before, after)
+        if isinstance(point, int) and not window.keys and point < window.total:
+            # The estimate has overshot the last entry.
+            window = self._walked_window(key, min(after, window.total - point), 0)
         if with_metadata:
             player_ids = [self._ordering.player(key) for key in window.keys]
             standings = self.standings(player_ids)

@@ -89,6 +89,20 @@ def test_an_offset_too_deep_to_walk_to_starts_nearby(tiered, as_if_huge):
     game.check_entries(entries, game.expected()[start : start + 4])
 
 
+def test_an_estimated_offset_near_the_end_still_finds_entries(tiered, as_if_huge):
+    game = tiered()
+    # The outlier stretches the last bucket, so an even spread expects entries where there are none.
+    game.send({f"p{number}": -number for number in range(game.shard.max_hot + 19)} | {"outlier": -(10**6)})
+    game.service.drain()
+    game.ban("outlier")
+    game.service.drain()
+    rows = game.expected()
+    for offset in range(len(rows) - 4, len(rows)):
+        page = game.get("top", offset=offset, limit=10).ok
+        assert page["entries"] and page["prevCursor"]
+        game.check_entries(page["entries"], rows[-len(page["entries"]) :])
+
+
 def test_metadata_goes_to_the_tail_and_comes_back(tiered):
     game = tiered(operator="latest")
     game.send({"first": 1}, metadata={"car": "red"})

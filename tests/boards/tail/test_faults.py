@@ -184,3 +184,14 @@ def test_a_fan_out_helps_when_evictors_have_fallen_behind(service, tiered, set_c
         service.drain(Queue.SCORES)
     game.check()
     assert game.in_redis() <= game.shard.max_hot + 40
+
+
+def test_an_evictor_makes_room_in_a_full_redis(tiered, redis_server):
+    game, client = reshuffled_board(tiered), redis_server.client
+    client.config_set("maxmemory", 1)
+    try:
+        assert game.tail.evictor.evict(game.shard)
+    finally:
+        client.config_set("maxmemory", 0)
+    assert game.in_redis() == game.shard.max_hot
+    game.check()

@@ -9,6 +9,8 @@
 local status = shard_status(true)
 if status ~= OK then return {status} end
 if not holds_lease(ARGV[5]) and tonumber(redis.call('HGET', TAIL, 'held_until') or 0) >= now then return {OK} end
+-- A full Redis refuses a script only if its first write could take memory, and eviction is what frees some.
+redis.call('HDEL', TAIL, 'holder')
 redis.call('HSET', TAIL, 'holder', ARGV[5], 'held_until', now + tonumber(ARGV[6]))
 
 local max_hot, max_players = tonumber(ARGV[7]), tonumber(ARGV[8])

@@ -8,6 +8,8 @@ local status = shard_status(true)
 if status ~= OK then return {status} end
 if not holds_lease(ARGV[5]) then return {OK, 0} end
 
+-- Deleting first lets this run in a full Redis, where a refusal would stop the eviction. See begin_batch.lua.
+redis.call('HDEL', TAIL, 'floor')
 load_players(7)
-if ARGV[6] == '' then redis.call('HDEL', TAIL, 'floor') else redis.call('HSET', TAIL, 'floor', ARGV[6]) end
+if ARGV[6] ~= '' then redis.call('HSET', TAIL, 'floor', ARGV[6]) end
 return {OK, 1}

@@ -17,6 +17,8 @@ _SMALLEST_BUCKET = 4
 _GAP_WORTH_READING = 2_000
 _LONGEST_RUN = 50_000
 _TOTAL_BYTES = 6
+# No sort key has a player's id within this many bytes.
+_SHORTEST_HEAD = 16
 
 
 class CountMismatch(Exception):
@@ -65,15 +67,18 @@ class Histogram:
         starts: list[bytes] = []
         counts: list[int] = []
         ahead = self.hot
-        spans = zip(self.starts, self.counts, self._spans(removed), self._spans(added), strict=True)
-        for start, count, gone, new in spans:
+        ends = [*self.starts[1:], None]
+        spans = zip(self.starts, ends, self.counts, self._spans(removed), self._spans(added), strict=True)
+        for start, end, count, gone, new in spans:
             kept = count - len(gone)
             if kept < 0:
                 raise CountMismatch
             if new and not kept:
                 own = added[new.start : new.stop]
                 boundaries, sizes = _split(own, ahead)
-                starts += (start, bytes(own[0]), *boundaries, own[-1] + b"\0")
+                # Not the keys themselves: a boundary would keep a player's id after their erasure.
+                low, high = _widened(bytes(own[0]), own[-1] + b"\0", _SHORTEST_HEAD)
+                starts += (start, max(start, low), *boundaries, high if end is None else min(high, end))
                 counts += (0, *sizes, 0)
             else:
                 starts.append(start)
@@ -154,7 +159,7 @@ def separator(low: bytes, high: bytes) -> bytes:
 
 
 def _widened(first: bytes, end: bytes, width: int) -> tuple[bytes, bytes]:
-    """Moves the outer boundaries outwards to fit `width` bytes, because the longest sets every record's size."""
+    """Moves two boundaries outwards to fit `width` bytes. The longest boundary sets every record's size."""
     stem = end[:width].rstrip(b"\xff")
     if len(end) > width and stem:
         end = stem[:-1] + (stem[-1] + 1).to_bytes()

@@ -33,11 +33,13 @@ def assert_counts(histogram, keys):
     assert histogram.counts[0] == histogram.counts[-1] == 0
 
 
-@settings(max_examples=60)
-@given(st.lists(st.sets(KEYS, max_size=40), max_size=6), st.booleans())
-def test_counts_stay_exact_as_keys_come_and_go(rounds, recounting):
+@settings(max_examples=120)
+@given(st.lists(st.sets(KEYS, max_size=40), max_size=6), st.booleans(), st.sampled_from([0, 14]))
+def test_counts_stay_exact_as_keys_come_and_go(rounds, recounting, padding):
+    """With padding, keys are long enough for boundaries to be shortened."""
     histogram, keys = Histogram(hot=0), set()
-    for toggled in rounds:
+    for short in rounds:
+        toggled = {bytes(padding) + key for key in short}
         histogram.change(sorted(toggled & keys), sorted(toggled - keys))
         keys ^= toggled
         if recounting:

@@ -1,10 +1,20 @@
 from chalicelib.boards.archive.store import sealed
+from chalicelib.boards.model.board import ShardState
+from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
+from chalicelib.boards.tail.models import TailShard
+from chalicelib.boards.tail.store.pins import Pins
+from tests.support.faults import once_before
 
 
 def differences(game):
     reply = game.service.post(f"{game.path}/verify", {}).ok
     assert reply["nextCursor"] is None
     return [difference["playerId"] for difference in reply["differences"]]
+
+
+def close_the_day(service):
+    service.move_clock("2026-03-21T00:10:00Z")
+    service.move_clock("2026-03-21T00:20:00Z")
 
 
 def whole_table(service):
@@ -86,8 +96,7 @@ def test_closing_archives_and_pays_exactly_and_then_frees_the_tail(
     game.send({f"p{number}": number // 3 for number in range(69)})
     service.drain()
     rows = game.expected()
-    service.move_clock("2026-03-21T00:10:00Z")
-    service.move_clock("2026-03-21T00:20:00Z")
+    close_the_day(service)
 
     history = game.get("history", period="daily", periodKey="2026-03-20", limit=100).ok
     assert [(e["rank"], e["playerId"]) for e in history["entries"]] == [(r.rank, r.player) for r in rows]
@@ -97,3 +106,41 @@ def test_closing_archives_and_pays_exactly_and_then_frees_the_tail(
     assert not any("daily" in item["pk"]["S"] for item in game.items())
     assert redis_server.client.keys("*tail-*daily*") == []
     game.check()
+
+
+def test_an_evictor_that_runs_while_a_period_is_freed_leaves_nothing_in_redis(service, tiered, redis_server):
+    game = tiered(periods=["daily"])
+    game.fill(30)
+    [daily] = [r for r in game.boards.shards.rankings(game.board.live) if r != GLOBAL_ALLTIME]
+    shard = TailShard.of(game.board, game.board.live, 0, daily.name)
+    once_before(game.tail, "delete", lambda: game.tail.evictor.evict(shard))
+    close_the_day(service)
+    assert redis_server.client.keys("*daily*") == []
+
+
+def test_a_period_that_is_freed_under_a_slow_writer_does_not_damage_the_board(service, tiered):
+    game = tiered(periods=["daily"])
+    game.fill(5)
+    layout = game.board.live
+
+    def stall():
+        close_the_day(service)
+        assert game.boards.shards.rankings(layout) == {GLOBAL_ALLTIME}
+
+    once_before(Pins, "end_write", stall)
+    assert service.delete(f"{game.path}/players/p4/submissions/5").status == 200
+    assert game.boards.shards.states(layout) == {ShardState.READY}
+    game.scores.pop()
+    game.check()
+
+
+def test_a_boundary_holds_no_id_when_the_tail_grows_at_its_end(service, tiered, redis_server):
+    game = tiered()
+    game.fill(game.shard.max_hot + 8)
+    for wave in range(1, 4):
+        game.send({f"erasable-{wave}-{number}": -10 * wave - number for number in range(4)})
+        service.run_schedules()
+        service.drain()
+    [histogram] = redis_server.client.keys("*tail-histogram*")
+    assert len(game.items()) == 20
+    assert b"erasable" not in redis_server.client.get(histogram)

@@ -44,7 +44,12 @@ class EvictionStore:
     def unlink(self, layout: Layout, rankings: Sequence[str], *, whole_layout: bool = False) -> None:
         commands: list[Command] = []
         for shard in shards_of(layout):
-            commands += [("UNLINK", *tail_keys(shard, ranking)) for ranking in rankings]
+            for ranking in rankings:
+                own = tail_keys(shard, ranking)
+                # A write that is still under way would take the loss of its pin for a failover. Pins expire anyway.
+                keys = [key for key in own if whole_layout or key != own.pins]
+                # The entries go with the lease, because an evictor may have refilled them since the index freed them.
+                commands.append(("UNLINK", *keys, *shard.ranking_keys(ranking)))
             backlog = backlog_key(shard)
             commands.append(("UNLINK", backlog) if whole_layout else ("HDEL", backlog, *rankings))
         self.redis.call_all(commands)

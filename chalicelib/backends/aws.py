@@ -89,7 +89,7 @@ class AwsClients:
             return self._clients[service, endpoint_url]
 
     def json_api(self, service: str) -> "JsonApi":
-        """A cheaper way to call SQS or DynamoDB, for calls that are made for every score."""
+        """A cheaper way than `client` to call SQS or DynamoDB."""
         if service not in self._json_apis:
             from chalicelib.backends.json_api import JsonApi
 

@@ -1,12 +1,13 @@
 """A DynamoDB table keyed by `pk` and `sk`.
 
 Every read is consistent, every page is followed and every unprocessed item is retried. Each item carries
-its format version in `v`. Structured values go in one JSON attribute, which is far cheaper for boto3 to
+its format version in `v`. Structured values go in one JSON attribute, which is far cheaper to
 serialise than a nested map.
 """
 
 import random
 import time
+from base64 import b64decode
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -40,17 +41,17 @@ class Table:
     name: str
 
     def get(self, key: Key) -> Item | None:
-        found = self._call("get_item", TableName=self.name, Key=_key(key), ConsistentRead=True).get("Item")
+        found = self._call("GetItem", TableName=self.name, Key=_key(key), ConsistentRead=True).get("Item")
         return _from_wire(found) if found else None
 
     def put(self, item: Item, condition: str | None = None, values: Item | None = None) -> None:
         """Raises `ConditionFailed`. In `condition`, `:name` stands for `values["name"]`."""
-        self._call("put_item", TableName=self.name, Item=_to_item(item), **_expressions(condition, values))
+        self._call("PutItem", TableName=self.name, Item=_to_item(item), **_expressions(condition, values))
 
     def update(self, key: Key, expression: str, values: Item, condition: str | None = None) -> Item:
         """Applies an update expression that has a SET clause, and returns the updated item."""
         reply = self._call(
-            "update_item",
+            "UpdateItem",
             TableName=self.name,
             Key=_key(key),
             UpdateExpression=expression.replace("SET ", "SET v = :v, ", 1),
@@ -60,13 +61,13 @@ class Table:
         return _from_wire(reply["Attributes"])
 
     def delete(self, key: Key, condition: str | None = None, values: Item | None = None) -> None:
-        self._call("delete_item", TableName=self.name, Key=_key(key), **_expressions(condition, values))
+        self._call("DeleteItem", TableName=self.name, Key=_key(key), **_expressions(condition, values))
 
     def get_many(self, keys: Iterable[Key]) -> dict[Key, Item]:
         found = {}
         for chunk in sliced(list(dict.fromkeys(keys)), _READS_PER_CALL):
             request = {self.name: {"Keys": [_key(key) for key in chunk], "ConsistentRead": True}}
-            for reply in self._until_processed("batch_get_item", request, "UnprocessedKeys"):
+            for reply in self._until_processed("BatchGetItem", request, "UnprocessedKeys"):
                 for item in map(_from_wire, reply["Responses"].get(self.name, ())):
                     found[item["pk"], item["sk"]] = item
         return found
@@ -158,7 +159,7 @@ class Table:
         if page_size is not None:
             request["Limit"] = page_size
         while True:
-            reply = self._call("query", TableName=self.name, **request)
+            reply = self._call("Query", TableName=self.name, **request)
             yield from map(_from_wire, reply["Items"])
             if "LastEvaluatedKey" not in reply:
                 return
@@ -166,7 +167,7 @@ class Table:
 
     def _write(self, requests: list[Item]) -> None:
         for chunk in sliced(requests, _WRITES_PER_CALL):
-            self._until_processed("batch_write_item", {self.name: chunk}, "UnprocessedItems")
+            self._until_processed("BatchWriteItem", {self.name: chunk}, "UnprocessedItems")
 
     def _transact(self, writes: list[Item]) -> None:
         """boto3 does not retry a transaction that was cancelled by throttling or by another write."""
@@ -195,10 +196,10 @@ class Table:
 
     def _call(self, operation: str, **arguments: Any) -> Any:
         with calling("DynamoDB"):
-            client = self.aws.client("dynamodb")
+            api = self.aws.json_api("dynamodb")
             try:
-                return getattr(client, operation)(**arguments)
-            except client.exceptions.ConditionalCheckFailedException:
+                return api.call(operation, arguments)
+            except api.errors.ConditionalCheckFailedException:
                 raise ConditionFailed from None
 
 
@@ -231,8 +232,8 @@ def _to_value(value: str | int | bytes) -> Item:
 
 
 def _from_wire(wire: Item) -> Item:
-    item = {
-        name: int(value) if kind == "N" else value
+    item: Item = {
+        name: int(value) if kind == "N" else b64decode(value) if kind == "B" else value
         for name, typed in wire.items()
         for kind, value in typed.items()
     }

@@ -5,6 +5,7 @@ endpoint and the region from a client once, and emits the client's events. So bo
 Lambda's trace header is still sent, and whatever is hooked to the client sees these calls too.
 """
 
+import os
 import socket
 import time
 from functools import cache
@@ -16,18 +17,13 @@ import msgspec
 from botocore.awsrequest import AWSPreparedRequest, AWSResponse
 from botocore.exceptions import BotoCoreError
 from botocore.hooks import first_non_none_response
-from botocore.httpsession import URLLib3Session
+from botocore.httpsession import URLLib3Session, get_cert_path
 from botocore.parsers import JSONParser
 from botocore.session import get_session
 from botocore.utils import get_environ_proxies
 
+from chalicelib.backends.connection_pool import ConnectionPool
 from chalicelib.backends.signing import Signer
-
-# As a client's. Without the first, a body waits for its headers to be acknowledged.
-_SOCKET_OPTIONS: list[Any] = [
-    (socket.IPPROTO_TCP, socket.TCP_NODELAY, 1),
-    (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
-]
 
 
 class JsonApi:
@@ -37,7 +33,7 @@ class JsonApi:
         meta, config, model = client.meta, client.meta.config, client.meta.service_model
         self.service = str(model.service_name)
         self._events = meta.events
-        self._errors = client.exceptions
+        self.errors = client.exceptions
         self._config = config
         self._operation = cache(model.operation_model)
         self._url = meta.endpoint_url.rstrip("/") + "/"
@@ -45,13 +41,7 @@ class JsonApi:
         self._content_type = f"application/x-amz-json-{model.metadata['jsonVersion']}"
         credentials = (boto3.DEFAULT_SESSION or boto3.Session()).get_credentials()
         self._signer = Signer(credentials, meta.region_name, model.signing_name, urlsplit(self._url))
-        self._http = URLLib3Session(
-            verify=get_session().get_config_variable("ca_bundle") or True,
-            proxies=get_environ_proxies(self._url),
-            timeout=(config.connect_timeout, config.read_timeout),  # type: ignore[arg-type]  # Its stub is wrong.
-            socket_options=_SOCKET_OPTIONS,
-            max_pool_connections=config.max_pool_connections,
-        )
+        self._http = _transport(self._url, config)
 
     def call(self, operation: str, parameters: dict[str, Any]) -> Any:
         """Raises what the client would."""
@@ -68,7 +58,7 @@ class JsonApi:
             f"after-call.{name}", http_response=response, parsed=reply, model=model, context=context
         )
         if response.status_code >= 300:
-            raise self._errors.from_code(reply.get("Error", {}).get("Code"))(reply, operation)
+            raise self.errors.from_code(reply.get("Error", {}).get("Code"))(reply, operation)
         return reply
 
     def _with_retries(self, name: str, model: Any, request: dict[str, Any]) -> tuple[AWSResponse, Any]:
@@ -111,6 +101,20 @@ class JsonApi:
         except msgspec.DecodeError as error:
             raise _UnreadableReply(error=error) from error
         return response, reply
+
+
+def _transport(url: str, config: Any) -> ConnectionPool | URLLib3Session:
+    ca_bundle: Any = (
+        get_session().get_config_variable("ca_bundle")
+        or os.environ.get("REQUESTS_CA_BUNDLE")
+        or get_cert_path(True)
+    )
+    timeouts: Any = (config.connect_timeout, config.read_timeout)
+    proxies = get_environ_proxies(url)
+    if urlsplit(url).scheme not in proxies:
+        return ConnectionPool(url, ca_bundle, *timeouts)
+    no_delay: list[Any] = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]
+    return URLLib3Session(ca_bundle, proxies, timeouts, config.max_pool_connections, no_delay)
 
 
 class _UnreadableReply(BotoCoreError):

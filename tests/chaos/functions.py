@@ -5,6 +5,7 @@ import random
 import signal
 import time
 from contextlib import suppress
+from functools import partial
 
 from botocore.exceptions import ClientError
 from pytest import MonkeyPatch
@@ -36,10 +37,7 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate):
 
         return wrapped
 
-    dynamodb, sqs = service.services.aws.client("dynamodb"), service.services.aws.json_api("sqs")
-    call_dynamodb = dynamodb._make_api_call
-
-    def unreliable(operation, request):
+    def unreliable(call_dynamodb, operation, request):
         if env.should_fail(rng, 0.002, "calls throttled"):
             raise ClientError({"Error": {"Code": "ProvisionedThroughputExceededException"}}, operation)
         if not operation.startswith("Batch") or not env.faults_on.value or rng.random() >= 0.1:
@@ -56,7 +54,10 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate):
             reply["UnprocessedItems" if writing else "UnprocessedKeys"] = left
         return reply
 
-    dynamodb._make_api_call = killable("DynamoDB", unreliable)
+    aws = service.services.aws
+    dynamodb, transactions, sqs = aws.json_api("dynamodb"), aws.client("dynamodb"), aws.json_api("sqs")
+    dynamodb.call = killable("DynamoDB", partial(unreliable, dynamodb.call))
+    transactions._make_api_call = killable("DynamoDB", partial(unreliable, transactions._make_api_call))
     sqs.call = killable("SQS", sqs.call)
     service.services.redis.run_all = killable("Redis", service.services.redis.run_all)
     service.services.redis.run_in_order = killable("Redis", service.services.redis.run_in_order)

@@ -9,10 +9,9 @@ from contextlib import contextmanager
 from datetime import datetime
 from decimal import Decimal
 from itertools import pairwise
-from unittest.mock import patch
 
 import boto3
-from botocore.client import BaseClient
+from botocore.awsrequest import AWSResponse
 from moto.core import DEFAULT_ACCOUNT_ID
 from moto.dynamodb.models import DynamoType, dynamodb_backends
 from moto.sqs.models import sqs_backends
@@ -124,10 +123,10 @@ class Deployment:
 def empty_deployment(redis_server):
     redis_server.client.flushall()
     with (
-        patch.object(BaseClient, "_make_api_call", _skipping_empty_partitions(BaseClient._make_api_call)),
         SocketGateway() as sockets,
         running_service(redis_server.url, socket_management_url=sockets.url) as service,
     ):
+        _skip_empty_partitions(service.services.aws.client("dynamodb").meta.events)
         yield Deployment(service, redis_server.client, sockets)
 
 
@@ -136,15 +135,18 @@ def name_of(read):
     return f"{read['request']}{query and '?'}{query} as {read['caller']}"
 
 
-def _skipping_empty_partitions(call):
+def _skip_empty_partitions(events):
     """Most queries here are of empty partitions, and moto takes as long over those as over any."""
 
-    def calling(client, operation, request):
-        partition = request.get("ExpressionAttributeValues", {}).get(":pk")
-        if operation == "Query" and partition and "IndexName" not in request:
-            table = dynamodb_backends[DEFAULT_ACCOUNT_ID][_REGION].tables[request["TableName"]]
-            if not table.items.get(DynamoType(partition)):
-                return {"Items": [], "Count": 0, "ScannedCount": 0}
-        return call(client, operation, request)
+    def look(params, context, **_):
+        partition = params.get("ExpressionAttributeValues", {}).get(":pk")
+        if partition and "IndexName" not in params:
+            table = dynamodb_backends[DEFAULT_ACCOUNT_ID][_REGION].tables[params["TableName"]]
+            context["empty"] = not table.items.get(DynamoType(partition))
 
-    return calling
+    def answer(context, **_):
+        nothing = {"Items": [], "Count": 0, "ScannedCount": 0}
+        return (AWSResponse("", 200, {}, None), nothing) if context.get("empty") else None
+
+    events.register("before-parameter-build.dynamodb.Query", look)
+    events.register("before-call.dynamodb.Query", answer)

@@ -1,0 +1,81 @@
+import socket
+import threading
+import time
+from contextlib import suppress
+from socketserver import StreamRequestHandler, ThreadingTCPServer
+
+import pytest
+from botocore.awsrequest import AWSPreparedRequest
+from botocore.exceptions import ConnectionClosedError, EndpointConnectionError, ReadTimeoutError
+from botocore.httpsession import get_cert_path
+
+from chalicelib.backends.connection_pool import ConnectionPool
+
+OK = b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok"
+CHUNKED = b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1\r\no\r\n1\r\nk\r\n0\r\n\r\n"
+READ_SECONDS = 0.5
+
+
+class Server(ThreadingTCPServer):
+    """Gives the `replies` in turn. Each is the seconds to wait, the bytes, and whether to hang up."""
+
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.replies, self.connections, self.hung_up = [], 0, threading.Event()
+        self.url = f"http://127.0.0.1:{self.server_address[1]}/"
+        self.pool = ConnectionPool(self.url, get_cert_path(True), 1, READ_SECONDS)
+
+    def post(self):
+        return self.pool.send(AWSPreparedRequest("POST", self.url, {"Content-Length": "1"}, b"\n", False))
+
+
+class Handler(StreamRequestHandler):
+    def handle(self):
+        self.server.connections += 1
+        with suppress(OSError):
+            for _ in filter(b"\n".__eq__, self.rfile):
+                seconds, reply, hang_up = self.server.replies.pop(0)
+                time.sleep(seconds)
+                self.wfile.write(reply)
+                if hang_up:
+                    self.connection.shutdown(socket.SHUT_RDWR)
+                    self.server.hung_up.set()
+
+
+@pytest.fixture
+def server():
+    with Server() as running:
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+def test_a_connection_is_used_again_until_the_server_closes_it(server):
+    server.replies = [(0, CHUNKED, False), (0, OK, True), (0, OK, False)]
+
+    assert (server.post().content, server.post().content, server.connections) == (b"ok", b"ok", 1)
+    server.hung_up.wait(5)
+    assert (server.post().content, server.connections) == (b"ok", 2)
+
+
+@pytest.mark.parametrize("reply", [b"", OK[:-1], b"nonsense\r\n"])
+def test_a_broken_reply_is_an_error(server, reply):
+    server.replies = [(0, reply, True)]
+    with pytest.raises(ConnectionClosedError):
+        server.post()
+
+
+def test_a_late_reply_is_not_taken_for_the_next_calls(server):
+    server.replies = [(READ_SECONDS * 1.5, OK, False), (0, OK.replace(b"200", b"500"), False)]
+    with pytest.raises(ReadTimeoutError):
+        server.post()
+    assert server.post().status_code == 500
+
+
+def test_a_refused_connection_is_an_error():
+    with Server() as closed:
+        pass
+    with pytest.raises(EndpointConnectionError):
+        closed.post()

@@ -16,6 +16,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -121,6 +122,8 @@ def _measure(send: Sender, operator: str, checkout: str | None = None) -> Rates:
     with tempfile.TemporaryDirectory() as directory, RunningStack(directory, **other) as stack:
         stack.http.put("/api/v1/boards/bench", json={"operator": operator}).raise_for_status()
         key = stack.http.post("/api/v1/keys", json={"role": "server"}).json()["key"]
+        # Runs the schedule, which copies the players to Redis. The earlier release waits up to a minute for that.
+        stack.set_clock(datetime.now(UTC).isoformat())
         stack.drain()
         required = {"submissionId": "first"} if operator == "sum" else {}
         cpu_before = _stack_cpu(stack)

@@ -1,9 +1,11 @@
 """The HTTP server, and the few parts of ASGI that the gateways use."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, NamedTuple
 
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from chalicelib.errors import TooLarge
 
@@ -27,11 +29,45 @@ class ClientGone(Exception):
     pass
 
 
+class _HeadWithBody:
+    """A reply's transport, which holds the head back until the body is written or the app next waits."""
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport = transport
+        self._head: bytes | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        self._flush()
+        return getattr(self._transport, name)
+
+    def write(self, data: bytes) -> None:
+        if self._head is None:
+            self._head = data
+            asyncio.get_running_loop().call_soon(self._flush)
+        else:
+            self._transport.write(self._head + data)
+            self._head = b""
+
+    def _flush(self) -> None:
+        if self._head and not self._transport.is_closing():
+            self.write(b"")
+
+
+class _OneWriteProtocol(HttpToolsProtocol):
+    """uvicorn writes a reply in two parts. Each wakes the client, which costs more than a small reply does."""
+
+    def on_headers_complete(self) -> None:
+        earlier = self.cycle
+        super().on_headers_complete()
+        if self.cycle is not earlier:  # An upgrade to a WebSocket starts no cycle.
+            self.cycle.transport = _HeadWithBody(self.transport)  # type: ignore[assignment]
+
+
 def server(app: Any, **options: Any) -> uvicorn.Server:
     defaults: dict[str, Any] = {
         "interface": "asgi3",
         "loop": "uvloop",
-        "http": "httptools",
+        "http": _OneWriteProtocol,
         "ws": "none",
         "lifespan": "off",
         "log_level": "warning",

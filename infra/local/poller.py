@@ -23,6 +23,8 @@ from infra.local.signalling import Activity, GracefulStop, Wakeup
 RETRY_SECONDS = 2
 # Polling finds retries, delayed messages and messages from outside the stack, none of which wake the poller.
 IDLE_POLL_SECONDS = 1
+# A delivery costs much the same whatever its size, so under load a poller lets the next batch fill for this long.
+GATHER_SECONDS = 0.04
 
 _MESSAGES_PER_CALL = 10
 
@@ -54,6 +56,8 @@ class Poller:
             while failed and not stop.requested and not redis_is_up(self._services):
                 self.wakeup.wait(IDLE_POLL_SECONDS / 4)
             if len(records) < self.function.batch_size:
+                if len(records) > 1:
+                    time.sleep(GATHER_SECONDS)
                 self.wakeup.wait(IDLE_POLL_SECONDS)
         self.wakeup.notify()  # This poller may have taken the notification meant to stop the other one.
 

@@ -25,7 +25,8 @@ class Scheduler:
 
     def run(self) -> None:
         stop = GracefulStop(self._wakeup)
-        due = {function: self._next_run(function) for function in self._functions}
+        # The minute's schedule also runs at the start. Until it has, every score reads its player from DynamoDB.
+        due = {f: self._next_run(f) if f.period_seconds > 60 else 0 for f in self._functions}
         while True:
             waits = [max(0, instant - self._clock.now()) / SECOND for instant in due.values()]
             requested = self._wakeup.wait(min([_LONGEST_SLEEP_SECONDS, *waits]))

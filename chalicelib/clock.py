@@ -9,6 +9,7 @@ from cachetools import TTLCache
 SECOND = 1_000_000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
+DAY = 24 * HOUR
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TICK = timedelta(microseconds=1)
@@ -32,6 +33,11 @@ class Clock:
     def cache(self, seconds: float, size: int) -> TTLCache[Any, Any]:
         """An in-process cache that ages by this clock. A function can lose it at any time."""
         return TTLCache(size, seconds, timer=lambda: self.cache_seconds())
+
+
+def next_multiple(instant: int, step: int) -> int:
+    """Functions that round a task's time alike ask for the same run, so the task's item is written once."""
+    return -(-instant // step) * step
 
 
 def to_datetime(instant: int) -> datetime:

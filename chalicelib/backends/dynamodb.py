@@ -115,6 +115,15 @@ class Table:
             request["ExclusiveStartKey"] = _key((pk, after))
         return self._pages(request, page_size)
 
+    def query_between(self, pk: str, low: str, high: str, page_size: int | None = None) -> Iterator[Item]:
+        """The partition's items whose `sk` is from `low` to `high`, in order."""
+        request = {
+            "KeyConditionExpression": "pk = :pk AND sk BETWEEN :low AND :high",
+            "ConsistentRead": True,
+            **_expressions(None, {"pk": pk, "low": low, "high": high}),
+        }
+        return self._pages(request, page_size)
+
     def query_index(self, index: str, attribute: str, value: str) -> Iterator[Item]:
         """Reads a global index. This is the only read that is not consistent: the index can lag its table."""
         condition = f"{attribute} = :value"

@@ -2,12 +2,14 @@
 
 Each node has one counter, which rises every minute and is then copied to DynamoDB. Replication loses only the
 latest writes. So a node whose counter matches its copy still has everything from before the last heartbeat.
+One whose counter is well ahead has writes that the tables lack, because they were restored from a backup.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -19,23 +21,30 @@ _ADVANCE = Script(Path(__file__).parent / "lua/advance_heartbeat.lua")
 _COPY = ("heartbeat", "counters")
 
 
+class Mismatch(NamedTuple):
+    """The hash slots of the nodes whose counter is missing, behind or ahead."""
+
+    slots: set[int]
+    is_ahead: bool
+
+
 @dataclass
 class Heartbeat:
     redis: RedisClient
     table: Table
 
     @contextmanager
-    def advance(self) -> Iterator[set[int]]:
-        """Yields the hash slots of nodes whose counter is missing, behind or ahead.
-
-        Their counters are reset only after the block, so a loss is reported until it has been dealt with.
-        """
+    def advance(self) -> Iterator[Mismatch]:
+        """A counter that does not match is reset only after the block, so it is reported until it is dealt with."""
         nodes = self.redis.key_on_each_node("heartbeat")
         expected = _decode(read_revision(self.table, _COPY)[1])
         replies = self.redis.run_all([(_ADVANCE, [key], [expected.get(key, 0)]) for key in nodes])
         counters = {key: counter for key, (counter, _) in zip(nodes, replies, strict=True)}
         lost = [key for key, (_, matched) in zip(nodes, replies, strict=True) if not matched]
-        yield {slot for key in lost for slot in nodes[key]}
+        # Read again, because other checks may have raised both meanwhile.
+        latest = _decode(read_revision(self.table, _COPY)[1]) if lost else {}
+        is_ahead = any(counters[key] - 1 > latest.get(key, 0) + 1 for key in lost)
+        yield Mismatch({slot for key in lost for slot in nodes[key]}, is_ahead)
         self.redis.call_all([("SET", key, counters[key]) for key in lost])
 
         def copied(document: str) -> str:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import count, tee
 from pathlib import Path
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import hiredis
 from more_itertools import map_reduce
@@ -74,11 +75,22 @@ Step = ScriptCall | Command
 class RedisClient:
     """Raises `RedisUnavailable` for every failure. A cluster may resend, so commands must be idempotent."""
 
-    def __init__(self, url: str, *, cluster: bool, password: Callable[[], str | None]) -> None:
+    def __init__(
+        self,
+        url: str,
+        *,
+        cluster: bool,
+        password: Callable[[], str | None],
+        on_reconnected: Callable[[], None],
+    ) -> None:
+        """`on_reconnected` is called after the first call that succeeds once a connection has been lost."""
         self._url = url
         self._cluster = cluster
         self._password = password
+        self._on_reconnected = on_reconnected
         self._breaker_open_until = 0.0
+        self._connected_before: WeakSet[Any] = WeakSet()
+        self._lost_a_connection = False
 
     def call(self, *command: Argument) -> Any:
         return self._guarded(lambda: self._client.execute_command(*command))
@@ -186,11 +198,23 @@ class RedisClient:
         if time.monotonic() < self._breaker_open_until:
             raise _unavailable()
         try:
-            return work()
+            result = work()
         except _FAILURES as error:
+            self._lost_a_connection |= isinstance(error, RedisConnectionError | RedisTimeout)
             if isinstance(error, RedisTimeout):
                 self._breaker_open_until = time.monotonic() + CIRCUIT_BREAKER_SECONDS
             raise _unavailable() from error
+        if self._lost_a_connection:
+            self._lost_a_connection = False
+            self._on_reconnected()
+        return result
+
+    def _connect(self, connection: Any) -> None:
+        """redis-py opens a closed connection again by itself, without an error."""
+        self._lost_a_connection |= connection in self._connected_before
+        self._connected_before.add(connection)
+        if not self._cluster:  # A cluster's client has done this already.
+            connection.on_connect()
 
     @cached_property
     def _client(self) -> Any:
@@ -198,6 +222,7 @@ class RedisClient:
             "socket_connect_timeout": CONNECT_SECONDS,
             "socket_timeout": REPLY_SECONDS,
             "protocol": 2,
+            "redis_connect_func": self._connect,
         }
         if password := self._password():
             options["password"] = password

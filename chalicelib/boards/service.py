@@ -13,7 +13,9 @@ from chalicelib.boards.archive.tasks import CloseBoard, PurgeArchives
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.rebuild import Rebuilder
 from chalicelib.boards.ingest.store import InFlightBatches
-from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.ledger.service import Ledger
+from chalicelib.boards.ledger.store.keys import DeletedBoard
+from chalicelib.boards.ledger.tasks import CompactLedger
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.settings import BoardSettings
 from chalicelib.boards.tasks import CheckBoard, PurgeBoard
@@ -41,9 +43,8 @@ class BoardLifecycle:
     def purge(self, task: PurgeBoard) -> Steps:
         if self.catalog.find(task.board, task.uid):
             return
-        for partition in self.ledger.partitions[task.partition :]:
-            for _ in self.ledger.purge(task.board, task.uid, partition):
-                yield replace(task, partition=partition)
+        for partition in self.ledger.stores.purge(DeletedBoard(task.board, task.uid), task.partition):
+            yield replace(task, partition=partition)
         self.in_flight.forget(task.uid)
         self.tasks.run_soon(PurgeArchives(task.uid))
 
@@ -53,6 +54,8 @@ class BoardLifecycle:
             self.tasks.run_later(CheckBoard(board.name), AFTER_REQUEST)
         if _timing(new) != _timing(old) and (board.has_scores or board.seasons):
             self.tasks.run_later(CloseBoard(board.name, board.uid), 0, AFTER_REQUEST)
+        if new.retention_days != old.retention_days and board.has_scores:
+            self.tasks.run_later(CompactLedger(board.name, board.uid), 0, AFTER_REQUEST)
         if new.grace_seconds > old.grace_seconds and board.has_scores:
             # A longer grace time must not reopen periods that ended with no score.
             with suppress(Unavailable):

@@ -12,7 +12,7 @@ from chalicelib.clock import Clock
 from chalicelib.errors import NotFound, quoted
 from chalicelib.players.models import Player, Profile, player_digest
 from chalicelib.players.store import PlayerStore
-from chalicelib.players.tasks import CopyPlayer, CopyPlayers
+from chalicelib.players.tasks import CopyPlayer, CopyPlayers, ListSanctioned
 
 _PARTITIONS_PER_TASK = 4
 
@@ -52,6 +52,13 @@ class Players:
     def copy_all_again(self) -> None:
         self.store.mark_incomplete()
         self.copy_missing()
+
+    def list_sanctioned(self, task: ListSanctioned) -> Steps:
+        after = task.after
+        for partition in self.store.partitions[task.partition :]:
+            while after := self.store.list_sanctioned_page(partition, after):
+                yield ListSanctioned(partition, after)
+        self.store.finish_listing_sanctioned()
 
     def copy_player(self, task: CopyPlayer) -> None:
         self.store.copy_one(task.digest)

@@ -2,6 +2,8 @@
 
 Most players have no record. A missing Redis key proves that only if the partition's "complete" flag is set. The flag
 is set after the partition is copied, and is cleared when its Redis node loses data.
+
+The partition `sanctioned` lists every player who was ever banned or erased, so that a rebuild reads only their records.
 """
 
 import secrets
@@ -22,6 +24,10 @@ from chalicelib.players.models import UNKNOWN_PLAYER, Player, Profile, player_di
 PARTITIONS = 64
 
 _COPIES_PER_CALL = 500
+_SANCTIONED = "sanctioned"
+# Set once the list includes the players whom release 0.1.0 banned or erased.
+_ALL_LISTED = ("sanctioned-list", "complete")
+_READ_WITHOUT_THE_LIST = 200
 _FINISH_COPY = Script(Path(__file__).parent / "lua/finish_copy.lua")
 _PREFIXES = [f"{KEY_PREFIX}{{players:{partition}}}:".encode() for partition in range(PARTITIONS)]
 _decode = msgspec.json.Decoder(Player).decode
@@ -67,6 +73,32 @@ class PlayerStore:
             for player_id, key in keys.items()
         }
 
+    def sanctions(self, player_ids: Collection[str]) -> dict[str, Player]:
+        """Like `consistent`, and far cheaper for many players, but only bans and erasures can be relied on."""
+        if len(player_ids) <= _READ_WITHOUT_THE_LIST or not self.table.get(_ALL_LISTED):
+            return self.consistent(player_ids)
+        by_digest = {player_digest(player_id).hex(): player_id for player_id in player_ids}
+        most = len(player_ids)
+        listed = list(islice(self.table.query_between(_SANCTIONED, min(by_digest), max(by_digest)), most))
+        if len(listed) == most:
+            return self.consistent(player_ids)
+        found = self.consistent([by_digest[item["sk"]] for item in listed if item["sk"] in by_digest])
+        return dict.fromkeys(player_ids, UNKNOWN_PLAYER) | found
+
+    def list_as_sanctioned(self, player_id: str) -> None:
+        """Call before banning or erasing."""
+        self.table.put({"pk": _SANCTIONED, "sk": player_digest(player_id).hex()})
+
+    def list_sanctioned_page(self, partition: int, after: str | None) -> str | None:
+        """Lists the next sanctioned players of a partition. Returns the next cursor, or `None` at the end."""
+        items = self._page(partition, after)
+        players = ((item["sk"], _decode(item["doc"])) for item in items)
+        self.table.put_many({"pk": _SANCTIONED, "sk": sk} for sk, p in players if p.banned or p.erased_at)
+        return items[-1]["sk"] if len(items) == _COPIES_PER_CALL else None
+
+    def finish_listing_sanctioned(self) -> None:
+        self.table.put({"pk": _ALL_LISTED[0], "sk": _ALL_LISTED[1]})
+
     def change(self, player_id: str, edit: Callable[[Player], Player]) -> Player:
         def edit_document(document: str) -> str:
             return msgspec.json.encode(edit(_decode(document or "{}"))).decode()
@@ -108,13 +140,16 @@ class PlayerStore:
 
     def copy_page(self, partition: int, after: str | None) -> str | None:
         """Copies the next players of a partition. Returns the next cursor, or `None` at the end."""
-        found = self.table.query(f"player#{partition}", after=after, page_size=_COPIES_PER_CALL)
-        items = list(islice(found, _COPIES_PER_CALL))
+        items = self._page(partition, after)
         self._copy(items)
         return items[-1]["sk"] if len(items) == _COPIES_PER_CALL else None
 
     def finish_copy(self, partition: int, attempt: str) -> None:
         self.redis.run(_FINISH_COPY, [_attempt_key(partition), _complete_key(partition)], [attempt])
+
+    def _page(self, partition: int, after: str | None) -> list[Item]:
+        found = self.table.query(f"player#{partition}", after=after, page_size=_COPIES_PER_CALL)
+        return list(islice(found, _COPIES_PER_CALL))
 
     def _copy(self, items: list[Item]) -> None:
         self.redis.run_all(

@@ -1,4 +1,4 @@
-"""The tasks that copy players to Redis."""
+"""The tasks that copy players to Redis, and that list the sanctioned ones."""
 
 from chalicelib.backends.queues import Queue
 from chalicelib.backends.tasks.models import Task
@@ -15,4 +15,13 @@ class CopyPlayers(Task, frozen=True, tag="copy-players"):
     partitions: list[int]
     # The cursor: the token from `begin_copy` for the first partition, and the last player copied.
     attempt: str = ""
+    after: str | None = None
+
+
+class ListSanctioned(Task, frozen=True, tag="list-sanctioned"):
+    """Lists the players whom release 0.1.0 banned or erased."""
+
+    queue = Queue.BULK
+    # The cursor.
+    partition: int = 0
     after: str | None = None

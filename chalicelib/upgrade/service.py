@@ -15,8 +15,10 @@ from chalicelib.boards.archive.tasks import CloseBoard
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.models import ScoreBatch
-from chalicelib.boards.model.board import StaleBoard
+from chalicelib.boards.model.board import Conversion, StaleBoard
+from chalicelib.boards.tasks import ConvertLedger
 from chalicelib.fantasy.contests.tasks import AdvanceContest, CheckMatch
+from chalicelib.players.tasks import ListSanctioned
 from chalicelib.upgrade.store import EarlierReleaseWork
 from chalicelib.upgrade.tasks import Upgrade
 
@@ -51,10 +53,13 @@ class Upgrader:
             for name in self.waiting.watched(group):
                 self.tasks.run_soon(task_type(name))
                 yield task
+        self.tasks.run_soon(ListSanctioned())
         for board in self.catalog.all(task.after):
-            if task.overlapped and board.lists_partitions:
-                with suppress(StaleBoard):
-                    self.catalog.change(board, lambda _: {"lists_partitions": False})
+            if task.overlapped and board.conversion is not Conversion.PENDING:
+                with suppress(StaleBoard):  # 0.1.0's functions may have written items of format 1 to it.
+                    board = self.catalog.change(board, lambda _: {"conversion": Conversion.PENDING})
+            if board.conversion is not Conversion.DONE:
+                self.tasks.run_later(ConvertLedger(board.name, board.uid, final=True), AFTER_ANY_FUNCTION)
             if board.has_scores or board.seasons:
                 self.tasks.run_soon(CloseBoard(board.name, board.uid))
             yield replace(task, after=board.name)

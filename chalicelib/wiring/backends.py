@@ -30,7 +30,10 @@ class Backends:
         self.bucket = Bucket(self.aws, settings.bucket or f"{settings.resource_prefix}ledger")
         self.queues = Queues(self.aws, settings.queue_url_prefix)
         self.redis = RedisClient(
-            settings.redis_url, cluster=settings.redis_cluster, password=self._redis_password
+            settings.redis_url,
+            cluster=settings.redis_cluster,
+            password=self._redis_password,
+            on_reconnected=self.on_redis_reconnected,
         )
         self.tasks = Tasks(TaskStore(self.table("tasks")), self.queues, clock)
         telemetry.logger.setLevel(settings.log_level.upper())
@@ -43,6 +46,9 @@ class Backends:
 
     def token_secret(self) -> str:
         return self.secrets.reveal(self.settings.token_secret)
+
+    def on_redis_reconnected(self) -> None:
+        """For `Services` to override."""
 
     def _redis_password(self) -> str | None:
         return self.settings.redis_password and self.secrets.reveal(self.settings.redis_password)

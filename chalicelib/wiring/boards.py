@@ -16,10 +16,13 @@ from chalicelib.boards.archive.store.sealed import open_sealed
 from chalicelib.boards.archive.winners import WinnerSelector
 from chalicelib.boards.archive.writer import ArchiveWriter
 from chalicelib.boards.catalog import Catalog
+from chalicelib.boards.index.applier import ScoreApplier
 from chalicelib.boards.index.health import BoardChecker, HealthCheck
 from chalicelib.boards.index.models import RankingChange, RankingListener
 from chalicelib.boards.index.rebuild import Rebuilder
 from chalicelib.boards.index.recompute import Recomputer
+from chalicelib.boards.index.refresh import Refresher
+from chalicelib.boards.index.replay import Replayer
 from chalicelib.boards.index.service import RankingReader
 from chalicelib.boards.index.store.progress import RebuildProgress
 from chalicelib.boards.index.store.reader import LiveViews
@@ -36,8 +39,15 @@ from chalicelib.boards.ingest.single import SingleScoreSubmitter
 from chalicelib.boards.ingest.store import InFlightBatches, RateLimiter, RefusalCounts
 from chalicelib.boards.ingest.tickets import Tickets
 from chalicelib.boards.ingest.validation import ScoreAdmitter
-from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.ledger.compaction import Compactor
+from chalicelib.boards.ledger.flush import LogFlusher
+from chalicelib.boards.ledger.ids import IdLookup
+from chalicelib.boards.ledger.merging import RunMerger
+from chalicelib.boards.ledger.service import Ledger
+from chalicelib.boards.ledger.store.all import LedgerStores
+from chalicelib.boards.ledger.sweep import LedgerSweeper
 from chalicelib.boards.model.board import Board
+from chalicelib.boards.moderation.boards_of_player import BoardsOfPlayer
 from chalicelib.boards.moderation.service import ScoreReviewer
 from chalicelib.boards.rewards.service import Rewards
 from chalicelib.boards.rewards.store import RewardStore
@@ -62,6 +72,7 @@ class BoardServices:
         self.ranking_listeners: list[RankingListener] = [push.on_ranking_change, events.on_ranking_change]
         self.closing_listeners: list[ClosingListener] = [push.on_closing, events.on_closing]
         self._wire_stores()
+        self._wire_ledger()
         self._wire_archive(push)
         self._wire_index(players)
         self._wire_ingest()
@@ -89,9 +100,8 @@ class BoardServices:
     def _wire_stores(self) -> None:
         backends = self._backends
         redis, table, clock = backends.redis, backends.data_table, backends.clock
-        self.ledger = Ledger(backends.table("ledger"))
         self.in_flight = InFlightBatches(redis, clock)
-        self.receipts = WriteReceipts(table)
+        self.receipts = WriteReceipts(table, clock)
         self.shards = Shards(redis, self.receipts, backends.tasks, self._tail, clock)
         self.views = LiveViews(redis, self._tail)
         self.writer = RankingWriter(redis, self.receipts, self._tail, clock)
@@ -101,6 +111,17 @@ class BoardServices:
             batches, self.catalog, self.shards, self.in_flight, backends.queues, backends.tasks
         )
         self.ranking_listeners.append(self.deferred.on_ranking_change)
+
+    def _wire_ledger(self) -> None:
+        backends, catalog = self._backends, self.catalog
+        tasks, clock = backends.tasks, backends.clock
+        stores = LedgerStores(backends.table("ledger"), backends.bucket)
+        self.ledger = Ledger(stores, tasks, clock)
+        self.ids = IdLookup(self.ledger, self.players)
+        self.flusher = LogFlusher(catalog, stores, tasks, clock)
+        self.compactor = Compactor(catalog, self.ledger, RunMerger(stores, self.players), tasks, clock)
+        self.sweeper = LedgerSweeper(catalog, stores, tasks, clock)
+        self.of_player = BoardsOfPlayer(catalog, self.ledger, self.views)
 
     def _wire_archive(self, push: PushTrigger) -> None:
         backends, catalog, players = self._backends, self.catalog, self.players
@@ -138,30 +159,31 @@ class BoardServices:
         self.rebuilder = Rebuilder(
             catalog, ledger, shards, self.recomputer, RebuildProgress(table), tasks, self._on_ranking_change
         )
-        self.checker = BoardChecker(catalog, shards, self.rebuilder, self._tail, tasks)
-        self.health = HealthCheck(Heartbeat(backends.redis, table), self.receipts, shards, players, tasks)
+        self.applier = ScoreApplier(
+            catalog, self.players, self.writer, self.recomputer, tasks, self._on_ranking_change
+        )
+        self.replayer = Replayer(catalog, shards, ledger, self.applier, clock, self._on_ranking_change)
+        self.refresher = Refresher(catalog, ledger, self.recomputer, tasks)
+        self.checker = BoardChecker(catalog, shards, self.replayer, self.rebuilder, self._tail, tasks)
+        self.health = HealthCheck(
+            Heartbeat(backends.redis, table), shards, catalog, self.replayer, players, tasks
+        )
         self.verifier = BoardVerifier(ledger, self.players, shards, self.views, clock)
 
     def _wire_ingest(self) -> None:
         backends, catalog, clock = self._backends, self.catalog, self._backends.clock
         self.tickets = Tickets(backends.token_secret)
         checks = AntiCheatChecks(self.views, RateLimiter(backends.redis), self.tickets, clock)
-        admitter = ScoreAdmitter(catalog, self.players, checks, self.writer, self.ledger)
+        admitter = ScoreAdmitter(catalog, self.players, checks, self.writer, self.ids)
         enqueuer = ScoreEnqueuer(catalog, backends.queues, self.in_flight, RefusalCounts(backends.redis))
         self.submitter = ScoreSubmitter(catalog, admitter, enqueuer, self.writer, self.views, clock)
         self.single_submitter = SingleScoreSubmitter(
             self.submitter, catalog, self.players, self.writer, backends.redis, clock
         )
-        recorder = LedgerRecorder(catalog, checks, self.ledger, self.deferred, clock, self.sealer.seal_if_due)
-        self.fan_out = FanOut(
-            catalog,
-            recorder,
-            self.players,
-            self.writer,
-            self.recomputer,
-            self.in_flight,
-            self._on_ranking_change,
+        recorder = LedgerRecorder(
+            catalog, checks, self.ledger, self.ids, self.deferred, clock, self.sealer.seal_if_due
         )
+        self.fan_out = FanOut(catalog, recorder, self.applier, self.in_flight)
 
     def _tail(self) -> TailService:
         return self.tail

@@ -1,6 +1,7 @@
 """Every feature, as entry points see it. Each is built on first use."""
 
 from collections.abc import Hashable
+from contextlib import suppress
 from functools import cached_property
 
 from cachetools import TTLCache
@@ -11,8 +12,10 @@ from chalicelib.auth.models import ApiKey
 from chalicelib.auth.service import ApiKeys, Authenticator
 from chalicelib.auth.tokens import PlayerTokens
 from chalicelib.backends.sns import Topic
+from chalicelib.boards.index.tasks import CheckRedis
 from chalicelib.boards.moderation.sanctions import Eraser, Sanctions
 from chalicelib.clock import Clock
+from chalicelib.errors import Unavailable
 from chalicelib.events.service import EventPublisher
 from chalicelib.friends.service import Friends
 from chalicelib.friends.store import FriendStore
@@ -30,6 +33,11 @@ from chalicelib.wiring.push import PushServices
 
 
 class Services(Backends):
+    def on_redis_reconnected(self) -> None:
+        """A failover closes every connection, so this is the first sign of one."""
+        with suppress(Unavailable):  # The schedule makes the same check.
+            self.tasks.run_soon(CheckRedis())
+
     @cached_property
     def api_keys(self) -> ApiKeys:
         return ApiKeys(
@@ -78,7 +86,13 @@ class Services(Backends):
             self.fantasy.user_data.erase,
         ]
         return Sanctions(
-            boards.catalog, self.players, boards.ledger, boards.views, boards.recomputer, self.tasks, erasers
+            boards.catalog,
+            self.players,
+            boards.ledger,
+            boards.of_player,
+            boards.recomputer,
+            self.tasks,
+            erasers,
         )
 
     @cached_property

@@ -3,15 +3,16 @@
 from chalicelib.backends.tasks.models import SendDue, Task
 from chalicelib.backends.tasks.runner import Handler
 from chalicelib.boards.archive.tasks import AmendArchives, CloseBoard, CloseRanking, PurgeArchives, SweepBlobs
-from chalicelib.boards.index.tasks import CheckAllBoards, RebuildPiece
+from chalicelib.boards.index.tasks import CheckAllBoards, CheckRedis, RebuildPiece
 from chalicelib.boards.ingest.tasks import RequeueScores
+from chalicelib.boards.ledger.tasks import CompactLedger, FlushLog, SweepLedger, WriteFiles
 from chalicelib.boards.moderation.tasks import EnforceSanctions, RecomputePlayer
 from chalicelib.boards.tail.tasks import EvictTail, PurgeTail, PurgeTailShard
-from chalicelib.boards.tasks import CheckBoard, DropLayout, PurgeBoard
+from chalicelib.boards.tasks import CheckBoard, ConvertLedger, DropLayout, ForgetExpired, PurgeBoard
 from chalicelib.events.tasks import PublishEvent
 from chalicelib.fantasy.contests.tasks import AdvanceContest, CheckMatch, RebuildContest
 from chalicelib.friends.tasks import IndexFollower
-from chalicelib.players.tasks import CopyPlayer, CopyPlayers
+from chalicelib.players.tasks import CopyPlayer, CopyPlayers, ListSanctioned
 from chalicelib.push.tasks import CheckSockets
 from chalicelib.upgrade.tasks import Upgrade
 from chalicelib.wiring.services import Services
@@ -23,6 +24,13 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
         SendDue: services.tasks.send_rest,
         PurgeBoard: boards.lifecycle.purge,
         RequeueScores: boards.deferred.requeue,
+        FlushLog: boards.flusher.flush,
+        CompactLedger: boards.compactor.compact,
+        WriteFiles: boards.compactor.write_files,
+        SweepLedger: boards.sweeper.sweep,
+        ConvertLedger: boards.refresher.convert,
+        ForgetExpired: boards.refresher.forget_expired,
+        CheckRedis: lambda _: boards.health.check(),
         CheckBoard: boards.checker.check,
         CheckAllBoards: boards.checker.check_all,
         RebuildPiece: boards.rebuilder.rebuild_piece,
@@ -40,6 +48,7 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
         EnforceSanctions: services.sanctions.enforce,
         CopyPlayer: services.players.copy_player,
         CopyPlayers: services.players.copy_players,
+        ListSanctioned: services.players.list_sanctioned,
         IndexFollower: services.friends.index,
         AdvanceContest: fantasy.workflow.advance,
         CheckMatch: fantasy.repairer.check_match,

@@ -1,6 +1,6 @@
 import pytest
 
-from chalicelib.boards.ledger import store as ledger
+from chalicelib.boards.ledger.store import keys as ledger
 from chalicelib.players import store as players
 from tests.support.redis_cluster import RedisCluster
 from tests.support.redis_server import RedisServer

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from chalicelib.backends.queues import Queue
-from chalicelib.boards.ledger import store as ledger
+from chalicelib.boards.ledger.store import keys as ledger
 from tests.support.calls import counting_calls
 from tests.support.leaderboard import Leaderboard
 from tests.support.past import DAY, data_items, kind_of, reward_rule, winners

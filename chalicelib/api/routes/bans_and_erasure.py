@@ -113,11 +113,12 @@ def export_player(call: Call, player_id: str) -> PlayerExport:
     """Read everything that is kept about a player."""
     boards = call.services.boards
     player, exports, room = boards.players.consistent([player_id])[player_id], [], MAX_EXPORTED_SUBMISSIONS
-    for name, uid in sorted(boards.ledger.boards_of(player_id)):
-        board = boards.catalog.find(name, uid)
-        if board and (trail := boards.reviewer.trail(board, player_id)):
+    for board in boards.of_player.all(player_id):
+        if trail := boards.reviewer.trail(board, player_id):
             exports.append(
-                BoardExport(name, len(trail), [submission_result(board, entry) for entry in trail[:room]])
+                BoardExport(
+                    board.name, len(trail), [submission_result(board, entry) for entry in trail[:room]]
+                )
             )
             room = max(0, room - len(trail))
     teams = call.services.fantasy.user_data.export(player_id)

@@ -46,7 +46,11 @@ class PlayersBody(wire.Body):
     player_ids: Annotated[list[wire.Id], Meta(max_length=MAX_PAGE)]
 
 
-class Entries(wire.Result):
+class RankingResult(wire.Result, kw_only=True):
+    catching_up: Annotated[bool, Meta(description="Writes that Redis lost are being replayed")] = False
+
+
+class Entries(RankingResult):
     entries: list[Entry]
     total: int
     period_key: str
@@ -59,7 +63,7 @@ class TopPage(Entries):
     prev_cursor: str | None
 
 
-class ScoreRank(wire.Result, kw_only=True):
+class ScoreRank(RankingResult, kw_only=True):
     """Unless it is `exact`, the rank is an estimate, and the true one is within `rankBounds`."""
 
     rank: int
@@ -91,7 +95,7 @@ class ScoreBucket(wire.Result):
     max_text: str | None = None
 
 
-class Distribution(wire.Result):
+class Distribution(RankingResult):
     """The buckets add up to `total`, unless an archive keeps fewer. Below a `hotLimit` they may not be `exact`."""
 
     buckets: list[ScoreBucket]
@@ -128,7 +132,7 @@ def get_rank(call: Call, player_id: str, query: RankingQuery) -> PlayerRank:
 def get_around(call: Call, player_id: str, query: AroundQuery) -> Entries:
     """Read a player's entry with those on either side."""
     page = call.services.boards.reader.around(call.caller, query.selection(), player_id, query.count)
-    return Entries(page.entries, page.total, page.ranking.key)
+    return Entries(page.entries, page.total, page.ranking.key, catching_up=page.board.catching_up)
 
 
 @resource.route("POST", "/api/v1/leaderboard/standings", Access.PUBLIC)
@@ -139,7 +143,7 @@ def get_standings(call: Call, query: RankingQuery, body: PlayersBody) -> Entries
     """
     player_ids = [checked_id(value, f"playerIds[{index}]") for index, value in enumerate(body.player_ids)]
     page = call.services.boards.reader.standings(call.caller, query.selection(), player_ids)
-    return Entries(page.entries, page.total, page.ranking.key)
+    return Entries(page.entries, page.total, page.ranking.key, catching_up=page.board.catching_up)
 
 
 @resource.route("GET", "/api/v1/leaderboard/rank-for-score", Access.PUBLIC)
@@ -163,7 +167,9 @@ def get_distribution(call: Call, query: DistributionQuery) -> Reply[Distribution
     def count(opened: OpenRanking) -> Distribution:
         spread = distribution_of(opened, query.buckets)
         buckets = [_score_bucket(bucket, opened.board.settings.decimals) for bucket in spread.buckets]
-        return Distribution(buckets, spread.total, spread.exact, opened.ranking.key)
+        return Distribution(
+            buckets, spread.total, spread.exact, opened.ranking.key, catching_up=opened.board.catching_up
+        )
 
     return _cached_page(call, selection.board, query, lambda: reader.read(call.caller, selection, count))
 
@@ -205,6 +211,7 @@ def _top_page(page: Page) -> TopPage:
         wire.optional_datetime(ends_at),
         page.next_cursor,
         page.previous_cursor,
+        catching_up=page.board.catching_up,
     )
 
 
@@ -223,4 +230,5 @@ def _rank_fields(position: Position) -> dict[str, Any]:
         "period_key": position.opened.ranking.key,
         "score_text": text_if_beyond_double(score),
         "subscores": subscores or None,
+        "catching_up": board.catching_up,
     }

@@ -96,7 +96,7 @@ def list_held(call: Call, board: str, query: HeldQuery) -> HeldList:
     """Read the scores that wait for review, oldest first."""
     boards = call.services.boards
     found = boards.catalog.cached(board)
-    held = boards.ledger.held(found, checked_cursor(query.cursor), query.limit + 1)
+    held = boards.ledger.stores.held.page(found, checked_cursor(query.cursor), query.limit + 1)
     page, cursor = page_of(held, query.limit)
     return HeldList([submission_result(found, TrailEntry(one, Status.HELD)) for one in page], cursor)
 

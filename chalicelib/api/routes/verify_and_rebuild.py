@@ -9,7 +9,7 @@ from chalicelib.amounts import unscale
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.boards.index.verify import Difference, VerifyCursor
-from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.board import Board, ShardState
 from chalicelib.boards.model.periods import NEVER, Period
 from chalicelib.errors import InvalidInput
 from chalicelib.fantasy.contests.tasks import RebuildContest
@@ -23,13 +23,14 @@ class Condition(StrEnum):
 
 
 class BoardState(wire.Result):
-    """An incomplete board can't be read. A whole one can, even while it is being rebuilt."""
+    """An incomplete board can't be read. A whole one can, even while it is being rebuilt or is catching up."""
 
     board: str
     condition: Condition
     shards: int
     rebuilding: bool
     percent_rebuilt: int | None = None
+    catching_up: bool = False
 
 
 class VerifyBody(wire.Body):
@@ -117,10 +118,14 @@ def rebuild_contest(call: Call, contest_id: str) -> Started:
 
 def _state(call: Call, board: Board) -> BoardState:
     boards = call.services.boards
-    whole = boards.shards.is_complete(board)
+    states = boards.shards.live_states(board)
+    whole = states <= {ShardState.READY, ShardState.BEHIND}
+    catching_up = whole and (board.catching_up or ShardState.BEHIND in states)
     percent = int(100 * boards.rebuilder.share_done(board.building)) if board.building else None
     condition = Condition.WHOLE if whole else Condition.INCOMPLETE
-    return BoardState(board.name, condition, board.live.shards, board.building is not None, percent)
+    return BoardState(
+        board.name, condition, board.live.shards, board.building is not None, percent, catching_up
+    )
 
 
 def _encode_cursor(cursor: VerifyCursor) -> str:

@@ -21,7 +21,7 @@ from chalicelib.boards.archive.tasks import AmendArchives
 from chalicelib.boards.archive.view import ArchivedRanking
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.ledger.models import Outcome, PlayerHistory
-from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.ledger.service import Ledger
 from chalicelib.boards.model.board import Board, StaleBoard
 from chalicelib.boards.model.rankings import Ranking, end_of, is_archived
 from chalicelib.boards.model.rewards import contenders, fingerprint_of_wins, rules_for
@@ -59,7 +59,7 @@ class ArchiveAmender:
 
     def _amend_once(self, board: Board, rankings: list[Ranking], player_ids: list[str]) -> list[Ranking]:
         """Returns the rankings that differed."""
-        histories = {player_id: self.ledger.history(board, player_id) for player_id in player_ids}
+        histories = dict(zip(player_ids, self.ledger.histories(board, player_ids), strict=True))
         players = self.players.consistent(player_ids)
         standings = {p: history.standings(board.ordering, players[p]) for p, history in histories.items()}
         differed = []

@@ -47,6 +47,8 @@ class PeriodSealer:
         def sealed(current: Board) -> dict[str, Any]:
             if current.settings != board.settings:
                 raise StaleBoard
+            if current.catching_up:
+                raise IncompleteBoard
             return {"sealed_until": horizon, "sealed_at": now} if current.sealed_until < horizon else {}
 
         return self.catalog.change(board, sealed)
@@ -74,7 +76,7 @@ class PeriodSealer:
     def require_complete(self, board: Board) -> None:
         """Raises `IncompleteBoard` unless Redis holds all of the board. Also tells Redis to enforce the seal."""
         self.shards.set_revision(board.live, board.revision)
-        if board.building or not self.shards.is_complete(board):
+        if board.building or board.catching_up or not self.shards.is_complete(board):
             raise IncompleteBoard
 
     def _awaits_scores(self, board: Board, accepted_before: int, may_wait: bool) -> bool:

@@ -16,7 +16,7 @@ from chalicelib.boards.archive.models import Archive, WinnerPages
 from chalicelib.boards.archive.store.archives import ArchiveStore
 from chalicelib.boards.archive.store.sealed import OpenSealed
 from chalicelib.boards.archive.tasks import amendment_tasks
-from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.ledger.service import Ledger
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.rewards import Contender, contenders, fingerprint_of_wins
 from chalicelib.clock import MINUTE, Clock
@@ -25,7 +25,7 @@ from chalicelib.players.store import PlayerStore
 WINNERS_PER_PAGE = 200
 STEP_TIME = MINUTE
 
-_CHECKED_AT_ONCE = 100
+_CHECKED_AT_ONCE = 2000
 
 
 class WinnerCheck(msgspec.Struct):
@@ -76,11 +76,11 @@ class WinnerSelector:
 
     def _check(self, board: Board, archive: Archive, audit: WinnerCheck, keys: list[bytes]) -> None:
         ordering = board.ordering
-        players = self.players.consistent([ordering.player(key) for key in keys])
-        for key in keys:
-            player_id = ordering.player(key)
-            standings = self.ledger.history(board, player_id).standings(ordering, players[player_id])
-            standing = standings.get(archive.ranking)
+        player_ids = [ordering.player(key) for key in keys]
+        players = self.players.sanctions(player_ids)
+        for key, history in zip(keys, self.ledger.histories(board, player_ids), strict=True):
+            player_id = history.player_id
+            standing = history.standings(ordering, players[player_id]).get(archive.ranking)
             true_key = None if standing is None else ordering.key(player_id, standing)
             if true_key != key:
                 audit.corrections[player_id] = true_key

@@ -83,7 +83,8 @@ class LiveView(RankingView, Protocol):
 
 
 # Each write's shard, and the number that the shard gave it.
-Writes = list[tuple[int, int]]
+Write = tuple[int, int]
+Writes = list[Write]
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,8 @@ class ApplyResult:
 
     to_recompute: list[int]
     locked: list[int]
+    # Whether a shard has lost this process's previous write.
+    behind: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,7 @@ class PlayerState:
     standings: dict[Ranking, bytes | None]
     idempotency_records: dict[str, IdempotencyRecord | None]
     retracted: dict[str, bool]
+    id_hashes: bytes
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Rebuilds a board's rankings from its ledger, into a new layout, while writes go on.
+"""Rebuilds a board's rankings from its checkpoint and what followed, into a new layout, while writes go on.
 
 The new layout is registered first. So every score is either in the ledger when the scan reaches it, or is fanned
 out to both layouts. The scan runs as several tasks in parallel, called pieces. Readers switch when all are done.
@@ -6,8 +6,7 @@ out to both layouts. The scan runs as several tasks in parallel, called pieces. 
 
 from contextlib import suppress
 from dataclasses import dataclass
-
-from msgspec.structs import replace
+from typing import Any
 
 from chalicelib import telemetry
 from chalicelib.backends.tasks.models import AFTER_REQUEST, Steps
@@ -15,16 +14,20 @@ from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.models import RankingChange, RankingListener
 from chalicelib.boards.index.recompute import Recomputer
-from chalicelib.boards.index.store.progress import Progress, RebuildProgress
-from chalicelib.boards.index.store.shards import Shards
+from chalicelib.boards.index.store.progress import RebuildProgress
+from chalicelib.boards.index.store.shards import INTACT, Shards
 from chalicelib.boards.index.tasks import RebuildPiece
-from chalicelib.boards.ledger.store import Ledger
-from chalicelib.boards.model.board import Board, IncompleteBoard, Layout, ShardState
-from chalicelib.boards.tasks import CheckBoard, DropLayout
+from chalicelib.boards.ledger.models import PlayerHistory
+from chalicelib.boards.ledger.ranges import POSITIONS, Range
+from chalicelib.boards.ledger.service import Ledger
+from chalicelib.boards.model.board import Board, Conversion, IncompleteBoard, Layout, ShardState
+from chalicelib.boards.tasks import CheckBoard, ConvertLedger, DropLayout
 from chalicelib.errors import NotFound
+from chalicelib.players.models import UNKNOWN_PLAYER
 
-ITEMS_PER_STEP = 500
+ROWS_PER_PIECE = 20_000
 _PIECES_PER_SHARD = 4
+_MOST_PIECES = 128
 
 
 @dataclass
@@ -44,34 +47,42 @@ class Rebuilder:
         self.shards.set_state(layout, board.revision, [ShardState.MISSING], ShardState.BUILDING)
         changed = self.catalog.begin_rebuild(board, layout)
         if changed.building == layout:
-            in_use, pieces = self.ledger.partitions_in_use(changed), self._pieces(layout)
-            empty = {
-                n: Progress(len(own), done=True) for n, own in enumerate(pieces) if in_use.isdisjoint(own)
-            }
-            self.progress.save_all(layout, empty)
-            self.tasks.ensure(*self._unfinished(changed) or [RebuildPiece(board.name, board.uid, layout, 0)])
+            self.resume(changed)
         return changed
 
     def resume(self, board: Board) -> None:
         """Makes sure that each unfinished piece has a task, or finishes the rebuild if there is none."""
-        if unfinished := self._unfinished(board):
-            self.tasks.ensure(*unfinished)
+        layout = board.building
+        assert layout is not None
+        if board.conversion is Conversion.PENDING:  # It checks the board again when it has moved the items.
+            self.tasks.ensure(ConvertLedger(board.name, board.uid, final=False))
+        elif (remaining := self.progress.remaining(layout)) is None:
+            wanted = 1 + self.ledger.rows(board, summarised=True) // ROWS_PER_PIECE
+            self.progress.plan(layout, min(wanted, _PIECES_PER_SHARD * layout.shards, _MOST_PIECES))
+            self.resume(board)
+        elif remaining:
+            self.tasks.ensure(*(RebuildPiece(board.name, board.uid, layout, piece) for piece in remaining))
         else:
             self._finish(board)
 
     def share_done(self, layout: Layout) -> float:
-        done = sum(piece.partitions_done for piece in self.progress.all(layout).values())
-        return done / len(self.ledger.partitions)
+        remaining = self.progress.remaining(layout)
+        return (
+            0
+            if remaining is None
+            else 1 - sum(stop - start for start, stop in remaining.values()) / POSITIONS
+        )
 
     def rebuild_piece(self, task: RebuildPiece) -> Steps:
         # If Redis is lost again, `CheckBoard` starts another rebuild.
         with suppress(IncompleteBoard, NotFound):
-            board = self.catalog.consistent(task.board, task.uid)
-            if board.building == task.layout:
-                yield from self._scan(board, task)
-                board = self.catalog.consistent(task.board, task.uid)
-            if board.building == task.layout and not self._unfinished(board):
-                self._finish(board)
+            while (board := self.catalog.consistent(task.board, task.uid)).building == task.layout:
+                players = (self.progress.remaining(task.layout) or {}).get(task.piece)
+                if players is None or board.conversion is Conversion.PENDING:
+                    self.resume(board)
+                    return
+                self.progress.save(task.layout, task.piece, self._load_page(board, task.layout, players))
+                yield task
 
     def drop_layout(self, task: DropLayout) -> None:
         board = None if task.board is None else self.catalog.find(task.board)
@@ -79,63 +90,41 @@ class Rebuilder:
             self.shards.drop(task.layout)
             self.progress.delete(task.layout)
 
-    def _scan(self, board: Board, task: RebuildPiece) -> Steps:
-        layout, partitions = task.layout, self._pieces(task.layout)[task.piece]
-        in_use = self.ledger.partitions_in_use(board)
-        first = self.progress.all(layout).get(task.piece, Progress()).partitions_done
-        for done, partition in enumerate(partitions[first:], first):
-            if partition not in in_use:
-                continue
-            after = task.after if done == task.partitions_done else None
-            while True:
-                board, after = self._load_page(board, layout, partition, after)
-                if after is None:
-                    break
-                yield replace(task, partitions_done=done, after=after)
-            self.progress.save(layout, task.piece, Progress(done + 1))
-            yield replace(task, partitions_done=done + 1, after=None)
-        self.progress.save(layout, task.piece, Progress(len(partitions), done=True))
+    def _load_page(self, board: Board, layout: Layout, players: Range) -> int:
+        """Returns the position after the page."""
 
-    def _load_page(
-        self, board: Board, layout: Layout, partition: int, after: str | None
-    ) -> tuple[Board, str | None]:
-        """Returns the latest board, and where the partition's next page starts."""
+        def read(current: Board) -> tuple[list[PlayerHistory], int]:
+            # A board that is getting a tail needs an item for each id, and a checkpoint has only their hashes.
+            needs_ids = bool(layout.hot_limit and not current.live.hot_limit)
+            histories, following = self.ledger.scan(current, players, summarised=not needs_ids)
+            if needs_ids:
+                firsts = (s for history in histories for s in history.first_by_id(UNKNOWN_PLAYER).values())
+                self.ledger.stores.seen.add(current, firsts)
+            return histories, following
 
-        def load(current: Board) -> tuple[Board, str | None]:
+        def load(current: Board) -> int:
             if layout not in current.layouts:
                 raise IncompleteBoard
-            watch = self.recomputer.writer.watch(current, layout, bulk=True)
-            histories, following = self.ledger.scan(current, partition, after, ITEMS_PER_STEP)
-            changed_meanwhile = self.recomputer.store(current, layout, watch, histories)
-            self.recomputer.recompute_layout(current, layout, changed_meanwhile)
-            return current, following
+            return self.recomputer.recompute_page(current, layout, lambda: read(current))
 
         return self.catalog.retry_if_stale(board, load)
 
     def _finish(self, board: Board) -> None:
         layout = board.building
         assert layout is not None
-        if not self.shards.states(layout) <= {ShardState.BUILDING, ShardState.READY}:
+        if not self.shards.states(layout) <= INTACT:
             return
         if not self.shards.set_state(layout, board.revision, [ShardState.BUILDING], ShardState.READY):
             return
-        changed = self.catalog.change(
-            board, lambda current: {"live": layout, "building": None} if current.building == layout else {}
-        )
+
+        def switched(current: Board) -> dict[str, Any]:
+            return (
+                {"live": layout, "building": None, "catching_up": False} if current.building == layout else {}
+            )
+
+        changed = self.catalog.change(board, switched)
         if changed.live == layout:
             self.catalog.discard([board.live])
             self.progress.delete(layout)
             self.listener(RankingChange(changed, rebuilt=True))
             telemetry.logger.info("Rebuilt a board", extra={"board": board.name})
-
-    def _unfinished(self, board: Board) -> list[RebuildPiece]:
-        layout = board.building
-        assert layout is not None
-        done = {piece for piece, progress in self.progress.all(layout).items() if progress.done}
-        pieces = range(len(self._pieces(layout)))
-        return [RebuildPiece(board.name, board.uid, layout, piece) for piece in pieces if piece not in done]
-
-    def _pieces(self, layout: Layout) -> list[range]:
-        """The ledger partitions of each piece."""
-        count = min(len(self.ledger.partitions), _PIECES_PER_SHARD * layout.shards)
-        return [self.ledger.partitions[piece::count] for piece in range(count)]

@@ -5,21 +5,24 @@ from chalicelib.backends.tasks.models import Task
 from chalicelib.boards.model.board import Layout
 
 
-class CheckAllBoards(Task, frozen=True, tag="check-all-boards"):
-    """Runs only after a Redis node has lost data."""
+class CheckRedis(Task, frozen=True, tag="check-redis"):
+    """The minute's check for lost writes, run early because a function had to connect to Redis again."""
 
+
+class CheckAllBoards(Task, frozen=True, tag="check-all-boards"):
+    """Runs only after a Redis node has lost data, or is ahead of the tables."""
+
+    # If so, Redis may hold writes that the ledger lacks, and every board is rebuilt.
+    redis_is_ahead: bool = False
     # The cursor: the name of the last board checked.
     after: str | None = None
 
 
 class RebuildPiece(Task, frozen=True, tag="rebuild-piece"):
-    """Loads one share of the ledger's partitions into a new layout."""
+    """Loads one range of players into a new layout."""
 
     queue = Queue.BULK
     board: str
     uid: str
     layout: Layout
     piece: int
-    # The cursor: how many of those partitions are done, and the last item read from the next.
-    partitions_done: int = 0
-    after: str | None = None

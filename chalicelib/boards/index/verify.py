@@ -15,8 +15,9 @@ import msgspec
 from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.index.store.shards import Shards
 from chalicelib.boards.ledger.models import PlayerHistory
-from chalicelib.boards.ledger.store import Ledger
-from chalicelib.boards.model.board import Board
+from chalicelib.boards.ledger.ranges import POSITIONS, Range
+from chalicelib.boards.ledger.service import Ledger
+from chalicelib.boards.model.board import Board, Conversion
 from chalicelib.boards.model.rankings import Ranking, is_sealed
 from chalicelib.clock import SECOND, Clock
 from chalicelib.players.store import PlayerStore
@@ -24,7 +25,7 @@ from chalicelib.players.store import PlayerStore
 MOST_DIFFERENCES = 500
 
 _TIME_ALLOWED = 8 * SECOND
-_ITEMS_PER_STEP = 500
+_PLAYERS_PER_STEP = 100
 _ENTRIES_PER_STEP = 100
 
 
@@ -38,8 +39,10 @@ class Difference(NamedTuple):
 
 
 class VerifyCursor(msgspec.Struct):
+    # The first pass takes the players who have items of format 1, by partition, and then the rest by position.
     partition: int = 0
     after: str | None = None
+    position: int = 0
     # By ranking: the entries that Redis has and that the ledger accounts for.
     accounted: dict[str, int] = {}
     # The second pass goes through rankings by name, and through each by key.
@@ -73,14 +76,9 @@ class BoardVerifier:
         return findings
 
     def _steps(self, board: Board, at: VerifyCursor, findings: Findings) -> Iterator[None]:
-        in_use = self.ledger.partitions_in_use(board)
-        while (
-            partition := min((number for number in in_use if number >= at.partition), default=None)
-        ) is not None:
-            histories, after = self.ledger.scan(board, partition, at.after, _ITEMS_PER_STEP)
+        for histories in self._pages(board, at):
             findings.differences += self._against_redis(board, histories, at.accounted)
             findings.players += len(histories)
-            at.partition, at.after = partition + (after is None), after
             yield
         for ranking in sorted(self.shards.rankings(board.live), key=lambda ranking: ranking.name):
             if ranking.name < at.ranking or is_sealed(board, ranking):
@@ -94,6 +92,24 @@ class BoardVerifier:
                 findings.differences += self._extra_entries(board, ranking, window.keys)
                 at.key = window.keys[-1] + b"\0"
                 yield
+
+    def _pages(self, board: Board, at: VerifyCursor) -> Iterator[list[PlayerHistory]]:
+        """Moves the cursor past each page."""
+        old, converting = self.ledger.stores.format1, board.conversion is Conversion.PENDING
+        while converting and at.partition in old.partitions:
+            player_ids = old.players(board, at.partition, at.after, _PLAYERS_PER_STEP)
+            at.partition, at.after = (
+                (at.partition, player_ids[-1]) if player_ids else (at.partition + 1, None)
+            )
+            if player_ids:
+                yield self.ledger.histories(board, player_ids)
+        while 0 <= at.position < POSITIONS:
+            histories, at.position = self.ledger.scan(board, Range(at.position, POSITIONS))
+            if converting:
+                histories = [
+                    history for history in histories if not old.of_players(board, [history.player_id]).keys
+                ]
+            yield [history for history in histories if history.submissions]
 
     def _against_redis(
         self, board: Board, histories: list[PlayerHistory], accounted: dict[str, int]
@@ -126,8 +142,8 @@ class BoardVerifier:
         ordering = board.ordering
         player_ids = [ordering.player(key) for key in keys]
         stored = self.views.open(board, ranking).standings(player_ids)
-        for key, name in zip(keys, player_ids, strict=True):
-            history = self.ledger.history(board, name)
-            looked_up = bool(history.submissions or history.decisions) and ranking in history.rankings()
+        for key, history in zip(keys, self.ledger.histories(board, player_ids), strict=True):
+            name = history.player_id
+            looked_up = bool(history.submissions) and ranking in history.rankings()
             if not looked_up or name not in stored or ordering.key(name, stored[name]) != key:
                 yield Difference(name, ranking, None, key)

@@ -1,10 +1,9 @@
 """The queue's part of a submission: append it to the ledger, then apply it to every ranking that it belongs in.
 
-Messages can arrive twice, late and out of order. Idempotency keys in Redis catch nearly all repeats. When they
-can't tell, the player is recomputed from the ledger.
+Messages can arrive twice, late and out of order. A second delivery is simply appended again: the ledger keeps one copy
+of a submission, and the shards skip what they have applied.
 """
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -12,30 +11,25 @@ from msgspec.structs import replace
 
 from chalicelib import telemetry
 from chalicelib.boards.catalog import Catalog
-from chalicelib.boards.index.models import RankingChange, RankingListener
-from chalicelib.boards.index.recompute import Recomputer
-from chalicelib.boards.index.store.writer import RankingWriter
+from chalicelib.boards.index.applier import Recorded, ScoreApplier
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
 from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.models import ScoreBatch
 from chalicelib.boards.ingest.store import InFlightBatches, is_overdue
-from chalicelib.boards.ledger.store import Ledger
-from chalicelib.boards.model.board import Board, IncompleteBoard, Layout
+from chalicelib.boards.ledger.ids import IdLookup
+from chalicelib.boards.ledger.service import Ledger
+from chalicelib.boards.model.board import Board, IncompleteBoard
 from chalicelib.boards.model.rankings import Ranking, rankings_of_score
 from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict
 from chalicelib.clock import SECOND, Clock
-from chalicelib.errors import NotFound, RedisUnavailable, Unavailable
-from chalicelib.players.store import PlayerStore
-
-# Retry delays in seconds. Their sum exceeds the recompute lock's timeout.
-_LOCK_DELAYS = (0.01, 0.05, 0.2, 0.5, 1.0, 2.0)
+from chalicelib.errors import NotFound, RedisUnavailable
 
 
 @dataclass(slots=True)
 class RecordedSubmission:
     submission: Submission
     batch: ScoreBatch
-    # What the ledger had under its id before this delivery.
+    # What the ledger had under its id before this delivery, where that was looked up.
     earlier: IdempotencyRecord | None
 
     @property
@@ -50,33 +44,42 @@ class LedgerRecorder:
     catalog: Catalog
     checks: AntiCheatChecks
     ledger: Ledger
+    ids: IdLookup
     deferred: DeferredScores
     clock: Clock
     seal_if_due: Callable[[Board], None]
 
-    def record(self, board: Board, batches: Sequence[ScoreBatch]) -> list[RecordedSubmission]:
+    def record(self, board: Board, batches: Sequence[ScoreBatch]) -> Recorded:
         # A redriven dead letter is too late for its period, even if nothing has sealed that period yet.
         if any(is_overdue(batch.batch_id, self.clock.wall()) for batch in batches):
             self.seal_if_due(board)
         # Work on copies: if this group of messages fails, each is retried alone and must be unchanged.
         arrived = [(replace(submission), batch) for batch in batches for submission in batch.submissions]
-        earlier = self.ledger.idempotency_records(board, [submission for submission, _ in arrived])
+        # Anti-cheat must not judge a score twice, since the first verdict may have changed the board.
+        judged_here = (board.settings.anti_cheat is not None and not batch.checked for _, batch in arrived)
+        earlier = self.ids.among(board, [submission for submission, _ in arrived], judged_here)
         records = self._check(
             board, [RecordedSubmission(*own, first) for own, first in zip(arrived, earlier, strict=True)]
         )
         self._assign_rankings(board, records)
-        # Idempotency records go first, so an id without one is certainly not in the ledger or in a rebuild.
-        unseen = (record.submission for record in records if record.earlier is None)
-        self.ledger.put_idempotency_records(
-            board, [s for s in unseen if s.may_repeat and s.verdict is not Verdict.REFUSED]
+        if (
+            board.has_tail
+        ):  # These go first, so an id without one is certainly not in the ledger or in a rebuild.
+            self.ledger.stores.seen.add(
+                board, [record.submission for record in records if not record.earlier]
+            )
+        submissions = [record.submission for record in records]
+        return Recorded(
+            submissions,
+            self.ledger.append(board, submissions),
+            known={position for position, record in enumerate(records) if record.earlier},
+            # A score that is refused or held here may have been counted by a duplicate message a moment ago.
+            in_doubt={
+                record.submission.player_id
+                for record in records
+                if not record.batch.checked and record.submission.verdict is not Verdict.COUNTED
+            },
         )
-        missing = self.ledger.missing(
-            board, [record.submission for record in records if record.is_redelivered]
-        )
-        self.ledger.append(
-            board, [record.submission for record in records if not record.is_redelivered] + missing
-        )
-        return records
 
     def _check(self, board: Board, records: list[RecordedSubmission]) -> list[RecordedSubmission]:
         """Runs the checks that the request could not. Defers the scores that must wait for a rebuild."""
@@ -126,11 +129,8 @@ class LedgerRecorder:
 class FanOut:
     catalog: Catalog
     recorder: LedgerRecorder
-    players: PlayerStore
-    writer: RankingWriter
-    recomputer: Recomputer
+    applier: ScoreApplier
     in_flight: InFlightBatches
-    listener: RankingListener
 
     def process(self, batches: Sequence[ScoreBatch]) -> None:
         """Stores the scores in the ledger, ranks them and tells the listeners. The batches are all of one board."""
@@ -141,52 +141,11 @@ class FanOut:
         self.in_flight.remove(batches)
 
     def _process(self, name: str, uid: str, batches: Sequence[ScoreBatch]) -> None:
-        records = self.recorder.record(self.catalog.consistent(name, uid), batches)
-        # Read after writing the ledger. A rebuild or ban that starts after these reads finds the scores there.
+        before = self.catalog.consistent(name, uid)
+        recorded = self.recorder.record(before, batches)
+        # Read after writing the ledger. A rebuild or ban that starts after this read finds the scores there.
         board = self.catalog.consistent(name, uid)
-        players = self.players.cached({record.submission.player_id for record in records})
-        to_recompute: set[str] = set()
-        to_apply: list[Submission] = []
-        # The positions in `to_apply` of submissions whose id the ledger had already.
-        known: set[int] = set()
-        for record in records:
-            submission = record.submission
-            player, refused = players[submission.player_id], submission.verdict is Verdict.REFUSED
-            # A score that is refused here may have been counted by a duplicate message a moment ago.
-            needs_recompute = (not record.batch.checked) if refused else player.banned
-            if needs_recompute or submission.accepted_at <= player.erased_at:
-                to_recompute.add(submission.player_id)
-            elif not refused:
-                if record.earlier:
-                    known.add(len(to_apply))
-                to_apply.append(submission)
-
-        def apply_to_layouts(current: Board) -> Board:
-            for layout in current.layouts:
-                to_recompute.update(self._apply(current, layout, to_apply, known))
-            return current
-
-        board = self.catalog.retry_if_stale(board, apply_to_layouts)
-        if to_recompute:
-            self.recomputer.recompute(board, to_recompute)
-        self.listener(RankingChange(board, to_apply))
-        telemetry.count("EventsProcessed", len(records), type="score")
-
-    def _apply(
-        self, board: Board, layout: Layout, submissions: list[Submission], known: set[int]
-    ) -> set[str]:
-        """Returns the players who need recomputing."""
-        to_recompute: set[str] = set()
-        for delay in _LOCK_DELAYS:
-            try:
-                applied = self.writer.fan_out(board, layout, submissions, known)
-            except IncompleteBoard:
-                self.writer.receipts.add_missed(board.name, layout)
-                return set()
-            to_recompute.update(submissions[position].player_id for position in applied.to_recompute)
-            if not applied.locked:
-                return to_recompute
-            submissions = [submissions[position] for position in applied.locked]
-            known = {index for index, position in enumerate(applied.locked) if position in known}
-            time.sleep(delay)
-        raise Unavailable("A player is being recomputed; try again")
+        if board.has_tail and not before.has_tail:  # Its ids now need items.
+            recorded = self.recorder.record(board, batches)
+        self.applier.apply(board, recorded)
+        telemetry.count("EventsProcessed", len(recorded.submissions), type="score")

@@ -14,7 +14,7 @@ from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
 from chalicelib.boards.ingest.models import Refusals, ScoreRequest, mark_refused
 from chalicelib.boards.ingest.tickets import ticket_submission_id
-from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.ledger.ids import IdLookup
 from chalicelib.boards.model.board import Board, IncompleteBoard
 from chalicelib.boards.model.settings import MAX_REGIONS, Writers
 from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Operator
@@ -150,7 +150,7 @@ class ScoreAdmitter:
     players: PlayerStore
     checks: AntiCheatChecks
     writer: RankingWriter
-    ledger: Ledger
+    ids: IdLookup
 
     def admit(
         self, board: Board, caller: Caller, requests: Mapping[int, ScoreRequest], now: int
@@ -235,13 +235,15 @@ class ScoreAdmitter:
         if rules is None or rules.max_jump is None:
             return [None] * len(submissions)
         recent = self.writer.idempotency_records(board, submissions)
-        older = self.ledger.idempotency_records(board, submissions)
+        filtered = self.writer.may_have_applied(board, submissions)
+        suspects = [seen and first is None for seen, first in zip(filtered, recent, strict=True)]
+        older = self.ids.among(board, submissions, suspects)
         return [first or other for first, other in zip(recent, older, strict=True)]
 
     def _records_without_redis(
         self, board: Board, submissions: list[Submission], refused: Refusals
     ) -> list[IdempotencyRecord | None]:
-        earlier = self.ledger.idempotency_records(board, submissions)
+        earlier = self.ids.among_recent(board, submissions)
         in_batch: dict[tuple[str, str], IdempotencyRecord] = {}
         for position, submission in enumerate(submissions):
             # The fan-out will run the checks, and needs a fingerprint to recognise a redelivery.

@@ -36,6 +36,17 @@ class ShardState(StrEnum):
     READY = "ready"
     DAMAGED = "damaged"
     RETIRED = "retired"
+    # Never stored: the shard is intact, but lacks writes that can be replayed.
+    BEHIND = "behind"
+
+
+class Conversion(StrEnum):
+    """How far a ledger has been converted from format 1."""
+
+    PENDING = "pending"
+    # Its submissions are in the log, but the shards' id filters still lack their ids.
+    MOVED = "moved"
+    DONE = "done"
 
 
 class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -77,8 +88,9 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     # Until this instant, batches may have been queued that `InFlightBatches` does not know of.
     untracked_until: int = 0
     seasons: Seasons | None = None
-    # Whether the ledger lists the partitions that the board uses. It does not for boards of release 0.1.0.
-    lists_partitions: bool = False
+    conversion: Conversion = Conversion.PENDING
+    # Whether writes that Redis has lost are being replayed.
+    catching_up: bool = False
 
     @classmethod
     def new(
@@ -91,7 +103,7 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             settings=settings,
             live=live,
             seasons=seasons,
-            lists_partitions=True,
+            conversion=Conversion.DONE,
         )
 
     @cached_property
@@ -103,6 +115,15 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     @property
     def layouts(self) -> list[Layout]:
         return [self.live] if self.building is None else [self.live, self.building]
+
+    @property
+    def has_tail(self) -> bool:
+        return any(layout.hot_limit for layout in self.layouts)
+
+    @property
+    def has_seen_ids(self) -> bool:
+        """Whether used ids are looked up as items in the ledger, because a shard's id filter may lack them."""
+        return self.has_tail or self.conversion is not Conversion.DONE
 
     def require_reader(self, caller: Caller) -> None:
         if self.settings.private:

@@ -12,7 +12,7 @@ from chalicelib.errors import InvalidInput, NotFound, quoted
 ALLTIME_KEY = "alltime"
 
 
-class Ranking(msgspec.Struct, frozen=True, array_like=True):
+class Ranking(msgspec.Struct, frozen=True, array_like=True, cache_hash=True):
     period: Period
     key: str
     region: str | None

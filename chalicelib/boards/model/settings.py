@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Literal
 from zoneinfo import available_timezones
 
 import msgspec
@@ -13,7 +13,7 @@ from chalicelib.boards.model.cron import checked_cron
 from chalicelib.boards.model.periods import NEVER, Period, Weekday
 from chalicelib.boards.model.rewards import MAX_RULES, RewardRule, checked_rules
 from chalicelib.boards.model.sort_key import Operator, Order, Ties
-from chalicelib.clock import SECOND, to_instant
+from chalicelib.clock import DAY, SECOND, to_instant
 from chalicelib.errors import InvalidInput, quoted
 from chalicelib.text import MAX_CODE_BYTES, Choice, checked_code, checked_text
 
@@ -21,6 +21,7 @@ MAX_REGIONS = 500
 MAX_SUBSCORES = 4
 MAX_SHARDS = 128
 MAX_HOT_LIMIT = 1_000_000
+LOG_PARTITIONS = (1, 4, 16, 64)
 
 _Moment = Annotated[datetime, Meta(tz=True)]
 
@@ -71,6 +72,10 @@ class BoardSettings(Setting, frozen=True, kw_only=True):
     # `None` keeps everything.
     archive_depth: Annotated[int, Meta(ge=1, le=10**9)] | None = 10_000
     rewards: Annotated[tuple[RewardRule, ...], Meta(max_length=MAX_RULES)] = ()
+    # `None` keeps submissions for ever.
+    retention_days: Annotated[int, Meta(ge=30, le=36_500)] | None = None
+    # `None` follows `shards`.
+    log_partitions: Literal[1, 4, 16, 64] | None = None
 
     @property
     def start(self) -> int:
@@ -83,6 +88,17 @@ class BoardSettings(Setting, frozen=True, kw_only=True):
     @property
     def grace(self) -> int:
         return self.grace_seconds * SECOND
+
+    @property
+    def retention(self) -> int | None:
+        return self.retention_days and self.retention_days * DAY
+
+    @property
+    def log_partitions_in_use(self) -> int:
+        """As few as the write rate allows, because each splits a delivery into smaller and dearer items."""
+        return self.log_partitions or max(
+            count for count in LOG_PARTITIONS if count <= max(1, self.shards // 4)
+        )
 
     @property
     def checks_standings(self) -> bool:

@@ -9,6 +9,11 @@ import msgspec
 from chalicelib.boards.model.rankings import Ranking
 from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Ordering
 from chalicelib.players.models import player_digest
+from chalicelib.text import SEPARATOR
+
+ID_HASH_BYTES = 4
+# No caller can send such an id.
+EXPIRED_ID_PREFIX = SEPARATOR
 
 # A generated id holds the fingerprint of its content, and then a hash that binds it to its board and player. So a
 # retry can be recognised without a lookup. The ids of release 0.1.0 lack that hash.
@@ -50,6 +55,11 @@ class Submission(msgspec.Struct, omit_defaults=True, gc=False):
     def may_repeat(self) -> bool:
         return bool(self.fingerprint)
 
+    @property
+    def is_expired(self) -> bool:
+        """Whether it only stands for submissions that are past the board's retention."""
+        return self.submission_id.startswith(EXPIRED_ID_PREFIX)
+
     def standing(self, ordering: Ordering) -> bytes:
         head = ordering.head(self.values, self.sequence, self.achieved_at)
         return head + self.metadata.encode() if self.metadata else head
@@ -70,6 +80,11 @@ class IdempotencyRecord(msgspec.Struct, frozen=True, array_like=True):
 def idempotency_key(player_id: str, submission_id: str) -> bytes:
     """Identifies a submission on a board. It starts with the player's digest, so a player's keys sort together."""
     return player_digest(player_id) + blake2b(submission_id.encode(), digest_size=8).digest()
+
+
+def id_hash(submission_id: str) -> bytes:
+    """What the id filter keeps of an id. In the idempotency key, it follows the player's digest."""
+    return blake2b(submission_id.encode(), digest_size=8).digest()[:ID_HASH_BYTES]
 
 
 def fingerprint_of(*content: object) -> bytes:

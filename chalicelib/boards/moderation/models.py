@@ -31,11 +31,15 @@ _STATUS_OF_OUTCOME = {
 }
 
 
-def trail_of(history: PlayerHistory, player: Player) -> list[TrailEntry]:
-    """Newest first."""
+def trail_of(history: PlayerHistory, player: Player, since: int) -> list[TrailEntry]:
+    """The submissions accepted from `since` on, newest first."""
     firsts, trail = history.first_by_id(player), []
     for submission in sorted(history.submissions, key=lambda submission: -submission.sequence):
-        if submission.accepted_at <= player.erased_at:
+        if (
+            submission.accepted_at <= player.erased_at
+            or submission.accepted_at < since
+            or submission.is_expired
+        ):
             continue
         decision = history.decision_on(submission.submission_id, player)
         if submission.verdict is Verdict.REFUSED:

@@ -10,22 +10,23 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
+from more_itertools import chunked, ilen
 from msgspec.structs import replace
 
 from chalicelib.backends.tasks.models import AFTER_ANY_FUNCTION, AFTER_REQUEST, Steps
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.recompute import Recomputer
-from chalicelib.boards.index.store.reader import LiveViews
-from chalicelib.boards.ledger.store import Ledger
-from chalicelib.boards.model.board import Board, IncompleteBoard
-from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
+from chalicelib.boards.ledger.service import Ledger
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.moderation.boards_of_player import BOARDS_PER_STEP, BoardsOfPlayer
 from chalicelib.boards.moderation.tasks import EnforceSanctions
 from chalicelib.errors import NotFound, Unavailable
 from chalicelib.players.models import Player
 from chalicelib.players.service import Players
 
 _BOARDS_IN_A_REQUEST = 25
+_BOARDS_SEARCHED_IN_A_REQUEST = 5000
 _BOARDS_COUNTED = 100
 
 # Deletes a player's data in another feature. If there can be much of it, the eraser yields between steps.
@@ -39,7 +40,7 @@ class Sanctions:
     catalog: Catalog
     players: Players
     ledger: Ledger
-    views: LiveViews
+    boards_of: BoardsOfPlayer
     recomputer: Recomputer
     tasks: Tasks
     erasers: Sequence[Eraser]
@@ -57,50 +58,42 @@ class Sanctions:
         """How many boards still have scores from before the player's erasure, up to `_BOARDS_COUNTED`."""
         if not player.erased_at:
             return 0
-        # The task goes through the boards in order, so those that are left come last.
-        last = sorted(self.ledger.boards_of(player_id))[-_BOARDS_COUNTED:]
-        boards = filter(None, (self.catalog.find(name, uid) for name, uid in last))
-        histories = (self.ledger.history(board, player_id) for board in boards)
-        return sum(any(s.accepted_at <= player.erased_at for s in h.submissions) for h in histories)
+        left = (
+            board for board in self.boards_of.all(player_id) if self._has_erased(board, player, player_id)
+        )
+        return ilen(islice(left, _BOARDS_COUNTED))
 
     def enforce(self, task: EnforceSanctions) -> Steps:
         yield from self._run_erasers(task)
-        in_ledger = self.ledger.boards_of(task.player_id)
-        for name, uid in sorted(in_ledger):
-            if name >= task.after and task.after_other is None:
-                self._recompute(task.player_id, name, uid)
-                yield replace(task, after=name)
-        for board in self.catalog.all(task.after_other):
-            if (board.name, board.uid) not in in_ledger and self._is_ranked(task.player_id, board):
+        for boards in chunked(self.catalog.all(task.after_other), BOARDS_PER_STEP):
+            for board in self.boards_of.among(task.player_id, boards):
                 self._recompute(task.player_id, board.name, board.uid)
-            yield replace(task, after_other=board.name)
+                yield replace(task, after_other=board.name)
+            yield replace(task, after_other=boards[-1].name)
 
     def _apply(self, player_id: str, change_player: Callable[[], object]) -> bool:
         task = EnforceSanctions(player_id)
         # The ledger's index by player can lag, so the task runs a second time later.
         self.tasks.run_later(task, AFTER_REQUEST, AFTER_ANY_FUNCTION)
+        self.players.store.list_as_sanctioned(player_id)
         change_player()
         try:
             erased = self.tasks.run_inline(task, self._run_erasers(task))
-            first_boards = list(islice(self.catalog.all(), _BOARDS_IN_A_REQUEST + 1))
-            boards = self.ledger.boards_of(player_id)
-            others = (board for board in first_boards if (board.name, board.uid) not in boards)
-            boards |= {(board.name, board.uid) for board in others if self._is_ranked(player_id, board)}
-            for name, uid in sorted(boards)[:_BOARDS_IN_A_REQUEST]:
-                self._recompute(player_id, name, uid)
-            if max(len(first_boards), len(boards)) > _BOARDS_IN_A_REQUEST:
+            searched = list(islice(self.catalog.all(), _BOARDS_SEARCHED_IN_A_REQUEST + 1))
+            boards = self.boards_of.among(player_id, searched)
+            for board in boards[:_BOARDS_IN_A_REQUEST]:
+                self._recompute(player_id, board.name, board.uid)
+            is_done = len(searched) <= _BOARDS_SEARCHED_IN_A_REQUEST and len(boards) <= _BOARDS_IN_A_REQUEST
+            if not is_done:
                 self.tasks.run_soon(task)
         except Unavailable:
             return False
-        return erased and len(boards) <= _BOARDS_IN_A_REQUEST
+        return erased and is_done
 
-    def _is_ranked(self, player_id: str, board: Board) -> bool:
-        """A player's first score is ranked in Redis while it is still queued, before the ledger has it."""
-        with suppress(IncompleteBoard, NotFound):
-            return board.has_scores and self.catalog.retry_if_stale(
-                board, lambda current: bool(self.views.open(current, GLOBAL_ALLTIME).standings([player_id]))
-            )
-        return False
+    def _has_erased(self, board: Board, player: Player, player_id: str) -> bool:
+        """Once an erasure is recorded in the ledger, the submissions are unreadable and compaction removes them."""
+        is_recorded = self.ledger.stores.erasures.erased_at(board, player_id) >= player.erased_at
+        return not is_recorded and self.ledger.history(board, player_id).has_erased(player)
 
     def _recompute(self, player_id: str, name: str, uid: str) -> None:
         with suppress(NotFound):

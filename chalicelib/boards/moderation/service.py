@@ -9,7 +9,7 @@ from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.recompute import Recomputer
 from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ledger.models import Decision, Outcome
-from chalicelib.boards.ledger.store import Ledger
+from chalicelib.boards.ledger.service import Ledger
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.submission import Submission, Verdict, fingerprint_in
 from chalicelib.boards.moderation.models import TrailEntry, trail_of
@@ -30,7 +30,8 @@ class ScoreReviewer:
     clock: Clock
 
     def trail(self, board: Board, player_id: str) -> list[TrailEntry]:
-        return trail_of(self.ledger.history(board, player_id), self.players.cached([player_id])[player_id])
+        player = self.players.cached([player_id])[player_id]
+        return trail_of(self.ledger.history(board, player_id), player, self._retained_since(board))
 
     def decide(
         self,
@@ -49,16 +50,19 @@ class ScoreReviewer:
         player = self.players.consistent([player_id])[player_id]
         first = history.first_by_id(player).get(submission_id)
         earlier = history.decision_on(submission_id, player)
-        if first is None and earlier is None and not may_be_queued:
+        is_expired = first is not None and first.accepted_at < self._retained_since(board)
+        if is_expired or (first is None and earlier is None and not may_be_queued):
             message = f"Player {quoted(player_id)} has no submission {quoted(submission_id)} on this board"
             raise NotFound(message, field="submissionId")
         conflict = _conflict(outcome, first, earlier)
         task = RecomputePlayer(board.name, board.uid, player_id)
         if conflict is None and (earlier is None or earlier.outcome is not outcome):
             self.tasks.run_later(task, AFTER_REQUEST)
-            if not self.ledger.decide(board, decision, replacing=history.decisions.get(submission_id)):
+            if not self.ledger.stores.decisions.put(
+                board, decision, replacing=history.decisions.get(submission_id)
+            ):
                 conflict = "Another decision on this submission was made at the same moment"
-        self.ledger.remove_from_held(
+        self.ledger.stores.held.remove(
             board, [s for s in history.submissions if s.submission_id == submission_id]
         )
         if conflict:
@@ -72,6 +76,9 @@ class ScoreReviewer:
     def recompute(self, task: RecomputePlayer) -> None:
         if board := self.catalog.find(task.board, task.uid):
             self.recomputer.recompute(board, [task.player_id])
+
+    def _retained_since(self, board: Board) -> int:
+        return self.clock.now() - board.settings.retention if board.settings.retention else 0
 
     def _may_be_queued(self, board: Board, decision: Decision) -> bool:
         """A score can be retracted before the ledger has it. When in doubt, assume that it is queued."""

@@ -13,6 +13,5 @@ class EnforceSanctions(Task, frozen=True, tag="enforce-sanctions"):
     """Applies a ban, an unban or an erasure to every board and feature."""
 
     player_id: str
-    # The cursor: the last board done. The boards in the player's ledger come first, and then all the others.
-    after: str = ""
+    # The cursor: the last board done.
     after_other: str | None = None

@@ -4,28 +4,32 @@
 -- rankings. Either run may be repeated, late or missing.
 --
 -- KEYS: as in standings.lua
--- ARGV after the rankings: 'request' or 'fan-out'; the number of groups; each group, as a list of two-byte ranking
---   numbers; then for each submission a header, the player and the standing
+-- ARGV after the rankings: 'request' or 'fan-out'; 1 if the shard keeps an id filter; the caller's previous write to
+--   the shard, or 0; the number of groups; each group, as a list of two-byte ranking numbers; then for each
+--   submission a header, the player and the standing
 -- A header's bytes:
 --   1-2    the group of rankings
---   3      1 if the ledger had the id already
---   4-23   the idempotency key; 4-15 are the player's digest
+--   3      1 if the ledger may have had the id already
+--   4-23   the idempotency key; 4-15 are the player's digest, and 16-19 the id's hash
 --   24-31  the sequence number
 --   32-    the idempotency record, which is empty for a generated id
--- Returns {status, the write's number, submissions whose player needs recomputing, submissions to try again}
+-- Returns {status, the write's number, submissions whose player needs recomputing, submissions to try again,
+--   1 if the caller's previous write is lost}
 
 local fanning_out = ARGV[AFTER_RANKINGS] == 'fan-out'
 local status = shard_status(fanning_out)
 if status ~= OK then return {status} end
 rotate_records()
 
-local groups, group_count = {}, tonumber(ARGV[AFTER_RANKINGS + 1])
+local groups, group_count = {}, tonumber(ARGV[AFTER_RANKINGS + 3])
 for g = 1, group_count do
-  local packed, rankings = ARGV[AFTER_RANKINGS + 1 + g], {}
+  local packed, rankings = ARGV[AFTER_RANKINGS + 3 + g], {}
   for at = 1, #packed, 2 do rankings[#rankings + 1] = struct.unpack('>I2', packed, at) end
   groups[g] = rankings
 end
 
+local keeps_ids, previous = ARGV[AFTER_RANKINGS + 1] == '1', ARGV[AFTER_RANKINGS + 2]
+local behind = previous ~= '0' and has_lost(previous)
 local write = fanning_out and log_write() or 0
 local has_tombstones = redis.call('EXISTS', TOMBSTONES) == 1
 local has_locks = fanning_out and redis.call('EXISTS', LOCKS) == 1
@@ -45,10 +49,15 @@ local function decide(header)
   if found == APPLIED .. record then return SKIP end
   -- Only the ledger can say whether an id with an expired key was applied, or whether a tombstone still holds.
   local conflicting = found and found ~= RESERVED .. record
-  if conflicting or byte(header, 3) == 1 or (has_tombstones and is_tombstoned(header)) then
+  local hash, seen, field, hashes = sub(header, 16, 19), byte(header, 3) == 1
+  if keeps_ids and record ~= '' and not seen then seen, field, hashes = find_id(sub(header, 4, 15), hash) end
+  if conflicting or seen or (has_tombstones and is_tombstoned(header)) then
     return fanning_out and RECOMPUTE or SKIP
   end
-  if fanning_out and record ~= '' then redis.call('HSET', RECORDS, key, APPLIED .. record) end
+  if fanning_out and record ~= '' then
+    redis.call('HSET', RECORDS, key, APPLIED .. record)
+    if field then redis.call('HSET', IDS, field, hashes .. hash) end
+  end
   return APPLY
 end
 
@@ -62,7 +71,7 @@ local players_in, incoming_in, touched, to_recompute, locked = {}, {}, {}, {}, {
 for r = 1, ranking_count do players_in[r], incoming_in[r] = {}, {} end
 
 local index = 0
-for at = AFTER_RANKINGS + 2 + group_count, #ARGV, 3 do
+for at = AFTER_RANKINGS + 4 + group_count, #ARGV, 3 do
   local header, player, standing = ARGV[at], ARGV[at + 1], ARGV[at + 2]
   local outcome = (no_obstacles and #header == 31) and APPLY or decide(header)
   if outcome == APPLY then
@@ -95,4 +104,4 @@ end
 for r = 1, ranking_count do store(r, players_in[r], incoming_in[r], merge) end
 if watched then record_touched(touched, write) end
 set_records_expiry()
-return {OK, write, to_recompute, locked}
+return {OK, write, to_recompute, locked, behind and 1 or 0}

@@ -1,15 +1,16 @@
 -- Shared by the scripts that write to a shard: idempotency records, and the log of writes.
 --
--- KEYS 2-9, in the order of `Shard.bookkeeping`:
+-- KEYS 2-10, in the order of `Shard.bookkeeping`:
 --   RECORDS, OLD_RECORDS   idempotency key -> a flag and the idempotency record
 --   PENDING                scores of a sum board that the request has applied and the fan-out has not
 --   TOMBSTONES             retracted submissions, and banned or erased players
 --   TOUCHED, LOCKS         players written to during a recompute, and players that a recompute has locked
 --   LOG                    the numbers of recent writes
 --   REGISTRY               the names of the shard's rankings
+--   IDS                    the id filter: see ids.lua
 -- ARGV[2]: the caller's real time, in seconds
 
-local STATE, RECORDS, OLD_RECORDS, PENDING, TOMBSTONES, TOUCHED, LOCKS, LOG, REGISTRY = unpack(KEYS, 1, 9)
+local STATE, RECORDS, OLD_RECORDS, PENDING, TOMBSTONES, TOUCHED, LOCKS, LOG, REGISTRY, IDS = unpack(KEYS, 1, 10)
 local HOUR = 3600
 local WATCH_MICROSECONDS = 120e6
 
@@ -45,6 +46,10 @@ local function log_write()
   redis.call('HSET', STATE, 'written', text)
   redis.call('ZADD', LOG, text, text)
   return number
+end
+
+local function has_lost(write)
+  return tonumber(write) > tonumber(redis.call('HGET', STATE, 'forgotten') or 0) and not redis.call('ZSCORE', LOG, write)
 end
 
 -- While a recompute reads the ledger, writes record the players they change, so that the recompute skips them.

@@ -1,7 +1,7 @@
 -- Shared by the scripts that change rankings: merging standings, and storing them. See model/sort_key.py.
 --
--- KEYS 1-9: as in shard.lua and bookkeeping.lua
--- KEYS from 10: for each ranking, its sort keys, its standings and its distinct ties
+-- KEYS 1-10: as in shard.lua and bookkeeping.lua
+-- KEYS from 11: for each ranking, its sort keys, its standings and its distinct ties
 -- ARGV 3-8: operator; tie width; head width; whether ranks are dense; the service's time; number of rankings
 -- ARGV from 9: for each ranking, its name and its end
 
@@ -75,7 +75,7 @@ end
 -- Gives each of `players` the standing `decide(old, incoming[player])` in one ranking; '' removes the player.
 -- It takes a few commands for the whole batch, not a few for each player.
 local function store(ranking, players, incoming, decide)
-  local keys, standings, distinct = unpack(KEYS, 7 + 3 * ranking, 9 + 3 * ranking)
+  local keys, standings, distinct = unpack(KEYS, 8 + 3 * ranking, 10 + 3 * ranking)
   local olds = get_fields(standings, players, 1)
   local old_keys, scored_keys, fields, removed, n, with_metadata = {}, {}, {}, {}, 0, false
   for i, player in ipairs(players) do

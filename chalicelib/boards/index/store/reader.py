@@ -8,10 +8,17 @@ from more_itertools import map_reduce
 
 from chalicelib.backends.redis import Argument, RedisClient, Script, ScriptCall
 from chalicelib.boards.index.models import Counts, LiveView, Place, Point, Tail, Window
-from chalicelib.boards.index.store.shards import checked_reply, shard_script, shards_of
+from chalicelib.boards.index.store.shards import (
+    ANY_REVISION,
+    ScriptResult,
+    checked_reply,
+    shard_script,
+    shards_of,
+)
 from chalicelib.boards.model.board import Board
-from chalicelib.boards.model.rankings import Ranking, is_sealed
+from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking, is_sealed
 from chalicelib.boards.model.sort_key import Ties
+from chalicelib.errors import RedisUnavailable
 
 _WINDOW = shard_script("window")
 _PLACES = shard_script("places")
@@ -188,3 +195,19 @@ class LiveViews:
         return self.tail().view(
             board, ranking, in_redis, exact=not may_estimate and is_sealed(board, ranking)
         )
+
+    def has_player(self, boards: Sequence[Board], player_id: str) -> list[bool | None]:
+        """Whether Redis has the player in each board's all-time ranking, in one round trip. `None` if it can't say."""
+        shards = (shards_of(board.live)[board.live.shard_of(player_id)] for board in boards)
+        try:
+            replies = self.redis.run_all(
+                (
+                    _PLACES,
+                    [shard.state, *shard.ranking_keys(GLOBAL_ALLTIME.name)],
+                    [ANY_REVISION, 0, 0, 0, 0, player_id],
+                )
+                for shard in shards
+            )
+        except RedisUnavailable:
+            return [None] * len(boards)
+        return [bool(reply[2][0]) if reply[0] == ScriptResult.OK else None for reply in replies]

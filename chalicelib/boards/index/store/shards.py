@@ -3,22 +3,22 @@
 All keys of a shard share the hash tag `{generation:shard}`, so one script can change all of its rankings.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any
 
 from cachetools import TTLCache
 from more_itertools import map_reduce, sliced
 
-from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script, ScriptCall
+from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script
 from chalicelib.backends.tasks.service import Tasks
-from chalicelib.boards.index.models import Tail, Writes
-from chalicelib.boards.index.store.receipts import LOST, WriteReceipt, WriteReceipts
+from chalicelib.boards.index.models import Tail, Write, Writes
+from chalicelib.boards.index.store.receipts import Newest, WriteReceipt, WriteReceipts
 from chalicelib.boards.model.board import Board, IncompleteBoard, Layout, ShardState, StaleBoard
 from chalicelib.boards.model.rankings import Ranking
 from chalicelib.boards.tasks import CheckBoard
@@ -30,8 +30,21 @@ LUA = Path(__file__).parents[1] / "lua"
 ANY_REVISION = 2**53
 _SET_STATE = Script(LUA / "set_state.lua")
 _CONFIRM = Script(LUA / "confirm.lua")
+_TRIM_LOG = Script(LUA / "trim_log.lua")
+INTACT = {ShardState.READY, ShardState.BUILDING}
 # Stored names. In bookkeeping.lua, "marks" is RECORDS and "rankings" is REGISTRY.
-_BOOKKEEPING = ("state", "marks", "old-marks", "pending", "tombstones", "touched", "locks", "log", "rankings")
+_BOOKKEEPING = (
+    "state",
+    "marks",
+    "old-marks",
+    "pending",
+    "tombstones",
+    "touched",
+    "locks",
+    "log",
+    "rankings",
+    "ids",
+)
 _PER_CALL = 500
 _SECONDS_BETWEEN_CHECKS = 10
 
@@ -44,11 +57,23 @@ class ScriptResult(IntEnum):
     INCOMPLETE = 2
 
 
+@dataclass
+class Inspection:
+    """What a layout's shards said when asked for some writes."""
+
+    states: set[ShardState] = field(default_factory=set)
+    lost: set[Write] = field(default_factory=set)
+    # Each shard's latest write.
+    latest: Newest = field(default_factory=dict)
+    # The highest revision of the board that a shard has heard of.
+    revision: int = 0
+
+
 class Shard:
     def __init__(self, generation: str, index: int) -> None:
         self.prefix = f"{KEY_PREFIX}{{{generation}:{index}}}:"
         self.bookkeeping = [self.prefix + name for name in _BOOKKEEPING]
-        self.state, *_, self.log, self.registry = self.bookkeeping
+        self.state, *_, self.log, self.registry, _ = self.bookkeeping
 
     def ranking_keys(self, name: str) -> tuple[str, str, str]:
         """The sort keys, the standings by player, and the distinct ties."""
@@ -109,10 +134,16 @@ class Shards:
         self.set_state(layout, 0, set(ShardState) - {ShardState.MISSING}, ShardState.RETIRED)
 
     def is_complete(self, board: Board) -> bool:
-        complete = self.states(board.live) == {ShardState.READY}
-        if not complete:
+        return self.live_states(board) == {ShardState.READY}
+
+    def live_states(self, board: Board) -> set[ShardState]:
+        """Also starts the repair of whatever it finds."""
+        states = self.states(board.live)
+        if ShardState.BEHIND in states:
+            self.tasks.ensure(CheckBoard(board.name))
+        elif states != {ShardState.READY}:
             self.request_check(board)
-        return complete
+        return states
 
     def request_check(self, board: Board) -> None:
         """Schedules a check of an incomplete board. The heartbeat does not notice if only one board's keys are lost."""
@@ -121,31 +152,45 @@ class Shards:
             self.tasks.run_later(CheckBoard(board.name))
 
     def states(self, layout: Layout) -> set[ShardState]:
-        """Marks damaged any shard that has lost a write, and returns the states that the shards are then in."""
-        writes = [write for receipt in self.receipts.pending(layout) for write in receipt.writes]
-        return self._confirm({layout.generation: writes + _every_shard(layout)})[layout.generation]
+        return self.inspect(layout, self.receipts.pending(layout)).states
 
     def states_of_idle(self, layouts: Sequence[Layout]) -> dict[Layout, set[ShardState]]:
         """Like `states`, but cheaper: it skips the unconfirmed receipts, which `confirm_receipts` checks."""
-        states = self._confirm({layout.generation: _every_shard(layout) for layout in layouts})
-        return {layout: states[layout.generation] for layout in layouts}
+        found = self._inspect({layout.generation: [] for layout in layouts}, layouts)
+        return {layout: found[layout.generation].states for layout in layouts}
 
-    def confirm_receipts(self, receipts: Iterable[WriteReceipt]) -> set[str]:
-        """Returns the generations that have lost a write. The receipts may then be deleted."""
-        writes: dict[str, Writes] = defaultdict(list)
-        for receipt in receipts:
-            writes[receipt.generation] += receipt.writes
-        intact = {ShardState.READY, ShardState.BUILDING}
-        lost = {generation for generation, states in self._confirm(writes).items() if not states <= intact}
-        for generation, own in writes.items():
-            newest = (
-                {0: LOST}
-                if generation in lost
-                else {shard: number for shard, number in sorted(own) if number}
-            )
-            if newest:
-                self.receipts.raise_confirmed(generation, newest)
-        return lost
+    def inspect(self, layout: Layout, pending: Sequence[WriteReceipt]) -> Inspection:
+        """Marks damaged any shard that has lost a write which can't be replayed."""
+        return self._inspect({layout.generation: pending}, [layout])[layout.generation]
+
+    def lost_among(self, generation: str, writes: Writes) -> set[Write]:
+        return self._ask({generation: writes})[generation].lost
+
+    def confirm_receipts(self, receipts: Iterable[WriteReceipt]) -> dict[str, set[ShardState]]:
+        """Returns the states by generation. The receipts of one that is not `BEHIND` may then be deleted."""
+        by_generation = map_reduce(receipts, attrgetter("generation"))
+        found, trims = self._inspect(by_generation), []
+        for generation, own in by_generation.items():
+            states = found[generation].states
+            if not states <= {*INTACT, ShardState.BEHIND}:
+                states.discard(ShardState.BEHIND)
+                self.receipts.confirm_as_lost(generation)
+            elif ShardState.BEHIND not in states:
+                newest = self.receipts.confirm(generation, own)
+                trims += [(Shard(generation, index), number) for index, number in newest.items()]
+        self.redis.run_all([(_TRIM_LOG, [shard.state, shard.log], [number]) for shard, number in trims])
+        return {generation: inspection.states for generation, inspection in found.items()}
+
+    def empty(self, layout: Layout) -> None:
+        """Frees a layout that can't be read, to make room for its rebuild. It then counts as missing."""
+        self.receipts.confirm_as_lost(layout.generation)
+        shards = shards_of(layout)
+        # The list of rankings stays, because `drop` finds a tail's items by it.
+        self.redis.call_all(
+            [("UNLINK", *(key for key in s.bookkeeping if key != s.registry)) for s in shards]
+        )
+        for ranking in self.rankings(layout):
+            self._unlink(layout, ranking.name)
 
     def rankings(self, layout: Layout) -> set[Ranking]:
         """The rankings that have had an entry and have not been freed."""
@@ -173,25 +218,49 @@ class Shards:
         self.redis.call_all([("UNLINK", *shard.bookkeeping) for shard in shards_of(layout)])
         self.receipts.delete_confirmed(layout.generation)
 
-    def _confirm(self, writes: Mapping[str, Writes]) -> dict[str, set[ShardState]]:
-        """Asks Redis, by generation, for these writes and for the newest ones that were confirmed before."""
-        confirmed = self.receipts.confirmed(writes)
-        calls: list[tuple[str, ScriptCall]] = []
-        for generation, own in writes.items():
-            # Oldest first, because confirming a write trims entries over 20 minutes older from the shard's log.
-            in_order = sorted([*own, *confirmed[generation].items()])
-            for index, numbers in map_reduce(in_order, itemgetter(0), itemgetter(1)).items():
-                shard = Shard(generation, index)
-                calls += [
-                    (generation, (_CONFIRM, [shard.state, shard.log], n)) for n in sliced(numbers, _PER_CALL)
-                ]
-        states: dict[str, set[ShardState]] = defaultdict(set)
+    def _inspect(
+        self, pending: Mapping[str, Sequence[WriteReceipt]], layouts: Iterable[Layout] = ()
+    ) -> dict[str, Inspection]:
+        """Asks Redis for the pending writes and the newest confirmed ones, and for every shard of `layouts`."""
+        confirmed, asked, unreplayable = self.receipts.confirmed(pending), {}, {}
+        for generation, receipts in pending.items():
+            own = confirmed[generation]
+            unreplayable[generation] = {
+                *own.replayable_after.items(),
+                *(write for receipt in receipts if receipt.replay is None for write in receipt.writes),
+            }
+            writes = (write for receipt in receipts for write in receipt.writes)
+            asked[generation] = [*own.newest.items(), *own.replayable_after.items(), *writes]
+        for layout in layouts:
+            asked[layout.generation] += _every_shard(layout)
+        found = self._ask(asked)
+        for generation, inspection in found.items():
+            if damaged := {index for index, _ in inspection.lost & unreplayable[generation]}:
+                arguments: list[str | int] = [0, ShardState.DAMAGED.value, *(state.value for state in INTACT)]
+                self.redis.run_all([(_SET_STATE, [Shard(generation, i).state], arguments) for i in damaged])
+                inspection.states.add(ShardState.DAMAGED)
+            elif inspection.lost:
+                inspection.states.add(ShardState.BEHIND)
+        return found
+
+    def _ask(self, writes: Mapping[str, Writes]) -> dict[str, Inspection]:
+        calls = [
+            (generation, index, (_CONFIRM, [shard.state, shard.log], numbers))
+            for generation, own in writes.items()
+            for index, all_numbers in map_reduce(own, itemgetter(0), itemgetter(1)).items()
+            for shard in [Shard(generation, index)]
+            for numbers in sliced(all_numbers, _PER_CALL)
+        ]
+        found = {generation: Inspection() for generation in writes}
         for some in sliced(calls, _PER_CALL):
-            for (generation, _), reply in zip(
-                some, self.redis.run_all(call for _, call in some), strict=True
-            ):
-                states[generation].add(ShardState(reply.decode()))
-        return states
+            replies = self.redis.run_all(call for _, _, call in some)
+            for (generation, index, _), (status, lost, latest, revision) in zip(some, replies, strict=True):
+                inspection = found[generation]
+                inspection.states.add(ShardState(status.decode()))
+                inspection.lost.update((index, int(number)) for number in lost)
+                inspection.latest.setdefault(index, int(latest))
+                inspection.revision = max(inspection.revision, int(revision))
+        return found
 
     def _unlink(self, layout: Layout, name: str) -> None:
         shards = shards_of(layout)

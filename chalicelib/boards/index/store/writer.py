@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby, starmap
 from typing import Any
 
 import msgspec
-from more_itertools import map_reduce, sliced
+from cachetools import LRUCache
+from more_itertools import constrained_batches, map_reduce, sliced
 
 from chalicelib.backends.redis import Argument, RedisClient, ScriptCall
 from chalicelib.boards.index.models import ApplyResult, PlayerState, RankingsByPlayer, Tail, Writes
-from chalicelib.boards.index.store.receipts import WriteReceipts
+from chalicelib.boards.index.store.receipts import Replay, WriteReceipts
 from chalicelib.boards.index.store.shards import Shard, checked_reply, shard_script, shards_of
+from chalicelib.boards.ledger.ranges import position_of
+from chalicelib.boards.ledger.store.segments import SegmentId
 from chalicelib.boards.model.board import Board, Layout
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking, is_sealed
 from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Ties
@@ -21,11 +25,14 @@ from chalicelib.players.models import player_digest
 
 # Small, because a script blocks Redis. Redis can also run one part while the next is being encoded.
 SUBMISSIONS_PER_SCRIPT = 125
+# More players than this are a page of a scan. Its receipt does not name them, so its loss causes a rebuild.
+_MOST_PLAYERS_REPLAYED = 1000
 
 _RESERVE = shard_script("bookkeeping", "reserve")
-_APPLY = shard_script("bookkeeping", "standings", "apply")
+_FIND_IDS = shard_script("bookkeeping", "ids", "find_ids")
+_APPLY = shard_script("bookkeeping", "ids", "standings", "apply")
 _WATCH = shard_script("bookkeeping", "watch")
-_REPLACE = shard_script("bookkeeping", "standings", "replace")
+_REPLACE = shard_script("bookkeeping", "ids", "standings", "replace")
 
 _EVERY_SEQUENCE = b"\xff" * 8
 _pack = msgspec.msgpack.Encoder().encode
@@ -40,6 +47,8 @@ class RankingWriter:
     receipts: WriteReceipts
     tail: Callable[[], Tail]
     clock: Clock
+    # By generation and shard, this process's latest write. The next write checks that it is still there.
+    _latest: LRUCache[tuple[str, int], int] = field(init=False, default_factory=lambda: LRUCache(50_000))
 
     def reserve(self, board: Board, submissions: Sequence[Submission]) -> list[IdempotencyRecord | None]:
         """Stores an idempotency record for each new id, and returns the existing record of each other id."""
@@ -49,6 +58,23 @@ class RankingWriter:
         self, board: Board, submissions: Sequence[Submission]
     ) -> list[IdempotencyRecord | None]:
         return self._look_up(board, submissions, reserving=False)
+
+    def may_have_applied(self, board: Board, submissions: Sequence[Submission]) -> list[bool]:
+        """Asks the id filter. It is wrong only by saying yes, about once in a billion for each id of the player."""
+        by_shard, found = _by_shard(board.live, submissions), [False] * len(submissions)
+        keys = [idempotency_key(s.player_id, s.submission_id) for s in submissions]
+        replies = self.redis.run_all(
+            (
+                _FIND_IDS,
+                shards_of(board.live)[i].bookkeeping,
+                [*self._common_arguments(board), *(keys[p] for p in own)],
+            )
+            for i, own in by_shard.items()
+        )
+        for positions, reply in zip(by_shard.values(), replies, strict=True):
+            for position, answer in zip(positions, checked_reply(reply)[0], strict=True):
+                found[position] = bool(answer)
+        return found
 
     def _look_up(
         self, board: Board, submissions: Sequence[Submission], *, reserving: bool
@@ -82,13 +108,18 @@ class RankingWriter:
         layout: Layout,
         submissions: Sequence[Submission],
         known_to_ledger: Collection[int],
+        segments: Sequence[SegmentId] = (),
     ) -> ApplyResult:
-        """`known_to_ledger` holds the positions of submissions whose id the ledger had already."""
+        """`known_to_ledger` holds the positions of submissions whose id the ledger may have had already.
+
+        `segments` are where the ledger has the submissions, for a replay if Redis loses this write.
+        """
         if layout.hot_limit:
             self.tail().throttle()
         with self._pinned(board, layout, _in_open_rankings(board, submissions)):
             applied, writes = self._apply(board, layout, submissions, known_to_ledger, "fan-out")
-        self.receipts.add(board.name, layout, writes)
+        self.receipts.add(board.name, layout, writes, Replay(segments=list(segments)) if segments else None)
+        self._latest.update({(layout.generation, shard): number for shard, number in writes})
         return applied
 
     def look_up_call(self, board: Board, submission: Submission, *, reserving: bool) -> ScriptCall:
@@ -125,18 +156,21 @@ class RankingWriter:
         self, board: Board, layout: Layout, watch: dict[int, int], states: Sequence[PlayerState]
     ) -> list[str]:
         """Sets the players' states. Those who were written to since `watch` are skipped, and returned."""
-        calls: list[ScriptCall] = []
-        parts = _in_parts(layout, states)
-        for index, positions in parts:
+        is_page = len(states) > _MOST_PLAYERS_REPLAYED
+        parts = _in_parts_by_prefix(layout, states) if is_page else _in_parts(layout, states)
+
+        def call(index: int, positions: Sequence[int]) -> ScriptCall:
             numbers = {GLOBAL_ALLTIME: 1}
-            players = [value for p in positions for value in _player_arguments(states[p], numbers)]
+            players = [value for p in positions for value in _player_arguments(states[p], layout, numbers)]
             keys, arguments = self._ranking_arguments(board, shards_of(layout)[index], numbers)
-            calls.append((_REPLACE, keys, [*arguments, watch[index], *players]))
+            return _REPLACE, keys, [*arguments, watch[index], int(is_page), *players]
+
         # An erased player's items in a tail should not wait for a full batch.
         removing = layout == board.live and any(None in state.standings.values() for state in states)
         with self._pinned(board, layout, ((s.player_id, s.standings) for s in states), urgent=removing):
-            replies = [checked_reply(reply) for reply in self.redis.run_all(calls)]
-        self.receipts.add(board.name, layout, _writes(parts, replies))
+            replies = [checked_reply(reply) for reply in self.redis.run_all(starmap(call, parts))]
+        replay = None if is_page else Replay(players=[player_digest(state.player_id) for state in states])
+        self.receipts.add(board.name, layout, _writes(parts, replies), replay)
         return [player.decode() for _, again in replies for player in again]
 
     def _pinned(
@@ -156,12 +190,12 @@ class RankingWriter:
     ) -> tuple[ApplyResult, Writes]:
         parts = _in_parts(layout, submissions)
         calls = (
-            self._apply_call(board, shards_of(layout)[index], submissions, positions, known, stage)
+            self._apply_call(board, layout, index, submissions, positions, known, stage)
             for index, positions in parts
         )
         replies = [checked_reply(reply) for reply in self.redis.run_all(calls)]
-        applied = ApplyResult([], [])
-        for (_, positions), (_, to_recompute, locked) in zip(parts, replies, strict=True):
+        applied = ApplyResult([], [], behind=any(reply[3] for reply in replies))
+        for (_, positions), (_, to_recompute, locked, _) in zip(parts, replies, strict=True):
             applied.to_recompute.extend(positions[offset] for offset in to_recompute)
             applied.locked.extend(positions[offset] for offset in locked)
         return applied, _writes(parts, replies)
@@ -169,7 +203,8 @@ class RankingWriter:
     def _apply_call(
         self,
         board: Board,
-        shard: Shard,
+        layout: Layout,
+        shard: int,
         submissions: Sequence[Submission],
         positions: Sequence[int],
         known: Collection[int],
@@ -200,8 +235,13 @@ class RankingWriter:
                 _pack(submission.idempotency_record()) if submission.fingerprint else b"",
             )
             body += (b"".join(header), submission.player_id, submission.standing(ordering))
-        keys, arguments = self._ranking_arguments(board, shard, numbers)
-        return _APPLY, keys, [*arguments, stage, len(groups), *groups, *body]
+        keys, arguments = self._ranking_arguments(board, shards_of(layout)[shard], numbers)
+        previous = 0 if in_request else self._latest.get((layout.generation, shard), 0)
+        return (
+            _APPLY,
+            keys,
+            [*arguments, stage, int(not layout.hot_limit), previous, len(groups), *groups, *body],
+        )
 
     def _ranking_arguments(
         self, board: Board, shard: Shard, rankings: Collection[Ranking]
@@ -230,13 +270,14 @@ def _in_open_rankings(board: Board, submissions: Sequence[Submission]) -> Rankin
         yield submission.player_id, still_open.intersection(submission.rankings)
 
 
-def _player_arguments(state: PlayerState, numbers: dict[Ranking, int]) -> list[Argument]:
+def _player_arguments(state: PlayerState, layout: Layout, numbers: dict[Ranking, int]) -> list[Argument]:
     player_id, player = state.player_id, state.player
     last_erased = ((player.erased_at + 1 << BATCH_INDEX_BITS) - 1).to_bytes(8) if player.erased_at else b""
     arguments: list[Argument] = [
         player_id,
         player_digest(player_id),
         _EVERY_SEQUENCE if player.banned else last_erased,
+        b"" if layout.hot_limit else state.id_hashes,
     ]
     arguments.append(len(state.standings))
     for ranking, standing in state.standings.items():
@@ -266,6 +307,18 @@ def _in_parts(
         for index, positions in _by_shard(layout, items).items()
         for some in sliced(positions, SUBMISSIONS_PER_SCRIPT)
     ]
+
+
+def _in_parts_by_prefix(layout: Layout, states: Sequence[PlayerState]) -> list[tuple[int, Sequence[int]]]:
+    """Players whose digests share two bytes stay together. Otherwise one part would look to the next like a rival."""
+    prefixes = [position_of(state.player_id) >> 16 for state in states]
+    parts: list[tuple[int, Sequence[int]]] = []
+    for index, positions in _by_shard(layout, states).items():
+        in_order = sorted(positions, key=prefixes.__getitem__)
+        groups = (list(group) for _, group in groupby(in_order, prefixes.__getitem__))
+        for some in constrained_batches(groups, SUBMISSIONS_PER_SCRIPT, strict=False):
+            parts.append((index, [position for group in some for position in group]))
+    return parts
 
 
 def _writes(parts: list[tuple[int, Sequence[int]]], replies: list[list[Any]]) -> Writes:

@@ -1,0 +1,93 @@
+"""Writing one file of a job's output. The files are independent, so they can be written in any order, or twice."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from msgspec.structs import replace
+
+from chalicelib.boards.ledger.models import PlayerHistory, Summary, histories_from
+from chalicelib.boards.ledger.ranges import EVERYONE, Range, Selection
+from chalicelib.boards.ledger.retention import after_expiry
+from chalicelib.boards.ledger.store.all import LedgerStores
+from chalicelib.boards.ledger.store.manifest import Job, JobKind, Manifest
+from chalicelib.boards.ledger.store.runs import Run
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.rankings import Ranking, is_archived
+from chalicelib.boards.model.submission import Submission
+from chalicelib.players.store import PlayerStore
+
+_SAMPLE_ROWS = 5000
+
+
+@dataclass
+class RunMerger:
+    stores: LedgerStores
+    players: PlayerStore
+
+    def write_file(self, board: Board, manifest: Manifest, job: Job, file: int) -> None:
+        output, inputs = job.output, [run for run in manifest.runs if run.name in job.inputs]
+        players = output.players.part(file, output.files)
+        if job.kind is JobKind.CHECKPOINT:
+            summaries = self._summaries(board, manifest, inputs, players)
+            self.stores.runs.write_summaries(board, output, file, summaries)
+            return
+        selection = Selection.of_range(players)
+        found = self.stores.erasures.applied(
+            board, players, output.erased_until, self._read(board, inputs, selection)
+        )
+        if job.kind is JobKind.MERGE:
+            merged = [s for history in histories_from(found).values() for s in history.submissions]
+        else:
+            histories = histories_from(found, self.stores.decisions.read(board, selection))
+            records = self.players.sanctions(histories)
+            merged = [
+                submission
+                for player_id, history in histories.items()
+                for submission in after_expiry(history, board.ordering, records[player_id], job.cutoff)
+            ]
+        self.stores.runs.write_submissions(board, output, file, merged)
+
+    def count_players(self, board: Board, runs: Sequence[Run]) -> int:
+        """An estimate, from the players at the start of the range."""
+        sample = EVERYONE.first_page(sum(run.rows for run in runs), _SAMPLE_ROWS)
+        found = {submission.player_id for submission in self._read(board, runs, Selection.of_range(sample))}
+        return len(found) * EVERYONE.stop // sample.stop
+
+    def _summaries(
+        self, board: Board, manifest: Manifest, inputs: list[Run], players: Range
+    ) -> list[Summary]:
+        """The old checkpoint with the inputs added. Where a summary no longer holds, it is made from the runs."""
+        selection, old = Selection.of_range(players), manifest.checkpoint
+        decisions = self.stores.decisions.read(board, selection)
+        earlier = self.stores.runs.summaries(board, old, selection) if old else ()
+        histories = histories_from(self._read(board, inputs, selection), decisions, earlier)
+        records = self.players.sanctions(histories)
+        if changed := [
+            name for name, history in histories.items() if not history.summary_holds(records[name])
+        ]:
+            runs = [*(run for run in manifest.runs if run.checkpointed), *inputs]
+            whole = histories_from(self._read(board, runs, Selection.of_players(changed)), decisions)
+            histories |= {name: whole.get(name) or PlayerHistory(name) for name in changed}
+
+        @cache
+        def is_open(ranking: Ranking) -> bool:
+            return not is_archived(board, ranking)
+
+        summaries = []
+        for player_id, history in histories.items():
+            player = replace(records[player_id], banned=False)
+            standings = {
+                r: s for r, s in history.standings(board.ordering, player).items() if s and is_open(r)
+            }
+            # A summary with no standings still says that a later approval must read the runs.
+            if history.summary or history.first_by_id(player):
+                summaries.append(
+                    Summary(player_id, standings, history.id_hashes(player), history.basis(player))
+                )
+        return summaries
+
+    def _read(self, board: Board, runs: Iterable[Run], players: Selection) -> Iterable[Submission]:
+        return (
+            submission for run in runs for submission in self.stores.runs.submissions(board, run, players)
+        )

@@ -1,0 +1,1 @@
+"""Where the ledger keeps things: the `ledger` table and the bucket."""

@@ -12,7 +12,6 @@ from pytest import MonkeyPatch
 
 from chalicelib.backends.queues import Queue
 from chalicelib.boards.index.store import writer as ranking_writer
-from chalicelib.boards.ledger import store as ledger
 from chalicelib.errors import Unavailable
 from tests.support.service import queue_sources
 
@@ -121,7 +120,6 @@ def _mangled(env, rng, sqs, url, messages):
 
 
 def _switch_off_deduplication():
-    """Drops the idempotency records, in Redis and in the ledger. The product has no such switch."""
+    """Drops the idempotency records, and with them the id filter. The product has no such switch."""
     patch = MonkeyPatch()  # Unlike an assignment, it fails if the name is gone.
     patch.setattr(ranking_writer, "_pack", lambda _: b"")
-    patch.setattr(ledger.Ledger, "idempotency_records", lambda _, __, submissions: [None] * len(submissions))

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from chalicelib.api import wire
 from chalicelib.api.queries import Limit, Offset, RankingQuery
+from chalicelib.api.routes.rankings import RankingResult
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.boards.index.entries import Entry
 from chalicelib.errors import InvalidInput, TooLarge
@@ -31,7 +32,7 @@ class FriendList(wire.Result):
     friends: list[str]
 
 
-class FriendBoard(wire.Result):
+class FriendBoard(RankingResult):
     entries: list[Entry]
     total: int
     period_key: str
@@ -47,7 +48,7 @@ def get_friend_board(call: Call, query: FriendsQuery) -> FriendBoard:
     call.caller.require_key_or_player(player_id)
     group = [player_id, *call.services.friends.of(player_id)]
     page = page_among(call.services.boards.reader, call.caller, selection, group, query.limit, query.offset)
-    return FriendBoard(page.entries, page.total, page.ranking.key)
+    return FriendBoard(page.entries, page.total, page.ranking.key, catching_up=page.board.catching_up)
 
 
 @resource.route("GET", "/api/v1/players/{player_id}/friends", Access.TOKEN)

@@ -62,7 +62,7 @@ def test_a_loss_is_reported_again_if_the_schedule_dies_before_acting_on_it(servi
     board.play("A1")
     minutes(service, 3)
     redis_server.client.flushall()
-    once_before(service.services.tasks, "run_later", crash)
+    once_before(service.services.tasks, "run_at", crash)
     with pytest.raises(Crash):
         service.run_schedules()
     minutes(service, 1)

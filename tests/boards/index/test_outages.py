@@ -83,11 +83,11 @@ def test_a_redis_that_went_back_in_time_is_found_out_however_many_writes_follow(
     redis_server.start()
     for score in writes_since.split():
         board.play(score)
-        service.drain()
+        service.drain(Queue.SCORES)
 
     service.clock.set(A_MINUTE_ON)
     service.run_schedules()
-    assert board.get("top").status == 503
+    assert board.get("top").ok["catchingUp"]
     service.drain()
 
     assert board.top(period="daily", limit=2) == board.top(limit=2) == [(1, "B", 20), (2, "A", 10)]

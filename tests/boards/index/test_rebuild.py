@@ -2,6 +2,7 @@ import pytest
 
 from chalicelib.backends.queues import Queue
 from chalicelib.boards.index import rebuild
+from chalicelib.boards.ledger import service as ledger
 from tests.support.faults import Crash, crash, once_after, once_before
 from tests.support.leaderboard import Leaderboard
 
@@ -61,10 +62,12 @@ def test_a_message_that_straddles_the_switch_of_layouts_counts_once(service, boa
 
 
 def test_a_rebuild_goes_on_in_pieces_after_timeouts_and_lost_tasks(service, boards, set_constant):
-    set_constant(rebuild, "ITEMS_PER_STEP", 1)
+    set_constant(rebuild, "ROWS_PER_PIECE", 10)
+    set_constant(ledger, "ROWS_PER_PAGE", 15)
     board = Leaderboard(service, periods=[])
     board.batch([{"playerId": f"p{n % 60}", "score": n} for n in range(120)])
     service.drain()
+    service.move_clock("2026-03-20T12:10:00Z")
     expected = board.top()
     service.post(f"{board.path}/rebuild")
     slow, dying, *others = service.take(Queue.BULK)
@@ -78,7 +81,7 @@ def test_a_rebuild_goes_on_in_pieces_after_timeouts_and_lost_tasks(service, boar
     assert (state["condition"], state["rebuilding"], state["percentRebuilt"], board.top()) == (
         "whole",
         True,
-        50,
+        62,
         expected,
     )
     service.outlast_leases()

@@ -45,9 +45,7 @@ def test_a_retry_is_queued_when_the_first_try_died_before_that(service, sums):
     assert sums.everywhere("EU") == [[(1, "A", 10)]] * 8
 
 
-@pytest.mark.parametrize(
-    "step", ["ledger.append", "ledger.put_idempotency_records", "writer.fan_out", "receipts.add"]
-)
+@pytest.mark.parametrize("step", ["ledger.append", "writer.fan_out", "receipts.add"])
 def test_a_fan_out_that_dies_at_any_step_counts_once_when_redelivered(service, boards, sums, step):
     sums.submit("A", 10, submissionId="x", region="EU")
     bodies = service.take(Queue.SCORES)
@@ -111,11 +109,10 @@ def test_a_dead_letter_that_outlived_its_idempotency_record_is_not_added_again(s
     assert sums.everywhere("EU") == [[(1, "A", 10)]] * 8
 
 
-@pytest.mark.parametrize("step", ["put_idempotency_records", "append"])
-def test_a_dead_letter_that_a_rebuild_may_have_counted_is_not_added_again(service, boards, sums, step):
+def test_a_dead_letter_that_a_rebuild_may_have_counted_is_not_added_again(service, boards, sums):
     sums.submit("A", 10, submissionId="x", region="EU")
     bodies = service.take(Queue.SCORES)
-    once_after(boards.ledger, step, crash)
+    once_after(boards.ledger, "append", crash)
     with pytest.raises(Crash):
         service.deliver(Queue.SCORES, bodies)
     sums.rebuild()
@@ -197,7 +194,7 @@ def test_a_fan_out_does_not_add_what_a_recompute_read_from_the_ledger(service, b
 
 
 def test_a_player_who_never_pauses_is_recomputed_all_the_same(service, boards, sums, monkeypatch):
-    monkeypatch.setattr("chalicelib.boards.ingest.fan_out.time.sleep", lambda _: None)
+    monkeypatch.setattr("chalicelib.boards.index.applier.time.sleep", lambda _: None)
     sums.play("A100")
     service.drain()
     held_off = []

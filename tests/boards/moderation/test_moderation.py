@@ -41,7 +41,7 @@ def test_a_retraction_whose_function_died_is_finished_by_the_schedule(service, b
     board = Leaderboard(service)
     board.play("A5 A99")
     service.drain()
-    once_after(boards.ledger, "decide", crash)
+    once_after(boards.ledger.stores.decisions, "put", crash)
     with pytest.raises(Crash):
         board.retract("A", "s2")
 

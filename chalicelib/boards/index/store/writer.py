@@ -131,8 +131,8 @@ class RankingWriter:
 
     def alltime_call(self, board: Board, submission: Submission) -> ScriptCall:
         """Likewise `rank_alltime`, on a board without a tail."""
-        shard = shards_of(board.live)[board.live.shard_of(submission.player_id)]
-        return self._apply_call(board, shard, [submission], [0], (), "request")
+        shard = board.live.shard_of(submission.player_id)
+        return self._apply_call(board, board.live, shard, [submission], [0], (), "request")
 
     def watch(
         self, board: Board, layout: Layout, locking: Iterable[str] = (), *, bulk: bool = False

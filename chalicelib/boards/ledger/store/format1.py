@@ -14,7 +14,7 @@ import msgspec
 
 from chalicelib.backends.dynamodb import Item, Key, Table
 from chalicelib.boards.ledger.models import Decision
-from chalicelib.boards.ledger.store import keys
+from chalicelib.boards.ledger.store.keys import PARTITIONS, Owner, pk_of
 from chalicelib.boards.model.submission import Submission
 from chalicelib.players.models import player_digest, spread
 from chalicelib.text import SEPARATOR
@@ -35,24 +35,24 @@ class Format1:
 
     @property
     def partitions(self) -> range:
-        return range(keys.PARTITIONS)
+        return range(PARTITIONS)
 
-    def of_players(self, board: keys.Owner, player_ids: Iterable[str]) -> Items:
+    def of_players(self, board: Owner, player_ids: Iterable[str]) -> Items:
         return _decoded(
             item
             for player_id in player_ids
             for item in self.table.query(
-                keys.pk_of(board, spread(player_digest(player_id), keys.PARTITIONS)), player_id + SEPARATOR
+                pk_of(board, spread(player_digest(player_id), PARTITIONS)), player_id + SEPARATOR
             )
         )
 
-    def first_items(self, board: keys.Owner, partition: int, count: int) -> Items:
-        return _decoded(islice(self.table.query(keys.pk_of(board, partition), page_size=count), count))
+    def first_items(self, board: Owner, partition: int, count: int) -> Items:
+        return _decoded(islice(self.table.query(pk_of(board, partition), page_size=count), count))
 
-    def players(self, board: keys.Owner, partition: int, after: str | None, count: int) -> list[str]:
+    def players(self, board: Owner, partition: int, after: str | None, count: int) -> list[str]:
         """The next players who have items in the partition."""
         start = None if after is None else f"{after}{SEPARATOR}~"
-        items = self.table.query(keys.pk_of(board, partition), after=start, page_size=10 * count)
+        items = self.table.query(pk_of(board, partition), after=start, page_size=10 * count)
         player_ids = (player_id for player_id, _ in groupby(i["sk"].partition(SEPARATOR)[0] for i in items))
         return list(islice(player_ids, count))
 

@@ -115,7 +115,8 @@ class RunFiles:
         per_file = run.blocks_per_file
         wanted = players.parts_of(run.players, run.files * per_file)
         for file, numbers in groupby(wanted, lambda number: number // per_file):
-            key, blocks = _key(board, run, file), [number % per_file for number in numbers]
+            key = _key(board, run, file)
+            blocks = [number % per_file for number in numbers]
             if per_file <= _GAP_BLOCKS * len(blocks):
                 content = self._bucket.get(key)
                 offsets = _parsed(run, content).offsets

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from chalicelib.backends.dynamodb import Key, Table
-from chalicelib.boards.ledger.store import keys
+from chalicelib.boards.ledger.store.keys import PARTITIONS, Owner, pk_of
 from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict, idempotency_key
 from chalicelib.players.models import spread
 from chalicelib.text import SEPARATOR
@@ -19,12 +19,12 @@ _decode = msgspec.json.Decoder(IdempotencyRecord).decode
 class SeenIds:
     table: Table
 
-    def get(self, board: keys.Owner, submissions: Sequence[Submission]) -> list[IdempotencyRecord | None]:
+    def get(self, board: Owner, submissions: Sequence[Submission]) -> list[IdempotencyRecord | None]:
         wanted = [_key(board, submission) if submission.may_repeat else None for submission in submissions]
         items = self.table.get_many(key for key in wanted if key)
         return [_decode(items[key]["doc"]) if key in items and key else None for key in wanted]
 
-    def add(self, board: keys.Owner, submissions: Iterable[Submission]) -> None:
+    def add(self, board: Owner, submissions: Iterable[Submission]) -> None:
         keyed = (
             (_key(board, s), s) for s in submissions if s.may_repeat and s.verdict is not Verdict.REFUSED
         )
@@ -32,14 +32,14 @@ class SeenIds:
             {"pk": pk, "sk": sk, "doc": _encode(s.idempotency_record()).decode()} for (pk, sk), s in keyed
         )
 
-    def remove(self, board: keys.Owner, submissions: Iterable[Submission]) -> None:
+    def remove(self, board: Owner, submissions: Iterable[Submission]) -> None:
         self.table.delete_many(_key(board, submission) for submission in submissions if submission.may_repeat)
 
 
-def seen_pk(board: keys.Owner, partition: int) -> str:
-    return keys.pk_of(board, f"{partition}{SEPARATOR}seen")
+def seen_pk(board: Owner, partition: int) -> str:
+    return pk_of(board, f"{partition}{SEPARATOR}seen")
 
 
-def _key(board: keys.Owner, submission: Submission) -> Key:
+def _key(board: Owner, submission: Submission) -> Key:
     key = idempotency_key(submission.player_id, submission.submission_id)
-    return seen_pk(board, spread(key, keys.PARTITIONS)), key.hex()
+    return seen_pk(board, spread(key, PARTITIONS)), key.hex()

@@ -24,6 +24,7 @@ from infra.aws.cfn import (
 
 REDIS_PORT = 6379
 ZONES = ("A", "B")
+GATEWAY_ENDPOINTS = ("dynamodb", "s3")
 INTERFACE_ENDPOINTS = ("sqs", "sns", "secretsmanager")
 
 VPC = when("CreatesVpc", ref("Vpc"), ref("VpcId"))
@@ -130,7 +131,9 @@ def _endpoints() -> Json:
         "SubnetIds": [ref(f"PrivateSubnet{zone}") for zone in ZONES],
         "SecurityGroupIds": [ref("EndpointsGroup")],
     }
-    endpoints = endpoint("dynamodb", "Gateway", "CreatesVpc", routes)
+    endpoints: Json = {}
+    for service in GATEWAY_ENDPOINTS:
+        endpoints |= endpoint(service, "Gateway", "CreatesVpc", routes)
     for service in INTERFACE_ENDPOINTS:
         endpoints |= endpoint(service, "Interface", "CreatesEndpoints", interface)
     return endpoints

@@ -17,7 +17,12 @@ from infra.aws.template import function_properties
 # A stack in these states failed to be created, and can only be deleted.
 _FAILED_CREATION = ("ROLLBACK_COMPLETE", "ROLLBACK_FAILED", "CREATE_FAILED")
 _NOTHING_TO_DO = ("didn't contain changes", "No updates are to be performed")
-_HOLDS_DATA = ("AWS::DynamoDB::Table", "AWS::SQS::Queue", "AWS::ElastiCache::ReplicationGroup")
+_HOLDS_DATA = (
+    "AWS::DynamoDB::Table",
+    "AWS::S3::Bucket",
+    "AWS::SQS::Queue",
+    "AWS::ElastiCache::ReplicationGroup",
+)
 _LONGEST_PAUSE = 5.0
 
 

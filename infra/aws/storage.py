@@ -1,4 +1,4 @@
-"""The tables, bucket, queues and topic of `resources.py` as CloudFormation, and the generated secrets."""
+"""The tables, queues and topic of `resources.py` as CloudFormation, and the generated secrets."""
 
 from chalicelib.backends.dynamodb import EXPIRY_ATTRIBUTE
 from chalicelib.backends.queues import DEAD_LETTER_SUFFIX
@@ -14,7 +14,6 @@ SECRETS = {
 
 def storage() -> Json:
     resources = {f"{table.name.title()}Table": _table(table) for table in TABLES}
-    resources["LedgerBucket"] = resource("S3::Bucket", {}, **RETAINED)
     for queue in QUEUES:
         resources |= _queue_with_dead_letters(queue)
     resources |= {name: _secret(description) for name, description in SECRETS.items()}

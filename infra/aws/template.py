@@ -2,6 +2,7 @@
 
 from chalicelib import __version__
 from infra.aws.alarms import alarms
+from infra.aws.bucket import bucket
 from infra.aws.cfn import Json, merged
 from infra.aws.dashboard import dashboard
 from infra.aws.functions import Function, lambda_functions
@@ -31,6 +32,7 @@ def build_template(from_chalice: Json, runtime: Runtime) -> Json:
             network(),
             valkey(),
             storage(),
+            bucket(),
             lambda_functions(functions, runtime),
             gateway(apis),
             alarms(names),

@@ -91,6 +91,14 @@ def test_a_score_goes_from_http_through_the_queue_to_dynamodb_and_redis(deployme
     assert deployment.http.get(f"{LEADERBOARD}/rank/ana%20%C3%A9").json()["score"] == 9007199254740993
 
 
+def test_the_bucket_has_a_predictable_name_which_the_functions_and_the_user_are_given(deployment):
+    name = f"{STACK}-us-east-1-000000000000"
+    function = deployment.client("lambda").get_function_configuration(FunctionName=f"{STACK}-bulk")
+    assert function["Environment"]["Variables"]["RANKLINE_BUCKET"] == name
+    assert deployment.outputs["LedgerBucketName"] == name
+    assert "Status" not in deployment.client("s3").get_bucket_versioning(Bucket=name)
+
+
 def test_the_console_and_its_files_are_served_from_the_zip_under_the_stage(deployment):
     page = deployment.http.get("/")
     addresses = re.findall(r'(?:href|src)="(console/[^"]+)"', page.text)

@@ -26,7 +26,11 @@ def may(kind, service, operation, **parameters):
         ("scores", "secretsmanager", "GetSecretValue", {"SecretId": "AdminKey"}, False),
         ("pushes", "apigatewaymanagementapi", "PostToConnection", {}, True),
         ("scores", "apigatewaymanagementapi", "PostToConnection", {}, False),
-        ("api", "s3", "GetObject", {}, False),
+        ("api", "s3", "GetObject", {}, True),
+        ("api", "s3", "DeleteObjects", {}, False),
+        ("bulk", "s3", "DeleteObjects", {}, True),
+        ("bulk", "s3", "PutBucketPolicy", {}, False),
+        ("pushes", "s3", "GetObject", {}, False),
     ],
 )
 def test_a_function_may_make_only_its_own_calls(kind, service, operation, parameters, allowed):

@@ -78,6 +78,27 @@ def test_tables_outlive_the_stack_and_can_be_restored(template):
     )
 
 
+def test_the_bucket_is_private_encrypted_retained_and_keeps_nothing_deleted(template):
+    [bucket], [policy] = of_type(template, "S3::Bucket"), of_type(template, "S3::BucketPolicy")
+    properties = bucket["Properties"]
+    assert (bucket["DeletionPolicy"], bucket["UpdateReplacePolicy"]) == ("Retain", "Retain")
+    assert list(properties["PublicAccessBlockConfiguration"].values()) == [True] * 4
+    assert properties["OwnershipControls"]["Rules"] == [{"ObjectOwnership": "BucketOwnerEnforced"}]
+    assert properties["BucketEncryption"]["ServerSideEncryptionConfiguration"]
+    assert "VersioningConfiguration" not in properties
+    [statement] = policy["Properties"]["PolicyDocument"]["Statement"]
+    assert statement["Effect"] == "Deny"
+    assert statement["Condition"] == {"Bool": {"aws:SecureTransport": "false"}}
+
+
+def test_the_buckets_name_is_valid_for_the_longest_stage_and_region(template):
+    *_, default = template["Resources"]["LedgerBucket"]["Properties"]["BucketName"]["Fn::If"]
+    values = {"StackName": "rankline-" + "s" * 24, "Region": "ap-southeast-7", "AccountId": "1" * 12}
+    name = re.sub(r"\$\{AWS::(\w+)\}", lambda found: values.pop(found[1]), default["Fn::Sub"])
+    assert not values
+    assert re.fullmatch(r"[a-z0-9-]{3,63}", name)
+
+
 def test_valkey_is_encrypted_guarded_replicated_and_never_evicts(template):
     redis = template["Resources"]["Redis"]["Properties"]
     assert all(redis[name] for name in ("TransitEncryptionEnabled", "AuthToken", "MultiAZEnabled"))
@@ -100,6 +121,7 @@ def test_no_endpoint_hides_the_management_api(template):
     ]
     assert sorted(name.rpartition(".")[2] for name in services) == [
         "dynamodb",
+        "s3",
         "secretsmanager",
         "sns",
         "sqs",
@@ -156,6 +178,10 @@ def test_no_zone_is_selected_from_a_list_that_may_be_empty(template):
     [
         ("CorsOrigins", "https://a.example,https://b.example", True),
         ("CorsOrigins", "", False),
+        ("BucketName", "", True),
+        ("BucketName", "acme-ledger", True),
+        ("BucketName", "Acme-Ledger", False),
+        ("BucketName", "a" * 64, False),
         ("JwksUrl", "", True),
         ("JwksUrl", "https://id.example/pool:1/.well-known/jwks.json", True),
         ("JwksUrl", "https://id.example:8443/jwks.json", False),

@@ -36,7 +36,8 @@ test: setup
 # With LOCALSTACK_HOST set, uses that LocalStack and starts no container.
 test-localstack: setup
 	$(if $(LOCALSTACK_HOST),,$(COMPOSE) up --wait localstack)
-	RANKLINE_LOCAL_AWS=localstack $(BIN)/pytest -q tests/infra/local/test_end_to_end.py tests/infra/local/test_queues.py; \
+	RANKLINE_LOCAL_AWS=localstack RANKLINE_LOCALSTACK_SERVICES=$${RANKLINE_LOCALSTACK_SERVICES:-dynamodb,s3,sns,sqs} \
+	$(BIN)/pytest -q $(addprefix tests/infra/local/,test_end_to_end.py test_queues.py test_bucket.py); \
 	status=$$?; $(if $(LOCALSTACK_HOST),,$(COMPOSE) down;) exit $$status
 
 check: setup

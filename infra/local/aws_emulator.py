@@ -1,19 +1,24 @@
-"""Runs MiniStack, which stands in for SQS, DynamoDB and SNS."""
+"""Runs MiniStack, which stands in for SQS, DynamoDB, S3 and SNS."""
 
 import os
 import socket
 from pathlib import Path
 
 from infra.local import asgi
+from infra.local.autosave import Autosave
+from infra.local.saved_state import SavedState
 
 
-def run_emulator(listener: socket.socket, directory: Path) -> None:
+def run_emulator(listener: socket.socket, directory: Path, save_seconds: float | None = None) -> None:
+    saved = SavedState(directory)
     # MiniStack reads dozens of variables with generic names, which a user's shell may set for other reasons.
     # GATEWAY_PORT stays unset: saved queues are keyed by it, and our port changes at every start.
     os.environ.clear()
     os.environ.update(
         PERSIST_STATE="1",
-        STATE_DIR=str(directory),
+        STATE_DIR=str(saved.latest),
+        S3_PERSIST="1",  # PERSIST_STATE alone keeps the buckets, but not their objects.
+        S3_DATA_DIR=str(saved.objects),
         LOG_LEVEL="WARNING",
         SFTP_ENABLED="0",
         IOT_MTLS_ENABLED="0",
@@ -24,11 +29,20 @@ def run_emulator(listener: socket.socket, directory: Path) -> None:
     )
     from ministack.app import app
 
-    asgi.server(app, lifespan="on", date_header=False).run([listener])
+    asgi.server(Autosave(app, saved, save_seconds), lifespan="on", date_header=False).run([listener])
 
 
 def persistence_error(log: Path) -> str | None:
     """MiniStack only logs a failure to load or save its state, and then carries on."""
-    markers = ("Persistence:", "Failed to restore")
+    markers = ("Persistence:", "Failed to restore", "Failed to load persisted S3")
+    return _first_line_with(markers, log)
+
+
+def unwritten_object(log: Path) -> str | None:
+    """MiniStack acknowledges an object that it could not write to disk, and keeps it only in memory."""
+    return _first_line_with(("Failed to persist S3 object",), log)
+
+
+def _first_line_with(markers: tuple[str, ...], log: Path) -> str | None:
     lines = log.read_text(errors="replace").splitlines()
     return next((line for line in lines if any(marker in line for marker in markers)), None)

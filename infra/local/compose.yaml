@@ -8,7 +8,7 @@ services:
     ports:
       - "127.0.0.1:4566:4566"
     environment:
-      SERVICES: dynamodb,sns,sqs
+      SERVICES: dynamodb,s3,sns,sqs
       SQS_ENDPOINT_STRATEGY: path
       DISABLE_EVENTS: "1"
       LOCALSTACK_AUTH_TOKEN:

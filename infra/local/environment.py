@@ -7,6 +7,8 @@ from infra.local.failure import StackFailure
 
 DEFAULT_DIR = Path(".rankline")
 AWS_SERVICES = ("dynamodb", "s3", "sns", "sqs")
+# Without S3, so that a folder from before the bucket, and a LocalStack set up for it, still start.
+DEFAULT_LOCALSTACK_SERVICES = "dynamodb,sns,sqs"
 REGION = "us-east-1"
 ACCOUNT = "000000000000"
 

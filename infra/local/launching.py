@@ -12,6 +12,7 @@ from chalicelib.clock import Clock
 from chalicelib.settings import Settings, load_settings
 from chalicelib.wiring.services import Services, install
 from infra.local import asgi
+from infra.local.autosave import never_cause_a_save
 from infra.local.children import Children
 from infra.local.controls import Controls
 from infra.local.environment import AWS_SERVICES
@@ -45,7 +46,7 @@ class Launcher:
         except ValueError as error:
             raise StackFailure(f"A RANKLINE_* setting is not valid: {error}") from None
 
-    def launch(self, children: Children, clock: SharedClock, http_workers: int) -> None:
+    def launch(self, children: Children, clock: SharedClock, http_workers: int, *, after_crash: bool) -> None:
         services = install(Services(_settings(), clock))
         for name in AWS_SERVICES:
             services.aws.client(name)
@@ -56,6 +57,8 @@ class Launcher:
         ]
         wake_on_send(services.aws.client("sqs"), pollers)
         scheduler = Scheduler(scheduled_functions(self._app), clock)
+        if after_crash:
+            scheduler.request_run()  # It finds the boards that Redis lacks, which would otherwise take a minute.
         controls = Controls(services, clock, pollers, scheduler, self._sockets.activity)
         server = asgi.server(HttpGateway(self._app, services, controls), ws=self._sockets.handoff.protocol)
         server.config.load()
@@ -64,10 +67,16 @@ class Launcher:
         gc.freeze()  # The children's garbage collectors then leave the shared memory untouched.
         for poller in pollers:
             children.start_function(f"The {poller.function.queue} queue's function", poller.run)
-        children.start_function("The scheduler", scheduler.run)
+        children.start_function("The scheduler", partial(_run_scheduler, scheduler, services))
         children.start_function("The WebSocket gateway", self._sockets.run)
         for _ in range(http_workers):
             children.start_function("An HTTP worker", partial(server.run, [self._listener]))
+
+
+def _run_scheduler(scheduler: Scheduler, services: Services) -> None:
+    # It writes a heartbeat every minute, for which an idle stack would save all its tables again and again.
+    never_cause_a_save(services.aws.client("dynamodb"))
+    scheduler.run()
 
 
 def _settings() -> Settings:

@@ -39,7 +39,7 @@ def run_redis(program: Path, port: int, directory: Path) -> None:
         "port": port,
         "dir": directory,
         "dbfilename": SNAPSHOT,
-        # Save only when the AWS emulator does, so that Redis never has scores that DynamoDB lacks.
+        # Save only at a stop, when the tables are saved too, so that Redis has exactly their scores.
         "save": "",
         "shutdown-on-sigterm": "save",
         "maxmemory-policy": "noeviction",

@@ -41,10 +41,13 @@ class Scheduler:
             if requested:
                 self._last_requested_run.value = woken_at
 
+    def request_run(self) -> None:
+        self._wakeup.notify()
+
     async def run_each_once(self) -> None:
         """Called from another process. Waits for a run that started after this call to finish."""
         requested_at = time.monotonic_ns()
-        self._wakeup.notify()
+        self.request_run()
         while self._last_requested_run.value < requested_at:
             await asyncio.sleep(0.002)
 

@@ -14,11 +14,13 @@ import resource
 import signal
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NoReturn
 
 from infra.local import environment
 from infra.local.children import STOP_SIGNALS, Children
 from infra.local.loopback import address_of, listen
+from infra.local.recovery import recover
 from infra.local.shared_clock import SharedClock
 from infra.local.state_directory import StateDirectory
 from infra.local.stores import Stores
@@ -30,34 +32,43 @@ class _StopSignal(BaseException):
     pass
 
 
+@dataclass(frozen=True)
+class StackOptions:
+    port: int
+    http_workers: int
+    localstack_services: list[str]
+    save_seconds: float
+    app_module: str
+
+
 def run_stack(
-    port: int,
     state: StateDirectory,
-    http_workers: int,
-    localstack_services: list[str],
-    app_module: str,
+    options: StackOptions,
+    warn: Callable[[str], None],
     on_ready: Callable[[str], None],
 ) -> None:
     """Calls `on_ready` with the URL, then runs until a stop signal or a `StackFailure`. Leaves no child behind."""
     environment.leave_real_aws()
     _allow_many_sockets()
-    with listen(port) as listener, state.locked():
-        identity = state.identity(localstack_services)
+    with listen(options.port) as listener, state.locked():
+        identity = state.identity(options.localstack_services)
+        if loss := recover(state, options.localstack_services):
+            warn(loss)
         secrets = {"RANKLINE_ADMIN_KEY": identity.admin_key, "RANKLINE_TOKEN_SECRET": identity.token_secret}
         os.environ.update({name: os.environ.get(name) or secret for name, secret in secrets.items()})
         children = Children(state.logs)
-        stores = Stores(children, state, listener)
+        stores = Stores(children, state, listener, options.save_seconds)
         try:
             _on_stop_signals(_raise_stop)
-            stores.start(localstack_services)
+            stores.start(options.localstack_services)
 
             from infra.local.launching import Launcher  # A slow import, done while the stores start.
 
-            launcher = Launcher(app_module, listener)
+            launcher = Launcher(options.app_module, listener)
             stores.create_resources(identity.resource_prefix)
             stores.wait_for_redis(launcher.redis_is_up)
             state.publish_environment(environment.function_variables())
-            launcher.launch(children, SharedClock(state.clock), http_workers)
+            launcher.launch(children, SharedClock(state.clock), options.http_workers, after_crash=bool(loss))
             on_ready(f"http://{address_of(listener)}")
             children.watch()
         except _StopSignal:

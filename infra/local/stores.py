@@ -1,4 +1,4 @@
-"""Starts and stops the stack's data stores: Redis, and SQS, DynamoDB and SNS or their emulator."""
+"""Starts and stops the stack's data stores: Redis, and SQS, DynamoDB, S3 and SNS or their emulator."""
 
 import os
 import socket
@@ -8,11 +8,12 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 from infra.local import environment
-from infra.local.aws_emulator import persistence_error, run_emulator
+from infra.local.aws_emulator import persistence_error, run_emulator, unwritten_object
 from infra.local.children import Child, Children
 from infra.local.failure import StackFailure
 from infra.local.loopback import HOST, address_of, free_port, listen
 from infra.local.redis_server import SNAPSHOT, find_redis_server, run_redis
+from infra.local.saved_state import SavedState
 from infra.local.state_directory import StateDirectory
 
 # Saved state can take long to load.
@@ -27,6 +28,7 @@ class Stores:
     children: Children
     state: StateDirectory
     public_listener: socket.socket
+    save_seconds: float
     _redis: Child | None = None
     _emulator: Child | None = None
     _in_use: bool = False
@@ -61,7 +63,9 @@ class Stores:
                 self.children.check()
                 uses_localstack = any(name.startswith("AWS_ENDPOINT_URL_") for name in os.environ)
                 hint = " Is LocalStack running?" if uses_localstack else ""
-                raise StackFailure(f"Could not create the tables and queues: {error}.{hint}") from None
+                raise StackFailure(
+                    f"Could not create the tables, bucket and queues: {error}.{hint}"
+                ) from None
         if self._emulator and (error_line := persistence_error(self._emulator.log)):
             raise StackFailure(f"The state in {self.state.aws} could not be loaded: {error_line}")
 
@@ -75,21 +79,32 @@ class Stores:
                 )
             time.sleep(0.02)
         self._in_use = True
+        # The tables now move on, so after a crash this snapshot would be behind them.
+        (self.state.redis / SNAPSHOT).unlink(missing_ok=True)
+        if self._emulator:
+            SavedState(self.state.aws).mark_running()
 
     def stop(self) -> None:
         """Keeps Redis's snapshot only if it was saved together with the tables."""
         emulator_lost = self._emulator is not None and not self._emulator.is_running()
-        if emulator_lost or not self._in_use:  # Keep what the previous stop saved.
+        if emulator_lost or not self._in_use:  # Keep the latest save.
             for store in filter(None, (self._redis, self._emulator)):
                 store.kill()
             return
         self.children.stop_stores()
         if self._redis is None or self._redis.exit_code != 0:
             (self.state.redis / SNAPSHOT).unlink(missing_ok=True)
-        if self._emulator and self._emulator.exit_code != 0:
-            raise self._emulator.failure()
-        if self._emulator and (error_line := persistence_error(self._emulator.log)):
-            raise StackFailure(f"The state could not be saved in {self.state.aws}: {error_line}")
+        if self._emulator:
+            self._check_saved(self._emulator)
+
+    def _check_saved(self, emulator: Child) -> None:
+        if emulator.exit_code != 0:
+            raise emulator.failure()
+        if SavedState(self.state.aws).unsaved_since() is not None:
+            cause = persistence_error(emulator.log) or f"see {emulator.log}"
+            raise StackFailure(f"The state could not be saved in {self.state.aws}: {cause}")
+        if cause_line := unwritten_object(emulator.log):
+            raise StackFailure(f"The bucket could not be saved whole: {cause_line}")
 
     def _start_redis(self) -> None:
         for setting in ("RANKLINE_REDIS_CLUSTER", "RANKLINE_REDIS_PASSWORD"):
@@ -111,7 +126,9 @@ class Stores:
     def _start_emulator(self) -> str:
         with listen() as listener:
             self._emulator = self._start(
-                "The AWS emulator", "aws.log", lambda: run_emulator(listener, self.state.aws)
+                "The AWS emulator",
+                "aws.log",
+                lambda: run_emulator(listener, self.state.aws, self.save_seconds),
             )
             return f"http://{address_of(listener)}"
 

@@ -14,9 +14,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 import httpx
 
+from chalicelib.backends.aws import AwsClients
+from chalicelib.backends.s3 import Bucket
 from infra.local.state_directory import StateDirectory
 
 START_SECONDS = 120
@@ -101,6 +104,13 @@ class RunningStack:
         """Also runs each schedule once. Follow it with `drain` for the work that they queue."""
         reply = self.http.post("/_local/clock", json={"now": moment})
         assert reply.status_code == 200, reply.text
+
+    def bucket(self):
+        """The ledger's bucket, through a client that is set up as the functions' is."""
+        aws, variables = AwsClients(), self.environment
+        with mock.patch.dict(os.environ, variables):
+            aws.client("s3")
+        return Bucket(aws, variables["RANKLINE_BUCKET"])
 
     def aws_client(self, service, endpoint_url=None):
         import boto3

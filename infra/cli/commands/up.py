@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from infra.local.environment import AWS_SERVICES, DEFAULT_DIR, parse_services
+from infra.cli.output import note
+from infra.local.environment import DEFAULT_DIR, DEFAULT_LOCALSTACK_SERVICES, parse_services
 
 commands = typer.Typer()
 
@@ -39,18 +40,22 @@ def up(
         str,
         typer.Option(
             envvar="RANKLINE_LOCALSTACK_SERVICES",
-            help="With --aws localstack: the services that it serves. MiniStack serves the rest.",
+            help="With --aws localstack: which of dynamodb, s3, sns and sqs it serves. MiniStack serves the rest.",
         ),
-    ] = ",".join(AWS_SERVICES),
+    ] = DEFAULT_LOCALSTACK_SERVICES,
+    save_every: Annotated[
+        int, typer.Option(min=1, max=86_400, help="Seconds between saves of the state, if it has changed.")
+    ] = 120,
     app_module: Annotated[str, typer.Option(hidden=True, help="For testing the stack itself.")] = "app",
 ) -> None:
     """Run the whole service on this machine, until Ctrl-C."""
-    from infra.local.stack import run_stack
+    from infra.local.stack import StackOptions, run_stack
     from infra.local.state_directory import StateDirectory
 
     state = StateDirectory(directory)
     on_localstack = parse_services(localstack_services) if aws is AwsEmulator.LOCALSTACK else []
-    run_stack(port, state, workers, on_localstack, app_module, lambda url: _print_banner(url, state.logs))
+    options = StackOptions(port, workers, on_localstack, save_every, app_module)
+    run_stack(state, options, note, lambda url: _print_banner(url, state.logs))
     typer.echo(f"Stopped. The state is saved in {directory}.")
 
 

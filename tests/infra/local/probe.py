@@ -1,5 +1,6 @@
 """Runs `probe_app` on the local stack."""
 
+import subprocess
 import time
 
 from tests.support.local_stack import RunningStack
@@ -19,6 +20,21 @@ class ProbeStack(RunningStack):
 
     def names(self, topic):
         return sorted(note["name"] for note in self.notes(topic))
+
+
+def processes():
+    """Each living process's parent, by id."""
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True)
+    rows = (line.split() for line in listing.splitlines())
+    return {int(pid): int(parent) for pid, parent, status in rows if not status.startswith("Z")}
+
+
+def descendants(stack):
+    parents, family = processes(), {stack.process.pid}
+    while more := {pid for pid, parent in parents.items() if parent in family} - family:
+        family |= more
+    assert len(family) > 5
+    return family - {stack.process.pid}
 
 
 def eventually(look):

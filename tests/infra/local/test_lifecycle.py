@@ -6,23 +6,8 @@ import subprocess
 import pytest
 
 from infra.local.poller import IDLE_POLL_SECONDS, RETRY_SECONDS
-from tests.infra.local.probe import ProbeStack, eventually
+from tests.infra.local.probe import ProbeStack, descendants, eventually, processes
 from tests.support.local_stack import RunningStack, StackExited
-
-
-def processes():
-    """Each living process's parent, by id."""
-    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True)
-    rows = (line.split() for line in listing.splitlines())
-    return {int(pid): int(parent) for pid, parent, status in rows if not status.startswith("Z")}
-
-
-def descendants(stack):
-    parents, family = processes(), {stack.process.pid}
-    while more := {pid for pid, parent in parents.items() if parent in family} - family:
-        family |= more
-    assert len(family) > 5
-    return family - {stack.process.pid}
 
 
 def refusal_of(stack):
@@ -95,6 +80,7 @@ def test_work_in_flight_is_done_after_a_restart_and_no_process_survives(tmp_path
         stack.stop(signal_number)
 
         stack.start()
+        assert "without saving" not in stack.output
         eventually(lambda: not family & processes().keys())
         stack.http.post("/gates/work")
         stack.drain()

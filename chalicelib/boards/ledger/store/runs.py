@@ -107,7 +107,7 @@ class RunFiles:
         by_block: list[list[Row]] = [[] for _ in range(run.blocks_per_file)]
         for player_id, own in map_reduce(rows, lambda row: row.player_id).items():
             by_block[run.players.part_with(position_of(player_id), count) - first] += own
-        blocks = [pack(own) for own in by_block]
+        blocks: list[bytes] = [pack(own) for own in by_block]
         header = _layout(run).pack(FILE_FORMAT, len(rows), oldest, *accumulate(map(len, blocks)))
         self._bucket.put_once(_key(board, run, file), b"".join([header, *blocks]))
 

@@ -85,9 +85,8 @@ def test_a_score_goes_from_http_through_the_queue_to_dynamodb_and_redis(deployme
     player = "ana é"
     assert submit(deployment, player, 9007199254740993, "eu")["rank"] == 1
     eventually(lambda: ranked_in(deployment, "eu") == [player])
-    assert player in json.dumps(
-        deployment.client("dynamodb").scan(TableName=f"{STACK}-ledger"), ensure_ascii=False, default=str
-    )
+    trail = deployment.http.get("/api/v1/boards/default/players/ana%20%C3%A9/submissions").json()
+    assert [submission["score"] for submission in trail["submissions"]] == [9007199254740993]
     assert deployment.http.get(f"{LEADERBOARD}/rank/ana%20%C3%A9").json()["score"] == 9007199254740993
 
 

@@ -50,6 +50,8 @@ class Launcher:
         services = install(Services(_settings(), clock))
         for name in AWS_SERVICES:
             services.aws.client(name)
+        services.aws.json_api("dynamodb")
+        _ = services.boards  # Wired once here, and not at each process's first score.
         services.aws.client("apigatewaymanagementapi", self._sockets.management_url)
 
         pollers = [

@@ -1,13 +1,20 @@
 import socket
+import ssl
 import threading
 import time
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 
 import pytest
 from botocore.awsrequest import AWSPreparedRequest
 from botocore.exceptions import ConnectionClosedError, EndpointConnectionError, ReadTimeoutError
 from botocore.httpsession import get_cert_path
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from chalicelib.backends.connection_pool import ConnectionPool
 
@@ -79,3 +86,38 @@ def test_a_refused_connection_is_an_error():
         pass
     with pytest.raises(EndpointConnectionError):
         closed.post()
+
+
+@pytest.mark.parametrize(
+    ("trusted", "name", "accepted"),
+    [(True, "127.0.0.1", True), (False, "127.0.0.1", False), (True, "127.0.0.2", False)],
+)
+def test_tls_needs_a_trusted_certificate_for_the_host(tmp_path, trusted, name, accepted):
+    certificate = self_signed(tmp_path / "server.pem", name)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate)
+    with Server() as server:
+        server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.url, server.replies = server.url.replace("http:", "https:"), [(0, OK, False)] * 2
+        server.pool = ConnectionPool(server.url, certificate if trusted else get_cert_path(True), 5, 5)
+        threading.Thread(target=server.handle_request, daemon=True).start()
+
+        if accepted:
+            assert (server.post().content, server.post().content) == (b"ok", b"ok")
+        else:
+            with pytest.raises(EndpointConnectionError):
+                server.post()
+
+
+def self_signed(path, address):
+    """Writes a key and its certificate."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=test")
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address(address))]), critical=False)
+        .sign(key, SHA256())
+    )
+    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    path.write_bytes(private + certificate.public_bytes(Encoding.PEM))
+    return str(path)

@@ -15,7 +15,8 @@ from chalicelib.boards.index.store.writer import RankingWriter
 from chalicelib.boards.ledger.models import repeats_generated_id
 from chalicelib.boards.ledger.store.segments import SegmentId
 from chalicelib.boards.model.board import Board, IncompleteBoard, Layout
-from chalicelib.boards.model.submission import Submission, Verdict
+from chalicelib.boards.model.sort_key import Operator
+from chalicelib.boards.model.submission import Submission, Verdict, is_unbound
 from chalicelib.boards.tasks import CheckBoard
 from chalicelib.errors import Unavailable
 from chalicelib.players.store import PlayerStore
@@ -51,11 +52,14 @@ class ScoreApplier:
         to_recompute = set(recorded.in_doubt)
         to_apply: list[Submission] = []
         known: set[int] = set()
+        keeps_latest = board.settings.operator is Operator.LATEST
         for position, submission in enumerate(recorded.submissions):
             player, refused = players[submission.player_id], submission.verdict is Verdict.REFUSED
             if (player.banned and not refused) or submission.accepted_at <= player.erased_at:
                 to_recompute.add(submission.player_id)
             elif not refused:
+                if keeps_latest and is_unbound(submission):  # Its repeat would otherwise stay the latest.
+                    to_recompute.add(submission.player_id)
                 if position in recorded.known or repeats_generated_id(submission):
                     known.add(len(to_apply))
                 to_apply.append(submission)

@@ -17,7 +17,7 @@ EXPIRED_ID_PREFIX = SEPARATOR
 
 # A generated id holds the fingerprint of its content, and then a hash that binds it to its board and player. So a
 # retry can be recognised without a lookup. The ids of release 0.1.0 lack that hash.
-_GENERATED_ID = re.compile(r"auto-[0-9a-f]{16}-[0-9]{1,4}-([0-9a-f]{16})(?:-[0-9a-f]{16})?")
+_GENERATED_ID = re.compile(r"auto-[0-9a-f]{16}-[0-9]{1,4}-([0-9a-f]{16})(-[0-9a-f]{16})?")
 
 
 class Verdict(IntEnum):
@@ -104,6 +104,12 @@ def fingerprint_in(submission_id: str) -> bytes | None:
     """`None` unless the id has the form of a generated one. It may be of another board, player or release."""
     generated = _GENERATED_ID.fullmatch(submission_id)
     return bytes.fromhex(generated[1]) if generated else None
+
+
+def is_unbound(submission: Submission) -> bool:
+    """Whether release 0.1.0 generated its id. A repeat of such an id is queued, and may have been ranked first."""
+    generated = None if submission.may_repeat else _GENERATED_ID.fullmatch(submission.submission_id)
+    return generated is not None and generated[2] is None
 
 
 def _bound(stem: str, uid: str, player_id: str) -> str:

@@ -1,5 +1,6 @@
 import pytest
 
+from chalicelib.backends.queues import Queue
 from tests.support.leaderboard import Leaderboard
 
 
@@ -43,3 +44,21 @@ def test_an_id_in_the_form_of_the_first_release_is_stored(service):
     service.drain()
 
     assert board.top(period="daily") == [(1, "A", 5)]
+
+
+@pytest.mark.parametrize("first_arrives", ["first", "last"])
+def test_an_id_that_the_first_release_generated_counts_once_when_it_is_sent_back(service, first_arrives):
+    board = Leaderboard(service, operator="latest")
+    generated = board.submit("A", 5).ok["submissionId"]
+    unbound = generated.rpartition("-")[0]
+    as_released = [body.replace(generated, unbound) for body in service.take(Queue.SCORES)]
+    if first_arrives == "first":
+        assert service.deliver(Queue.SCORES, as_released) == []
+    board.submit("A", 7)
+
+    assert board.submit("A", 5, submissionId=unbound).status == 200
+    service.drain()
+    if first_arrives == "last":
+        assert service.deliver(Queue.SCORES, as_released) == []
+
+    assert board.top() == board.top(period="daily") == [(1, "A", 7)]

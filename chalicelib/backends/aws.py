@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from chalicelib.errors import Unavailable
 
 if TYPE_CHECKING:
-    from chalicelib.backends.json_api import JsonApi
+    from chalicelib.backends.direct import DirectClient
 
 # The circuit breaker: a request stops calling a service once failed calls to it have taken this long in total.
 WASTED_SECONDS = 3.0
@@ -79,7 +79,7 @@ class AwsClients:
 
     def __init__(self) -> None:
         self._clients: dict[tuple[str, str | None], Any] = {}
-        self._json_apis: dict[str, JsonApi] = {}
+        self._direct: dict[str, DirectClient] = {}
         self._lock = threading.Lock()
 
     def client(self, service: str, endpoint_url: str | None = None) -> Any:
@@ -88,15 +88,15 @@ class AwsClients:
                 self._clients[service, endpoint_url] = _build(service, endpoint_url)
             return self._clients[service, endpoint_url]
 
-    def json_api(self, service: str) -> "JsonApi":
-        """A cheaper way than `client` to call SQS or DynamoDB."""
-        if service not in self._json_apis:
-            from chalicelib.backends.json_api import JsonApi
+    def direct(self, service: str) -> "DirectClient":
+        """A cheaper way than `client` to call SQS, DynamoDB or SNS."""
+        if service not in self._direct:
+            from chalicelib.backends.direct import DirectClient
 
             client = self.client(service)
             with self._lock:
-                self._json_apis[service] = JsonApi(client)
-        return self._json_apis[service]
+                self._direct[service] = DirectClient(client)
+        return self._direct[service]
 
 
 @contextmanager

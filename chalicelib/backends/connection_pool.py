@@ -1,4 +1,4 @@
-"""Kept-alive HTTP connections to one endpoint, for `JsonApi`.
+"""Kept-alive HTTP connections to one endpoint, for `DirectClient`.
 
 botocore's own transport parses the URL again at every call, and writes a request in two parts, each of which wakes
 the server. That was most of what a call still cost. Here the standard library connects, and reads the reply.

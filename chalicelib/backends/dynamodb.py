@@ -205,7 +205,7 @@ class Table:
 
     def _call(self, operation: str, **arguments: Any) -> Any:
         with calling("DynamoDB"):
-            api = self.aws.json_api("dynamodb")
+            api = self.aws.direct("dynamodb")
             try:
                 return api.call(operation, arguments)
             except api.errors.ConditionalCheckFailedException:

@@ -105,7 +105,7 @@ class Queues:
         ]
         for _ in range(_ATTEMPTS):
             with calling("SQS"):
-                reply = self.aws.json_api("sqs").call(
+                reply = self.aws.direct("sqs").call(
                     "SendMessageBatch", {"QueueUrl": self.url(queue), "Entries": entries}
                 )
             failed = {failure["Id"] for failure in reply.get("Failed", ())}  # A 200 reply can list failures.

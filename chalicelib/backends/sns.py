@@ -35,8 +35,8 @@ class Topic:
                 for index, (kind, body) in enumerate(batch)
             ]
             with calling("SNS"):
-                reply = self.aws.client("sns").publish_batch(
-                    TopicArn=self.arn, PublishBatchRequestEntries=entries
+                reply = self.aws.direct("sns").call(
+                    "PublishBatch", {"TopicArn": self.arn, "PublishBatchRequestEntries": entries}
                 )
             if reply.get("Failed"):  # A 200 reply can list failures.
                 raise Unavailable("SNS did not take every message; try again")

@@ -8,6 +8,7 @@ from functools import partial
 
 from chalice.app import Chalice
 
+from chalicelib.backends.protocols import PROTOCOLS
 from chalicelib.clock import Clock
 from chalicelib.settings import Settings, load_settings
 from chalicelib.wiring.services import Services, install
@@ -50,7 +51,8 @@ class Launcher:
         services = install(Services(_settings(), clock))
         for name in AWS_SERVICES:
             services.aws.client(name)
-        services.aws.json_api("dynamodb")
+        for name in PROTOCOLS:
+            services.aws.direct(name)
         _ = services.boards  # Wired once here, and not at each process's first score.
         services.aws.client("apigatewaymanagementapi", self._sockets.management_url)
 

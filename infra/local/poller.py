@@ -38,7 +38,7 @@ class Poller:
         self.activity = Activity()
         self.queue_url = services.queues.url(function.queue)
         self._services = services
-        self._sqs = services.aws.json_api("sqs")
+        self._sqs = services.aws.direct("sqs")
         self._in_flight: list[Record] = []
 
     def run(self) -> None:

@@ -26,7 +26,7 @@ class Network:
         self.aws = AwsClients()
         self.table = Table(self.aws, "data")
         monkeypatch.setattr("botocore.endpoint.time", SimpleNamespace(sleep=self.wait, time=time.time))
-        monkeypatch.setattr("chalicelib.backends.json_api.time", SimpleNamespace(sleep=self.wait))
+        monkeypatch.setattr("chalicelib.backends.direct.time", SimpleNamespace(sleep=self.wait))
         monkeypatch.setattr("botocore.retries.standard.ExponentialBackoff.delay_amount", longest_backoff)
 
     def wait(self, seconds):

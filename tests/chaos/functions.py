@@ -54,7 +54,7 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate):
         return reply
 
     aws = service.services.aws
-    dynamodb, transactions, sqs = aws.json_api("dynamodb"), aws.client("dynamodb"), aws.json_api("sqs")
+    dynamodb, transactions, sqs = aws.direct("dynamodb"), aws.client("dynamodb"), aws.direct("sqs")
     dynamodb.call = killable("DynamoDB", partial(unreliable, dynamodb.call))
     transactions._make_api_call = killable("DynamoDB", partial(unreliable, transactions._make_api_call))
     sqs.call = killable("SQS", sqs.call)

@@ -12,7 +12,7 @@ from botocore.client import BaseClient
 from chalice.app import Chalice, EventSourceHandler, ScheduledEventConfig, SQSEventConfig
 
 import app
-from chalicelib.backends.json_api import JsonApi
+from chalicelib.backends.direct import DirectClient
 from chalicelib.backends.secrets import Secrets
 from infra.aws.permissions import API, SCHEDULE, SOCKETS, granted
 from tests.support.iam import allows, requests_of
@@ -29,16 +29,16 @@ class CallWatch:
     def install(self, patches):
         patches.setattr(Chalice, "__call__", self._entering(Chalice.__call__, lambda _: API))
         patches.setattr(EventSourceHandler, "__call__", self._entering(EventSourceHandler.__call__, _kind_of))
-        make_call, call_json, reveal = BaseClient._make_api_call, JsonApi.call, Secrets.reveal
+        make_call, call_directly, reveal = BaseClient._make_api_call, DirectClient.call, Secrets.reveal
 
         def calling(client, operation, parameters):
             if _called_by_the_app():
                 self._record(requests_of(client.meta.service_model.service_name, operation, parameters))
             return make_call(client, operation, parameters)
 
-        def calling_json(api, operation, parameters):
+        def calling_directly(api, operation, parameters):
             self._record(requests_of(api.service, operation, parameters))
-            return call_json(api, operation, parameters)
+            return call_directly(api, operation, parameters)
 
         def revealing(secrets, setting):
             if setting in self._secrets:  # Given by value here, and fetched on AWS.
@@ -46,7 +46,7 @@ class CallWatch:
             return reveal(secrets, setting)
 
         patches.setattr(BaseClient, "_make_api_call", calling)
-        patches.setattr(JsonApi, "call", calling_json)
+        patches.setattr(DirectClient, "call", calling_directly)
         patches.setattr(Secrets, "reveal", revealing)
 
     def denied(self):

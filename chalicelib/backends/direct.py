@@ -1,4 +1,4 @@
-"""Calls to SQS and DynamoDB, which speak plain JSON, at a fraction of the CPU that a boto3 client spends.
+"""Calls to SQS, DynamoDB and SNS, at a fraction of the CPU that a boto3 client spends.
 
 A client spends most of it on resolving the endpoint again and on walking the API's model. This class takes the
 endpoint and the region from a client once, and emits the client's events. So botocore still decides every retry,
@@ -13,22 +13,19 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import boto3
-import msgspec
 from botocore.awsrequest import AWSPreparedRequest, AWSResponse
 from botocore.exceptions import BotoCoreError
 from botocore.hooks import first_non_none_response
 from botocore.httpsession import URLLib3Session, get_cert_path
-from botocore.parsers import JSONParser
 from botocore.session import get_session
 from botocore.utils import get_environ_proxies
 
 from chalicelib.backends.connection_pool import ConnectionPool
+from chalicelib.backends.protocols import PROTOCOLS
 from chalicelib.backends.signing import Signer
 
 
-class JsonApi:
-    """Requests and replies are as on the wire: `bytes` are sent in base64, and come back still encoded."""
-
+class DirectClient:
     def __init__(self, client: Any) -> None:
         meta, config, model = client.meta, client.meta.config, client.meta.service_model
         self.service = str(model.service_name)
@@ -37,8 +34,7 @@ class JsonApi:
         self._config = config
         self._operation = cache(model.operation_model)
         self._url = meta.endpoint_url.rstrip("/") + "/"
-        self._target = model.metadata["targetPrefix"]
-        self._content_type = f"application/x-amz-json-{model.metadata['jsonVersion']}"
+        self._protocol = PROTOCOLS[self.service]
         credentials = (boto3.DEFAULT_SESSION or boto3.Session()).get_credentials()
         self._signer = Signer(credentials, meta.region_name, model.signing_name, urlsplit(self._url))
         self._http = _transport(self._url, config)
@@ -48,8 +44,8 @@ class JsonApi:
         model, name = self._operation(operation), f"{self.service}.{operation}"
         context: dict[str, Any] = {"client_config": self._config}
         self._events.emit(f"before-parameter-build.{name}", params=parameters, model=model, context=context)
-        headers = {"Content-Type": self._content_type, "X-Amz-Target": f"{self._target}.{operation}"}
-        request = {"headers": headers, "body": msgspec.json.encode(parameters), "context": context}
+        headers, body = self._protocol.encode(model, parameters)
+        request = {"headers": headers, "body": body, "context": context}
         _, answer = self._events.emit_until_response(
             f"before-call.{name}", model=model, params=request, context=context
         )
@@ -67,7 +63,7 @@ class JsonApi:
             attempts += 1
             answer, failure = None, None
             try:
-                answer = self._attempt(name, request)
+                answer = self._attempt(name, model, request)
             except BotoCoreError as error:
                 failure = error
             verdicts = self._events.emit(
@@ -86,21 +82,14 @@ class JsonApi:
                 return answer
             time.sleep(delay)
 
-    def _attempt(self, name: str, request: dict[str, Any]) -> tuple[AWSResponse, Any]:
+    def _attempt(self, name: str, model: Any, request: dict[str, Any]) -> tuple[AWSResponse, Any]:
         body = request["body"]
         headers: Any = self._signer.signed(request["headers"], body) | {"Content-Length": str(len(body))}
         prepared = AWSPreparedRequest("POST", self._url, headers, body, stream_output=False)
         response = first_non_none_response(self._events.emit(f"before-send.{name}", request=prepared))
         if response is None:
             response = self._http.send(prepared)
-        if response.status_code >= 300:
-            raw = {"status_code": response.status_code, "headers": response.headers, "body": response.content}
-            return response, JSONParser().parse(raw, None)  # type: ignore[arg-type]  # An error needs no shape.
-        try:
-            reply = msgspec.json.decode(response.content or b"{}", type=dict[str, Any])
-        except msgspec.DecodeError as error:
-            raise _UnreadableReply(error=error) from error
-        return response, reply
+        return response, self._protocol.decode(model, response)
 
 
 def _transport(url: str, config: Any) -> ConnectionPool | URLLib3Session:
@@ -115,7 +104,3 @@ def _transport(url: str, config: Any) -> ConnectionPool | URLLib3Session:
         return ConnectionPool(url, ca_bundle, *timeouts)
     no_delay: list[Any] = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)]
     return URLLib3Session(ca_bundle, proxies, timeouts, config.max_pool_connections, no_delay)
-
-
-class _UnreadableReply(BotoCoreError):
-    fmt = "The reply is not a JSON object: {error}"

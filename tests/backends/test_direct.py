@@ -53,7 +53,7 @@ class Sqs:
 
 @pytest.fixture(autouse=True)
 def no_backoff(monkeypatch):
-    monkeypatch.setattr("chalicelib.backends.json_api.time", SimpleNamespace(sleep=lambda _: None))
+    monkeypatch.setattr("chalicelib.backends.direct.time", SimpleNamespace(sleep=lambda _: None))
 
 
 @pytest.mark.parametrize("failure", [THROTTLED, (503, b"<html>Busy</html>")])

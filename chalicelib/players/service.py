@@ -61,7 +61,7 @@ class Players:
         self.store.finish_listing_sanctioned()
 
     def copy_player(self, task: CopyPlayer) -> None:
-        self.store.copy_one(task.digest)
+        self.store.copy_some([task.digest])
 
     def copy_players(self, task: CopyPlayers) -> Steps:
         attempt, after = task.attempt, task.after

@@ -16,7 +16,7 @@ from pathlib import Path
 import msgspec
 
 from chalicelib.backends.dynamodb import Item, Key, Table
-from chalicelib.backends.records import KEEP_NEWER, read_revision, revise
+from chalicelib.backends.records import KEEP_NEWER, revise
 from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script
 from chalicelib.errors import RedisUnavailable
 from chalicelib.players.models import UNKNOWN_PLAYER, Player, Profile, player_digest, spread
@@ -109,10 +109,8 @@ class PlayerStore:
             self._copy([{"sk": key[1], "revision": revision, "doc": document}])
         return _decode(document)
 
-    def copy_one(self, digest: bytes) -> None:
-        revision, document = read_revision(self.table, _item_key(digest))
-        if document:
-            self._copy([{"sk": digest.hex(), "revision": revision, "doc": document}])
+    def copy_some(self, digests: Iterable[bytes]) -> None:
+        self._copy(list(self.table.get_many(map(_item_key, digests)).values()))
 
     def erased_at(self, digests: Iterable[bytes]) -> dict[bytes, int]:
         """Reads DynamoDB. Players without a record are left out."""

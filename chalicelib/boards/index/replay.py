@@ -86,13 +86,14 @@ class Replayer:
         # Items of format 1 can't be found by a digest.
         if len(segments) > _MOST_SEGMENTS or (digests and board.conversion is Conversion.PENDING):
             return False
+        self.applier.players.copy_some(digests)  # The copy of a ban may have been lost with it.
         for some in sliced(segments, _SEGMENTS_AT_ONCE):
             submissions = self.ledger.stores.segments.find(board, some)
             if submissions is None:
                 return False
             known = range(len(submissions)) if board.has_seen_ids else ()
             self.applier.apply(board, Recorded(submissions, some, known))
-        self.applier.recomputer.recompute(board, self.ledger.players_with_digests(board, digests))
+        self.applier.recomputer.recompute(board, self.ledger.by_digests(board, digests))
         telemetry.logger.info("Replayed lost writes", extra={"board": board.name, "segments": len(segments)})
         return True
 

@@ -12,12 +12,12 @@ from chalicelib.boards.ledger.planning import REPLAY_TIME, Planner, finished
 from chalicelib.boards.ledger.ranges import EVERYONE
 from chalicelib.boards.ledger.service import Ledger
 from chalicelib.boards.ledger.store.manifest import Job, JobKind, Manifest
-from chalicelib.boards.ledger.store.players import Erasure
 from chalicelib.boards.ledger.tasks import CompactLedger, SweepLedger, WriteFiles
 from chalicelib.boards.model.board import Board, Conversion
 from chalicelib.boards.model.periods import NEVER
 from chalicelib.boards.tasks import ForgetExpired
 from chalicelib.clock import Clock, next_multiple
+from chalicelib.players.models import player_digest
 
 # A job with more files than this is shared among several tasks.
 FILES_PER_TASK = 4
@@ -42,7 +42,7 @@ class Compactor:
                 for job in manifest.jobs:
                     progressed |= self._advance(board, manifest, job)
                     yield task
-                if not progressed and not self._finish_erasures(board, manifest, planner.flushed_until):
+                if not progressed and not self._finish_erasures(board, manifest):
                     self._schedule(board, manifest, planner)
                     return
         except ObjectMissing:
@@ -98,25 +98,24 @@ class Compactor:
             self.tasks.run_soon(forget)
         return True
 
-    def _finish_erasures(self, board: Board, manifest: Manifest, flushed_until: int) -> bool:
-        """Forgets the erasures that every run has followed. Returns whether there were any."""
-        stores = self.ledger.stores
-        runs = [*manifest.stored, *(job.output for job in manifest.jobs)]
-        # A segment written just after the erasure was recorded can still hold the player's old submissions.
-        until = min([flushed_until - REPLAY_TIME, *(run.erased_until for run in runs)])
+    def _finish_erasures(self, board: Board, manifest: Manifest) -> bool:
+        """Forgets the erasures that every run and segment has followed. Returns whether there were any."""
+        stores, runs = self.ledger.stores, [*manifest.stored, *(job.output for job in manifest.jobs)]
+        until = min([self.clock.now() - REPLAY_TIME, *(run.erased_until for run in runs)])
+        followed = {e.digest: e for e in stores.erasures.within(board, EVERYONE) if e.recorded_at <= until}
+        left = {
+            player_digest(name): h.submissions for name, h in self.ledger.by_digests(board, followed).items()
+        }
         done = [
-            erasure for erasure in stores.erasures.within(board, EVERYONE) if erasure.recorded_at <= until
+            e for e in followed.values() if all(s.accepted_at > e.erased_at for s in left.get(e.digest, ()))
         ]
         if done:
             self.tasks.run_soon(SweepLedger(board.name, board.uid))
         for erasure in done:
-            self._finish_erasure(board, erasure)
+            if not left.get(erasure.digest):
+                stores.unranked.remove(board, erasure.digest)
+            stores.erasures.delete(board, erasure)
         return bool(done)
-
-    def _finish_erasure(self, board: Board, erasure: Erasure) -> None:
-        if not self.ledger.players_with_digests(board, [erasure.digest]):
-            self.ledger.stores.unranked.remove(board, erasure.digest)
-        self.ledger.stores.erasures.delete(board, erasure)
 
     def _schedule(self, board: Board, manifest: Manifest, planner: Planner) -> None:
         sweep_at = next_multiple(planner.now + REPLAY_TIME, REPLAY_TIME)

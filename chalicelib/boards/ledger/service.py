@@ -19,14 +19,13 @@ from chalicelib.boards.ledger.ranges import Range, Selection
 from chalicelib.boards.ledger.store.all import LedgerStores
 from chalicelib.boards.ledger.store.format1 import Items
 from chalicelib.boards.ledger.store.manifest import Manifest
-from chalicelib.boards.ledger.store.players import Erasure
 from chalicelib.boards.ledger.store.segments import LogPartition, SegmentId, by_partition
 from chalicelib.boards.ledger.tasks import CompactLedger, FlushLog, SweepLedger
 from chalicelib.boards.model.board import Board, Conversion
 from chalicelib.boards.model.submission import Submission, Verdict
 from chalicelib.clock import MINUTE, Clock, next_multiple
 from chalicelib.errors import Unavailable
-from chalicelib.players.models import Player, player_digest
+from chalicelib.players.models import Player
 
 # A log partition is flushed this often, and sooner if one function has appended `FLUSH_AFTER_ROWS` to it.
 FLUSH_EVERY = 5 * MINUTE
@@ -72,9 +71,9 @@ class Ledger:
         found = self._read(board, Selection.of_players(player_ids), old)
         return [found.get(player_id) or PlayerHistory(player_id) for player_id in player_ids]
 
-    def players_with_digests(self, board: Board, digests: Collection[bytes]) -> list[str]:
-        """Those who have anything in the ledger, apart from items of format 1."""
-        return list(self._read(board, Selection.of_digests(digests))) if digests else []
+    def by_digests(self, board: Board, digests: Collection[bytes]) -> dict[str, PlayerHistory]:
+        """By player, the histories that are not empty. Items of format 1 are left out."""
+        return self._read(board, Selection.of_digests(digests)) if digests else {}
 
     def scan(
         self, board: Board, players: Range, *, summarised: bool = False
@@ -108,7 +107,7 @@ class Ledger:
         )
         if erased:
             self._tasks.run_at(CompactLedger(board.name, board.uid), now + SHORTEST_ERASURE_WAIT)
-            stores.erasures.record(board, Erasure(player_digest(history.player_id), player.erased_at, now))
+            stores.erasures.record(board, history.player_id, player.erased_at, now)
 
     def move(self, board: Board, items: Items) -> None:
         """Moves items of format 1 into the log."""

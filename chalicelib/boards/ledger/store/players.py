@@ -16,8 +16,9 @@ from chalicelib.text import SEPARATOR
 class Erasure(NamedTuple):
     digest: bytes
     erased_at: int
-    # When the player was last found to have erased submissions, which had by then left the rankings.
+    # When the player's erased submissions first left the rankings, and when some were last found in the ledger.
     recorded_at: int
+    found_at: int
 
 
 @dataclass
@@ -26,11 +27,19 @@ class Erasures:
 
     table: Table
 
-    def record(self, board: Owner, erasure: Erasure) -> None:
-        pk, sk = _key(board, "erasures", erasure.digest)
-        item = {"pk": pk, "sk": sk, "erased_at": erasure.erased_at, "recorded_at": erasure.recorded_at}
+    def record(self, board: Owner, player_id: str, erased_at: int, now: int) -> None:
+        key = _key(board, "erasures", player_digest(player_id))
+        old = self.table.get(key)
+        recorded_at = old["recorded_at"] if old and old["erased_at"] == erased_at else now
+        item = {
+            "pk": key[0],
+            "sk": key[1],
+            "erased_at": erased_at,
+            "recorded_at": recorded_at,
+            "found_at": now,
+        }
         with suppress(ConditionFailed):
-            self.table.put(item, "attribute_not_exists(pk) OR erased_at <= :own", {"own": erasure.erased_at})
+            self.table.put(item, "attribute_not_exists(pk) OR erased_at <= :own", {"own": erased_at})
 
     def erased_at(self, board: Owner, player_id: str) -> int:
         item = self.table.get(_key(board, "erasures", player_digest(player_id)))
@@ -38,7 +47,9 @@ class Erasures:
 
     def within(self, board: Owner, players: Range) -> list[Erasure]:
         items = self.table.query_between(pk_of(board, "erasures"), *players.hex_bounds())
-        return [Erasure(bytes.fromhex(item["sk"]), item["erased_at"], item["recorded_at"]) for item in items]
+        return [
+            Erasure(bytes.fromhex(i["sk"]), i["erased_at"], i["recorded_at"], i["found_at"]) for i in items
+        ]
 
     def applied(
         self, board: Owner, players: Range, until: int, submissions: Iterable[Submission]
@@ -52,7 +63,7 @@ class Erasures:
     def delete(self, board: Owner, erasure: Erasure) -> None:
         with suppress(ConditionFailed):  # It was recorded again, for a submission that came late.
             key = _key(board, "erasures", erasure.digest)
-            self.table.delete(key, "recorded_at = :seen", {"seen": erasure.recorded_at})
+            self.table.delete(key, "found_at = :seen", {"seen": erasure.found_at})
 
 
 @dataclass

@@ -15,7 +15,7 @@ Secret = Annotated[str, msgspec.Meta(min_length=1)]
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     resource_prefix: str
     queue_url_prefix: str
-    # By default the resource prefix and "ledger".
+    # Needed by whatever reads the ledger.
     bucket: str | None = None
     redis_url: str
     redis_password: Secret | None = None

@@ -63,4 +63,6 @@ class Bucket:
 
     @property
     def _client(self) -> Any:
+        if not self.name:  # No name is guessed, because a stranger could own it.
+            raise ValueError("Set RANKLINE_BUCKET to the ledger's bucket")
         return self.aws.client("s3")

@@ -27,7 +27,7 @@ class Backends:
         self.aws = aws or AwsClients()
         self.secrets = Secrets(self.aws, clock)
         self.data_table = self.table("data")
-        self.bucket = Bucket(self.aws, settings.bucket or f"{settings.resource_prefix}ledger")
+        self.bucket = Bucket(self.aws, settings.bucket or "")
         self.queues = Queues(self.aws, settings.queue_url_prefix)
         self.redis = RedisClient(
             settings.redis_url,

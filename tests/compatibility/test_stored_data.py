@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from chalicelib.clock import DAY, to_datetime
 from tests.compatibility import fixture
 from tests.compatibility.deployment import empty_deployment, name_of
 from tests.compatibility.replies import differences
@@ -77,6 +78,8 @@ def test_the_replies_are_the_same_at_once(upgrade):
             )
             found += differences(released, today, name)
 
+    # The release's unfinished rebuild starts again, because the ledger is now scanned in another order.
+    found.remove("GET /api/v1/boards/coins/state as admin > body > percentRebuilt: was 40, is 0")
     assert_none(found)
 
 
@@ -215,3 +218,15 @@ def test_a_live_contest_is_scored_and_settled(upgrade):
         ("t2", 13, None),
         ("t1", Decimal("6.5"), None),
     ]
+
+
+def test_no_item_of_format_1_is_left_a_day_later(upgrade):
+    service = upgrade.service
+    service.move_clock(to_datetime(service.clock.now() + DAY).isoformat())
+    boards = list(service.services.boards.catalog.all())
+    with_a_tail = {board.uid for board in boards if board.has_tail}
+
+    keys = [item["pk"].split("\x1f") for item in fixture.dump_table("ledger")]
+    assert [key for key in keys if key[2].isdigit() and (len(key) == 3 or key[1] not in with_a_tail)] == []
+    for board in boards:
+        assert service.post(f"{V1}/boards/{board.name}/verify", {}).ok["differences"] == []

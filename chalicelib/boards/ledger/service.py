@@ -95,6 +95,8 @@ class Ledger:
     def remove_erased(self, board: Board, history: PlayerHistory, player: Player) -> None:
         """Deletes the player's items from before their erasure, and has compaction remove their submissions."""
         stores, now = self.stores, self._clock.now()
+        if board.conversion is Conversion.PENDING:
+            self.move(board, stores.format1.of_players(board, [history.player_id]))
         erased = [
             submission for submission in history.submissions if submission.accepted_at <= player.erased_at
         ]

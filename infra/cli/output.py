@@ -56,6 +56,11 @@ def note(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
+def note_if_catching_up(reply: Record) -> None:
+    if reply.get("catchingUp"):
+        note("The board is catching up after Redis lost some writes. Recent changes may be missing.")
+
+
 def print_json(value: object) -> None:
     text = json_text(value)
     print(text if (sys.stdout.encoding or "").lower() == "utf-8" else ascii_json(text))

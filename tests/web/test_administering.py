@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support.catching_up import catching_up
 from tests.web.stage import Contest, ok, press, sign_in
 
 
@@ -149,6 +150,33 @@ def test_a_board_is_verified_and_rebuilt(page, stack, board):
 
     assert ok(stack.http.get("/api/v1/admin-log"))["actions"][0]["action"] == "rebuildBoard"
     assert board.top() == [("B", 2), ("A", 1)]
+
+
+def test_a_boards_state_says_that_it_is_catching_up(page, stack, board):
+    sign_in(page, stack, "/#/admin/boards")
+    press(page.get_by_role("row").filter(has_text=board.name), "State")
+    condition = page.get_by_role("dialog").locator(".badge")
+
+    with catching_up(stack, board.name):
+        expect(condition).to_have_text("Catching up")
+
+    expect(condition).to_have_text("Whole")
+
+
+def test_retention_is_among_the_further_settings(page, stack, board):
+    sign_in(page, stack, "/#/admin/boards")
+    press(page.get_by_role("row").filter(has_text=board.name), "Edit")
+    page.get_by_text("anti-cheat and retention").click()
+    settings = page.get_by_label("Further settings")
+    assert json.loads(settings.input_value())["retentionDays"] is None
+
+    settings.fill('{"retentionDays": 7}')
+    press(page, "Save")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("retentionDays")
+    settings.fill('{"retentionDays": 90}')
+    confirm(page, "Save")
+
+    assert ok(stack.http.get(board.path))["retentionDays"] == 90
 
 
 def test_corrections_of_each_kind_change_the_standings_and_enter_the_audit_log(page, stack):

@@ -17,7 +17,8 @@ from infra.cli.demo.names import generated_names
 from infra.cli.main import build_cli
 from infra.cli.output import Failure
 from infra.cli.watch.following import WatchedPage, follow, joined_messages
-from infra.cli.watch.screen import Screen
+from infra.cli.watch.screen import Screen, summary
+from tests.support.catching_up import catching_up
 from tests.support.local_stack import RANKLINE_UP
 from tests.web.stage import Board, advance, ok
 
@@ -95,6 +96,22 @@ def test_watching_is_by_pushes_and_ends_when_the_board_is_deleted(stack):
         advance(stack, minutes=1)  # The schedule looks at idle subscriptions.
         with pytest.raises(ServiceError, match="no board"):
             list(updates)
+
+
+def test_watching_polls_until_the_board_has_caught_up(stack, board):
+    board.play({"A": 1})
+    with connect(stack.url, stack.admin_key) as api:
+        updates = follow(api, None, {"board": board.name}, sleep=lambda _: None)
+        with catching_up(stack, board.name):
+            during = [next(updates) for _ in range(2)]
+        after = [next(updates) for _ in range(2)]
+
+    assert [(status, "catching up" in summary(page)) for page, status in during + after] == [
+        ("connecting", True),
+        ("polling", True),
+        ("polling", False),
+        ("live", False),
+    ]
 
 
 def test_parts_are_joined_and_stale_versions_dropped():

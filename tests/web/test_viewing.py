@@ -7,6 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from playwright.sync_api import expect
 
+from tests.support.catching_up import catching_up
 from tests.support.service import segment
 from tests.web.stage import Board, Contest, advance, expect_ranking, expect_status, ok, press, sign_in
 
@@ -79,6 +80,20 @@ def test_a_lost_socket_gives_way_to_polling_and_then_comes_back(page, board):
     page.route("**/top?*", lambda route: route.abort())
     board.play({"C": 30})
     expect_ranking(page, {"C": 30, "B": 20, "A": 10})
+
+
+def test_a_board_says_that_it_is_catching_up_until_it_has(page, stack, board):
+    board.play({"A": 10})
+    page.goto(board.address)
+    expect_status(page, "Live")
+    notice = page.get_by_text("Catching up")
+
+    with catching_up(stack, board.name):
+        board.play({"B": 20})
+        expect(notice).to_be_visible()
+        expect_ranking(page, {"B": 20, "A": 10})
+
+    expect(notice).to_have_count(0)
 
 
 def test_names_ids_and_avatars_stay_text(page, stack):

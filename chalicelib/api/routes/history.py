@@ -66,6 +66,7 @@ class PastPeriod(wire.Result):
 
 class HistoryPage(PastPeriod):
     entries: list[Entry]
+    catching_up: Annotated[bool, Meta(description="Writes that Redis lost are being replayed")] = False
 
 
 class PeriodList(wire.Result):
@@ -113,6 +114,7 @@ def get_history(call: Call, query: HistoryQuery) -> HistoryPage:
         page.total,
         kept,
         page.entries,
+        catching_up=page.board.catching_up and archive is None,
     )
 
 

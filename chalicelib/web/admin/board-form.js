@@ -106,7 +106,7 @@ function boardForm(wording, board, save) {
     ),
     h(
       "details",
-      h("summary", "Regions, subscores, rewards and anti-cheat"),
+      h("summary", "Regions, subscores, rewards, anti-cheat and retention"),
       field(
         "Further settings",
         h("textarea", { name: "others", rows: 7, value: text, placeholder, spellcheck: false }),

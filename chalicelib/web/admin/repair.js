@@ -19,12 +19,15 @@ const COLUMNS = {
 };
 
 export function showCondition(board) {
-  const [state, findings] = [h("div"), h("div.stack", { role: "status" })];
+  const [state, findings] = [h("div.stack"), h("div.stack", { role: "status" })];
   const closed = new AbortController();
-  const draw = ({ condition, shards, rebuilding, percentRebuilt }) => {
-    const whole = condition === "whole" ? badge("Whole", "good") : badge("Incomplete", "bad");
+  const draw = ({ condition, catchingUp, shards, rebuilding, percentRebuilt }) => {
     const rebuild = rebuilding ? `${percentRebuilt ?? 0}% done` : "Not running";
-    fill(state, facts({ "In Redis": whole, Shards: number(shards), Rebuild: rebuild }));
+    fill(
+      state,
+      facts({ "In Redis": conditionBadge(condition, catchingUp), Shards: number(shards), Rebuild: rebuild }),
+      catchingUp && h("p", "Redis lost some writes, and they are being replayed. This needs no rebuild."),
+    );
   };
   const rebuild = async () => {
     draw(await api.post(path`api/v1/boards/${board}/rebuild`));
@@ -41,6 +44,11 @@ export function showCondition(board) {
   repeat(REFRESH_MS, closed.signal, () =>
     api.get(path`api/v1/boards/${board}/state`).then(draw, (error) => fill(state, failure(error))),
   );
+}
+
+function conditionBadge(condition, catchingUp) {
+  if (condition !== "whole") return badge("Incomplete", "bad");
+  return catchingUp ? badge("Catching up", "warn") : badge("Whole", "good");
 }
 
 async function verify(board, findings, signal) {

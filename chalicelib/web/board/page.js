@@ -49,6 +49,7 @@ class BoardPage {
   #connection = connectionBadge();
   #moves = latestMoves();
   #notice = h("div");
+  #catchingUp = h("p.catching-up", { role: "status" });
   #players = stat("Players");
   #leader = stat("Top score");
   #search = input("player", { type: "search", placeholder: "Find a player", ariaLabel: "Find a player by name or id" });
@@ -96,7 +97,7 @@ class BoardPage {
     return h(
       "div.column.split",
       h("div.toolbar", this.#pickers.elements, search, embed),
-      h("section.card", this.#table.element, this.#notice, this.#pager.element),
+      h("section.card", this.#catchingUp, this.#table.element, this.#notice, this.#pager.element),
       h("aside", this.#card.element, this.#chart.element, this.#moves.element),
     );
   }
@@ -118,8 +119,16 @@ class BoardPage {
     this.#following = new AbortController();
     const signal = AbortSignal.any([this.#signal, this.#following.signal]);
     const selection = { ...this.#selection };
-    const readDetails = throttled(DETAILS_MS, signal, () => this.#readDetails(selection, signal));
     let drawn = null;
+    // A push doesn't say whether the board is catching up. The chart's reply does, so it is read until that ends.
+    const readDetails = throttled(DETAILS_MS, signal, async () => {
+      const { catchingUp } = await this.#readDetails(selection, signal);
+      if (signal.aborted) return;
+      const shown = Boolean(catchingUp) && !drawn.closed;
+      this.#showCatchingUp(shown);
+      if (shown) readDetails();
+    });
+    this.#showCatchingUp(false);
     this.#feed = followRanking(selection, { limit: PAGE_SIZE, offset }, signal, {
       onStatus: (status) => drawn?.closed || this.#connection.show(status),
       onError: (error) => this.#fail(error),
@@ -138,6 +147,12 @@ class BoardPage {
       this.#card.show(selection, this.#playerId),
     ]);
     if (!signal.aborted) this.#chart.show(distribution);
+    return distribution;
+  }
+
+  #showCatchingUp(shown) {
+    const text = shown ? "Catching up. Some recent changes may be missing for a moment." : "";
+    if (this.#catchingUp.textContent !== text) this.#catchingUp.textContent = text;
   }
 
   #draw(page) {
@@ -186,6 +201,7 @@ class BoardPage {
 
   #fail(error) {
     this.#page = null;
+    this.#showCatchingUp(false);
     this.#table.show([]);
     this.#moves.show([], null);
     this.#chart.show({ buckets: [], total: 0, exact: true });

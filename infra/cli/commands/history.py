@@ -14,6 +14,7 @@ from infra.cli.output import (
     Failure,
     json_text,
     note,
+    note_if_catching_up,
     print_json,
     print_list,
     print_records,
@@ -59,6 +60,7 @@ def history(
         print_list("periods", periods, headings, as_json)
         return
     page = api.get(f"{_API}/history", limit=limit, offset=offset, **query)
+    note_if_catching_up(page)
     if as_json:
         print_json(page)
     else:

@@ -80,9 +80,12 @@ def _selected(
 
 def _board_differences(api: Client, board: str) -> Iterator[dict[str, Any]]:
     path = board_path(board)
-    if api.get(f"{path}/state")["condition"] != "whole":
+    state = api.get(f"{path}/state")
+    if state["condition"] != "whole":
         yield {"board": board, "problem": "Redis has lost part of the board"}
         return
+    if state.get("catchingUp"):
+        note(f"{board} is catching up, which may mend its differences. Verify again before you rebuild it.")
     cursor, players, may_be_transient = None, 0, False
     with progress(f"Verifying {board}") as set_progress:
         while True:

@@ -7,7 +7,7 @@ import typer
 
 from infra.cli.client import Client, segment, with_client
 from infra.cli.flags import BoardName, PeriodKey, PeriodName, RegionCode, json_value, ranking_query
-from infra.cli.output import AsJson, note, print_json, print_records, print_reply
+from infra.cli.output import AsJson, note, note_if_catching_up, print_json, print_records, print_reply
 
 commands = typer.Typer()
 
@@ -71,6 +71,7 @@ def top(
     """List the best of a ranking."""
     query = ranking_query(board, region, period, period_key)
     page = api.get("/api/v1/leaderboard/top", limit=limit, offset=offset, cursor=cursor, **query)
+    note_if_catching_up(page)
     if as_json:
         print_json(page)
         return
@@ -93,6 +94,7 @@ def rank(
     """Show where a player stands."""
     query = ranking_query(board, region, period, period_key)
     standing = api.get(f"/api/v1/leaderboard/rank/{segment(player)}", **query)
+    note_if_catching_up(standing)
     if around is None:
         print_reply(standing, as_json)
         return

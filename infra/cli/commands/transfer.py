@@ -139,14 +139,15 @@ def export_ranking(
 ) -> None:
     """Write a whole ranking as CSV, TSV or JSON Lines."""
     form = Format.JSONL if as_json else form or format_of(file)
-    written, states = 0, set()
+    written, states, catching_up = 0, set(), False
     with progress("Exporting") as set_progress:
 
         def entries() -> Iterator[dict[str, Any]]:
-            nonlocal written
+            nonlocal written, catching_up
             for page in pages(api, ranking_query(board, region, period, period_key)):
                 yield from page["entries"]
                 written += len(page["entries"])
+                catching_up |= page.get("catchingUp", False)
                 states.add((page["total"], page.get("lastUpdated")))
                 set_progress(written, page["total"])
 
@@ -160,6 +161,8 @@ def export_ranking(
             else:
                 write_delimited(out, ranked, subscores, region, form)
     note(f"Exported {written:,} entries.")
+    if catching_up:
+        note("The board was catching up after Redis lost some writes. Export it again to be sure of them.")
     if len(states) > 1:
         note("The ranking changed meanwhile: a player who moved may be missing, or listed twice.")
     elif written < (total := states.pop()[0]):

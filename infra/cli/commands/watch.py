@@ -64,9 +64,11 @@ def _print(updates: Iterable["WatchedPage"], as_json: bool) -> None:
 
 
 def _changes(updates: Iterable["WatchedPage"]) -> Iterator[dict[str, Any]]:
-    """Each state that differs from the one before, with only the fields that both pushes and polls have."""
+    """Each state that differs from the one before, without the fields that only describe a message."""
     last = None
     for page, _ in updates:
         state = {name: page[name] for name in ("periodKey", "resetsAt", "total", "entries")}
+        if page.get("catchingUp"):
+            state["catchingUp"] = True
         if state != last:
             yield (last := state)

@@ -35,9 +35,10 @@ def follow(
     page = api.get("/api/v1/leaderboard/top", **query)
     yield WatchedPage(page, "connecting")
     while True:
-        with suppress(OSError, WebSocketException, Failure):
-            for page in _pushed(api.get("/api/v1/info")["socketUrl"], {**query, "token": token}):
-                yield WatchedPage(page, "live")
+        if not page.get("catchingUp"):  # Only a poll can say when that ends.
+            with suppress(OSError, WebSocketException, Failure):
+                for page in _pushed(api.get("/api/v1/info")["socketUrl"], {**query, "token": token}):
+                    yield WatchedPage(page, "live")
         try:
             page, status = api.get("/api/v1/leaderboard/top", **query), "polling"
         except Failure as failure:

@@ -67,4 +67,6 @@ def summary(page: dict[str, Any]) -> str:
     parts = [printable(page["periodKey"]), f"{page['total']:,} player{'' if page['total'] == 1 else 's'}"]
     if page["resetsAt"]:
         parts.append(f"resets {datetime.fromisoformat(page['resetsAt']).astimezone():%a %d %b %H:%M %Z}")
+    if page.get("catchingUp"):
+        parts.append("catching up")
     return " · ".join(parts)

@@ -10,6 +10,7 @@ import pytest
 
 from infra.cli.client import connect, resolve
 from infra.cli.transfer.exporting import pages
+from tests.support.catching_up import catching_up
 from tests.support.shared_data import shared_file
 
 AWKWARD_IDS = [
@@ -57,6 +58,37 @@ def test_every_setting_has_a_flag(rankline):
         re.sub("([A-Z])", r"-\1", singular.get(name, name)).lower() for name in settings if name != "board"
     ]
     assert [flag for flag in wanted if f"--{flag}" not in flags] == []
+
+
+def test_the_ledgers_settings_are_set_refused_and_cleared(rankline):
+    made = rankline("boards", "create", "kept", "--retention-days", 90, "--log-partitions", 4, "--json").json
+    assert (made["retentionDays"], made["logPartitions"]) == (90, 4)
+    assert "retentionDays" in rankline("boards", "update", "kept", "--retention-days", 0).err
+    assert "logPartitions" in rankline("boards", "update", "kept", "--log-partitions", 3).err
+    cleared = rankline("boards", "update", "kept", "--set", "retentionDays=null", "--json").json
+    assert cleared == made | {"retentionDays": None}
+
+
+def test_commands_say_that_a_board_is_catching_up(rankline, stack, tmp_path):
+    rankline("boards", "create", "behind")
+    rankline("submit", "ann", 5, "-b", "behind")
+    today = rankline("top", "-b", "behind", "--period", "daily", "--json").json["periodKey"]
+    commands = [
+        ["top"],
+        ["rank", "ann"],
+        ["history", "--period-key", today],
+        ["export", tmp_path / "behind.csv"],
+        ["verify"],
+    ]
+
+    def notes():
+        runs = [rankline(*command, "-b", "behind") for command in commands]
+        return {(run.status, "catching up" in run.err) for run in runs}
+
+    with catching_up(stack, "behind"):
+        assert notes() == {(0, True)}
+        assert rankline("top", "-b", "behind", "--json").json["catchingUp"]
+    assert notes() == {(0, False)}
 
 
 def test_scores_keep_every_digit_and_ids_stay_text(rankline):

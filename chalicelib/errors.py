@@ -66,6 +66,10 @@ class RedisUnavailable(Unavailable):
     """A class of its own, because much of the code can fall back to DynamoDB when Redis is down."""
 
 
+class RedisFull(RedisUnavailable):
+    """Redis has reached `maxmemory`. It still reads and deletes, and refuses whatever could take more memory."""
+
+
 class UnknownFormat(Exception):
     """Stored data or a message was written by a later release."""
 

@@ -17,7 +17,8 @@ from chalicelib.backends.dynamodb import Table
 from chalicelib.backends.records import read_revision, revise
 from chalicelib.backends.redis import RedisClient, Script
 
-_ADVANCE = Script(Path(__file__).parent / "lua/advance_heartbeat.lua")
+_ADVANCE = Script(Path(__file__).parent / "lua/advance_heartbeat.lua").even_if_full
+_SET = Script(Path(__file__).parent / "lua/set.lua").even_if_full
 _COPY = ("heartbeat", "counters")
 
 
@@ -45,7 +46,7 @@ class Heartbeat:
         latest = _decode(read_revision(self.table, _COPY)[1]) if lost else {}
         is_ahead = any(counters[key] - 1 > latest.get(key, 0) + 1 for key in lost)
         yield Mismatch({slot for key in lost for slot in nodes[key]}, is_ahead)
-        self.redis.call_all([("SET", key, counters[key]) for key in lost])
+        self.redis.run_all([(_SET, [key], [counters[key]]) for key in lost])
 
         def copied(document: str) -> str:
             stored = _decode(document)

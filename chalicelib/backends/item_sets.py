@@ -35,6 +35,10 @@ class ItemSets:
         for item in self.table.query(self._partition(group)):
             yield SetItem(item["sk"], item["stamp"], zlib.decompress(item["content"]))
 
+    def first_name(self, group: str) -> str | None:
+        item = next(self.table.query(self._partition(group), page_size=1), None)
+        return item["sk"] if item else None
+
     def remove(self, group: str, names: Iterable[str]) -> None:
         self.table.delete_many((self._partition(group), name) for name in names)
 

@@ -75,8 +75,11 @@ class Records(Generic[T]):
         return f"{KEY_PREFIX}record:{self._kind}:{name}"
 
     def _copy(self, name: str, revision: int, document: str) -> None:
+        """Also in a full Redis, or a revoked key would stay valid and every request would read DynamoDB."""
         with suppress(RedisUnavailable):
-            self._redis.run(KEEP_NEWER, [self.copy_key(name)], [f"{revision}:{document}", COPY_SECONDS])
+            self._redis.run(
+                KEEP_NEWER.even_if_full, [self.copy_key(name)], [f"{revision}:{document}", COPY_SECONDS]
+            )
 
     def _decode(self, document: str | bytes) -> T | None:
         return self._decoder.decode(document) if document else None

@@ -18,6 +18,7 @@ from redis.exceptions import (
     AskError,
     ClusterDownError,
     NoScriptError,
+    OutOfMemoryError,
     RedisClusterException,
     RedisError,
     ResponseError,
@@ -28,7 +29,7 @@ from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import TimeoutError as RedisTimeout
 from redis.retry import Retry
 
-from chalicelib.errors import RedisUnavailable
+from chalicelib.errors import RedisFull, RedisUnavailable
 
 T = TypeVar("T")
 Argument = bytes | str | int | memoryview
@@ -54,12 +55,23 @@ _REDIRECTIONS = (
 class Script:
     """Lua files joined into one script: shared functions first, then one atomic operation."""
 
-    def __init__(self, *files: Path) -> None:
+    def __init__(self, *files: Path, header: bytes = b"") -> None:
         self._files = files
+        self._header = header
+
+    @cached_property
+    def even_if_full(self) -> "Script":
+        """The same script, which a full Redis runs too. For writes that are small, or that free memory."""
+        return Script(*self._files, header=b"#!lua flags=allow-oom\n")
+
+    @cached_property
+    def only_if_room(self) -> "Script":
+        """The same script, which a full Redis always refuses. Otherwise one that deletes first is let through."""
+        return Script(*self._files, header=b"#!lua\n")
 
     @cached_property
     def source(self) -> bytes:
-        return b"\n".join(file.read_bytes() for file in self._files)
+        return self._header + b"\n".join(file.read_bytes() for file in self._files)
 
     @cached_property
     def digest(self) -> str:
@@ -203,7 +215,7 @@ class RedisClient:
             self._lost_a_connection |= isinstance(error, RedisConnectionError | RedisTimeout)
             if isinstance(error, RedisTimeout):
                 self._breaker_open_until = time.monotonic() + CIRCUIT_BREAKER_SECONDS
-            raise _unavailable() from error
+            raise _unavailable(error) from error
         if self._lost_a_connection:
             self._lost_a_connection = False
             self._on_reconnected()
@@ -240,13 +252,16 @@ def _keyed(step: Any, *, cached: bool) -> tuple[Argument, Command]:
 
 
 def _without_failures(replies: list[Any]) -> list[Any]:
-    for reply in replies:
-        if isinstance(reply, Exception):
-            raise _unavailable() from reply
+    if failures := [reply for reply in replies if isinstance(reply, Exception)]:
+        # `RedisFull` only if that is the whole reason, so that it hides no other failure.
+        cause = next((error for error in failures if not isinstance(error, OutOfMemoryError)), failures[0])
+        raise _unavailable(cause) from cause
     return replies
 
 
-def _unavailable() -> RedisUnavailable:
+def _unavailable(cause: Exception | None = None) -> RedisUnavailable:
+    if isinstance(cause, OutOfMemoryError):
+        return RedisFull("Redis is full; try again once it has room", retry_after=10)
     return RedisUnavailable("Redis is not answering; try again")
 
 

@@ -17,7 +17,7 @@ import msgspec
 
 from chalicelib.backends.dynamodb import Item, Key, Table
 from chalicelib.backends.records import KEEP_NEWER, revise
-from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script
+from chalicelib.backends.redis import KEY_PREFIX, RedisClient, Script, ScriptCall
 from chalicelib.errors import RedisUnavailable
 from chalicelib.players.models import UNKNOWN_PLAYER, Player, Profile, player_digest, spread
 
@@ -92,25 +92,34 @@ class PlayerStore:
     def list_sanctioned_page(self, partition: int, after: str | None) -> str | None:
         """Lists the next sanctioned players of a partition. Returns the next cursor, or `None` at the end."""
         items = self._page(partition, after)
-        players = ((item["sk"], _decode(item["doc"])) for item in items)
-        self.table.put_many({"pk": _SANCTIONED, "sk": sk} for sk, p in players if p.banned or p.erased_at)
+        self.table.put_many({"pk": _SANCTIONED, "sk": item["sk"]} for item in items if _is_sanctioned(item))
         return items[-1]["sk"] if len(items) == _COPIES_PER_CALL else None
 
     def finish_listing_sanctioned(self) -> None:
         self.table.put({"pk": _ALL_LISTED[0], "sk": _ALL_LISTED[1]})
 
     def change(self, player_id: str, edit: Callable[[Player], Player]) -> Player:
+        before = UNKNOWN_PLAYER
+
         def edit_document(document: str) -> str:
-            return msgspec.json.encode(edit(_decode(document or "{}"))).decode()
+            nonlocal before
+            before = _decode(document or "{}")
+            return msgspec.json.encode(edit(before)).decode()
 
         key = _item_key(player_digest(player_id))
         revision, document = revise(self.table, key, edit_document)
+        item = {"sk": key[1], "revision": revision, "doc": document}
         with suppress(RedisUnavailable):  # The caller has stored a task that copies it again.
-            self._copy([{"sk": key[1], "revision": revision, "doc": document}])
+            self.redis.run(*_copy_call(item, even_if_full=before.banned or _is_sanctioned(item)))
         return _decode(document)
 
     def copy_some(self, digests: Iterable[bytes]) -> None:
-        self._copy(list(self.table.get_many(map(_item_key, digests)).values()))
+        self.redis.run_all(
+            [
+                _copy_call(item, even_if_full=_is_sanctioned(item))
+                for item in self.table.get_many(map(_item_key, digests)).values()
+            ]
+        )
 
     def erased_at(self, digests: Iterable[bytes]) -> dict[bytes, int]:
         """Reads DynamoDB. Players without a record are left out."""
@@ -139,7 +148,7 @@ class PlayerStore:
     def copy_page(self, partition: int, after: str | None) -> str | None:
         """Copies the next players of a partition. Returns the next cursor, or `None` at the end."""
         items = self._page(partition, after)
-        self._copy(items)
+        self.redis.run_all([_copy_call(item) for item in items])
         return items[-1]["sk"] if len(items) == _COPIES_PER_CALL else None
 
     def finish_copy(self, partition: int, attempt: str) -> None:
@@ -149,13 +158,16 @@ class PlayerStore:
         found = self.table.query(f"player#{partition}", after=after, page_size=_COPIES_PER_CALL)
         return list(islice(found, _COPIES_PER_CALL))
 
-    def _copy(self, items: list[Item]) -> None:
-        self.redis.run_all(
-            [
-                (KEEP_NEWER, [_copy_key(bytes.fromhex(item["sk"]))], [f"{item['revision']}:{item['doc']}", 0])
-                for item in items
-            ]
-        )
+
+def _is_sanctioned(item: Item) -> bool:
+    player = _decode(item["doc"])
+    return player.banned or player.erased_at > 0
+
+
+def _copy_call(item: Item, *, even_if_full: bool = False) -> ScriptCall:
+    """A profile can wait until a full Redis has room. A sanction, or its lifting, can't."""
+    script = KEEP_NEWER.even_if_full if even_if_full else KEEP_NEWER
+    return script, [_copy_key(bytes.fromhex(item["sk"]))], [f"{item['revision']}:{item['doc']}", 0]
 
 
 def _item_key(digest: bytes) -> Key:

@@ -34,11 +34,13 @@ from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
 from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.enqueue import ScoreEnqueuer
 from chalicelib.boards.ingest.fan_out import FanOut, LedgerRecorder
+from chalicelib.boards.ingest.outstanding import OutstandingScores
 from chalicelib.boards.ingest.service import ScoreSubmitter
 from chalicelib.boards.ingest.single import SingleScoreSubmitter
 from chalicelib.boards.ingest.store import InFlightBatches, RateLimiter, RefusalCounts
 from chalicelib.boards.ingest.tickets import Tickets
 from chalicelib.boards.ingest.validation import ScoreAdmitter
+from chalicelib.boards.ingest.waiting import WaitingScoreApplier, WaitingScores
 from chalicelib.boards.ledger.compaction import Compactor
 from chalicelib.boards.ledger.flush import LogFlusher
 from chalicelib.boards.ledger.ids import IdLookup
@@ -106,11 +108,15 @@ class BoardServices:
         self.views = LiveViews(redis, self._tail)
         self.writer = RankingWriter(redis, self.receipts, self._tail, clock)
         self.catalog = Catalog(backends.records("board", Board), self.shards, backends.tasks, clock)
+        self.waiting = WaitingScores(ItemSets(table, clock, "waiting-scores"), backends.tasks)
         batches = ItemSets(table, clock, "deferred-scores")
         self.deferred = DeferredScores(
-            batches, self.catalog, self.shards, self.in_flight, backends.queues, backends.tasks
+            batches, self.catalog, self.shards, self.in_flight, self.waiting, backends.queues, backends.tasks
         )
         self.ranking_listeners.append(self.deferred.on_ranking_change)
+        self.outstanding = OutstandingScores(
+            self.in_flight, self.deferred, self.waiting, backends.queues, clock
+        )
 
     def _wire_ledger(self) -> None:
         backends, catalog = self._backends, self.catalog
@@ -130,9 +136,7 @@ class BoardServices:
         rewards, sealed = RewardStore(backends.data_table), partial(open_sealed, backends.redis, self.views)
         self.rewards = Rewards(rewards, players, clock)
         self.cleaner = cleaner = ArchiveCleaner(catalog, archives, rewards, tasks)
-        self.sealer = sealer = PeriodSealer(
-            catalog, self.shards, self.in_flight, self.deferred, backends.queues, tasks, clock
-        )
+        self.sealer = sealer = PeriodSealer(catalog, self.shards, self.outstanding, tasks, clock)
         ranking_closer = RankingCloser(
             sealer,
             archives,
@@ -173,7 +177,7 @@ class BoardServices:
     def _wire_ingest(self) -> None:
         backends, catalog, clock = self._backends, self.catalog, self._backends.clock
         self.tickets = Tickets(backends.token_secret)
-        checks = AntiCheatChecks(self.views, RateLimiter(backends.redis), self.tickets, clock)
+        checks = AntiCheatChecks(self.views, self.shards, RateLimiter(backends.redis), self.tickets, clock)
         admitter = ScoreAdmitter(catalog, self.players, checks, self.writer, self.ids)
         enqueuer = ScoreEnqueuer(catalog, backends.queues, self.in_flight, RefusalCounts(backends.redis))
         self.submitter = ScoreSubmitter(catalog, admitter, enqueuer, self.writer, self.views, clock)
@@ -183,7 +187,8 @@ class BoardServices:
         recorder = LedgerRecorder(
             catalog, checks, self.ledger, self.ids, self.deferred, clock, self.sealer.seal_if_due
         )
-        self.fan_out = FanOut(catalog, recorder, self.applier, self.in_flight)
+        self.fan_out = FanOut(catalog, recorder, self.applier, self.in_flight, self.waiting)
+        self.waiting_applier = WaitingScoreApplier(self.waiting, catalog, self.applier)
 
     def _tail(self) -> TailService:
         return self.tail

@@ -4,7 +4,7 @@ from chalicelib.backends.tasks.models import SendDue, Task
 from chalicelib.backends.tasks.runner import Handler
 from chalicelib.boards.archive.tasks import AmendArchives, CloseBoard, CloseRanking, PurgeArchives, SweepBlobs
 from chalicelib.boards.index.tasks import CheckAllBoards, CheckRedis, RebuildPiece
-from chalicelib.boards.ingest.tasks import RequeueScores
+from chalicelib.boards.ingest.tasks import ApplyWaitingScores, RequeueScores
 from chalicelib.boards.ledger.tasks import CompactLedger, FlushLog, SweepLedger, WriteFiles
 from chalicelib.boards.moderation.tasks import EnforceSanctions, RecomputePlayer
 from chalicelib.boards.tail.tasks import EvictTail, PurgeTail, PurgeTailShard
@@ -24,6 +24,7 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
         SendDue: services.tasks.send_rest,
         PurgeBoard: boards.lifecycle.purge,
         RequeueScores: boards.deferred.requeue,
+        ApplyWaitingScores: boards.waiting_applier.apply,
         FlushLog: boards.flusher.flush,
         CompactLedger: boards.compactor.compact,
         WriteFiles: boards.compactor.write_files,

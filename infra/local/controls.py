@@ -3,12 +3,12 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from chalicelib.api import wire
 from chalicelib.clock import MINUTE, to_datetime, to_instant
-from chalicelib.errors import InvalidInput, Unavailable
+from chalicelib.errors import InvalidInput, RedisUnavailable, Unavailable
 from chalicelib.wiring.services import Services
 from infra.local.poller import Poller, redis_is_up
 from infra.local.scheduler import Scheduler
@@ -43,6 +43,7 @@ class Controls:
     pollers: list[Poller]
     scheduler: Scheduler
     socket_activity: Activity
+    _refusals_seen: list[object] = field(init=False, default_factory=list)
 
     def routes(self) -> dict[str, Callable[[bytes], Awaitable[wire.Result]]]:
         return {"/_local/drain": self.drain, "/_local/clock": self.move_clock}
@@ -64,12 +65,17 @@ class Controls:
 
         Queues are checked one at a time, so a running function could add work to one that was already checked.
         """
-        redis_seen_at = time.monotonic()
+        redis_seen_at, may_resume = time.monotonic(), True
         while True:
             before = await self._wait_until_idle()
             empty = await asyncio.to_thread(self._queues_are_empty)
             stayed_idle = self._activity_counts() == before
-            if empty and stayed_idle:
+            if empty and stayed_idle and may_resume and await asyncio.to_thread(self._redis_was_full):
+                may_resume = False
+                await (
+                    self.scheduler.run_each_once()
+                )  # Scores that wait for room are otherwise tried once a minute.
+            elif empty and stayed_idle:
                 self.clock.expire_caches()
                 return DrainResult(drained=True)
             if not stayed_idle or await asyncio.to_thread(redis_is_up, self.services):
@@ -77,6 +83,15 @@ class Controls:
             elif time.monotonic() > redis_seen_at + REDIS_TIMEOUT_SECONDS:
                 raise Unavailable("Work is queued, and cannot be done until Redis answers")
             await self._wait_for_activity(before, seconds=0.1)
+
+    def _redis_was_full(self) -> bool:
+        """Whether Redis has refused a write for lack of memory since this was last asked."""
+        try:
+            nodes = self.services.redis.call_primaries("INFO", "errorstats")
+        except RedisUnavailable:
+            return False
+        seen, self._refusals_seen = self._refusals_seen, [node.get("errorstat_OOM") for node in nodes]
+        return any(self._refusals_seen) and self._refusals_seen != seen
 
     def _activity_counts(self) -> list[int]:
         activities = [self.socket_activity, self.scheduler.activity, *(p.activity for p in self.pollers)]

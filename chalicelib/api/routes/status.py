@@ -10,7 +10,7 @@ from chalicelib import __version__
 from chalicelib.api import wire
 from chalicelib.api.routing import Access, Call, Resource
 from chalicelib.backends.queues import Queue
-from chalicelib.backends.redis_memory import fullest_percent, shard_memory
+from chalicelib.backends.redis_memory import ShardMemory, fullest_percent, shard_memory
 from chalicelib.backends.tasks.models import TaskRecord, kind_of
 from chalicelib.backends.tasks.runner import QUICK_RETRIES
 from chalicelib.backends.tasks.service import Tasks
@@ -81,15 +81,17 @@ class Status(wire.Result):
     queues: list[QueueStatus]
     redis: RedisStatus
     tasks: TaskStatus
+    redis_full: bool = False
 
 
 @resource.route("GET", "/api/v1/operations/status", Access.ADMIN)
 def get_status(call: Call) -> Status:
     """Read queue depths, dead letters, tasks and Redis's memory. Depths are SQS's estimates, up to a minute old."""
-    queues, redis = [_queue_status(call, queue) for queue in Queue], _redis_status(call)
+    queues, shards = [_queue_status(call, queue) for queue in Queue], _shard_memory(call)
+    redis, is_full = _redis_status(shards), any(shard.is_full for shard in shards)
     tasks = _task_status(call.services.tasks)
-    problems = _problems(queues, redis, tasks)
-    return Status(not problems, problems, __version__, queues, redis, tasks)
+    problems = _problems(queues, redis, tasks, is_full)
+    return Status(not problems, problems, __version__, queues, redis, tasks, is_full)
 
 
 def _queue_status(call: Call, queue: Queue) -> QueueStatus:
@@ -97,10 +99,15 @@ def _queue_status(call: Call, queue: Queue) -> QueueStatus:
     return QueueStatus(queue, live.waiting, live.in_flight, live.delayed, dead.total)
 
 
-def _redis_status(call: Call) -> RedisStatus:
+def _shard_memory(call: Call) -> list[ShardMemory]:
     try:
-        shards = shard_memory(call.services.redis)
+        return shard_memory(call.services.redis)
     except RedisUnavailable:
+        return []
+
+
+def _redis_status(shards: list[ShardMemory]) -> RedisStatus:
+    if not shards:
         return RedisStatus(reachable=False)
     return RedisStatus(
         reachable=True,
@@ -135,7 +142,7 @@ def _task_result(record: TaskRecord, running: bool) -> TaskResult:
     )
 
 
-def _problems(queues: list[QueueStatus], redis: RedisStatus, tasks: TaskStatus) -> list[str]:
+def _problems(queues: list[QueueStatus], redis: RedisStatus, tasks: TaskStatus, is_full: bool) -> list[str]:
     problems = [f"The {q.queue} queue has dead letters: {q.dead_letters:,}" for q in queues if q.dead_letters]
     problems += [
         f"The {q.queue} queue has a backlog: {q.waiting:,}" for q in queues if q.waiting > LONG_BACKLOG
@@ -144,7 +151,9 @@ def _problems(queues: list[QueueStatus], redis: RedisStatus, tasks: TaskStatus) 
         problems.append(f"Tasks keep failing: {', '.join(stuck)}")
     if not redis.reachable:
         problems.append("Redis is not answering")
-    if (redis.fullest_shard_percent or 0) > REDIS_NEARLY_FULL_PERCENT:
+    if is_full:
+        problems.append("Redis is full: new scores wait until it has room")
+    elif (redis.fullest_shard_percent or 0) > REDIS_NEARLY_FULL_PERCENT:
         problems.append(f"A Redis shard is {redis.fullest_shard_percent}% full")
     if redis.max_bytes and redis.eviction_policy != "noeviction":
         problems.append("Redis evicts keys when it is full: set maxmemory-policy to noeviction")

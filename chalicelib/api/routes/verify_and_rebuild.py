@@ -19,11 +19,15 @@ resource = Resource("Repair")
 
 class Condition(StrEnum):
     WHOLE = "whole"
+    BEHIND = "behind"
     INCOMPLETE = "incomplete"
 
 
 class BoardState(wire.Result):
-    """An incomplete board can't be read. A whole one can, even while it is being rebuilt or is catching up."""
+    """An incomplete board can't be read. A whole one can, even while it is being rebuilt or is catching up.
+
+    One that is behind can be read too, but lacks scores that wait for room in a full Redis.
+    """
 
     board: str
     condition: Condition
@@ -90,7 +94,9 @@ def verify_board(call: Call, board: str, body: VerifyBody) -> Verification:
     return Verification(
         findings.players,
         [_difference(found, difference) for difference in findings.differences],
-        queued or boards.in_flight.any_accepted_before(found, NEVER),
+        queued
+        or boards.in_flight.any_accepted_before(found, NEVER)
+        or boards.outstanding.any_set_aside(found),
         _encode_cursor(findings.cursor) if findings.cursor else None,
     )
 
@@ -123,6 +129,8 @@ def _state(call: Call, board: Board) -> BoardState:
     catching_up = whole and (board.catching_up or ShardState.BEHIND in states)
     percent = int(100 * boards.rebuilder.share_done(board.building)) if board.building else None
     condition = Condition.WHOLE if whole else Condition.INCOMPLETE
+    if whole and boards.outstanding.any_set_aside(board):
+        condition = Condition.BEHIND
     return BoardState(
         board.name, condition, board.live.shards, board.building is not None, percent, catching_up
     )

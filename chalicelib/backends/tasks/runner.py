@@ -14,7 +14,7 @@ from chalicelib import telemetry
 from chalicelib.backends.tasks.models import RetryLater, RunTask, Steps, Task, TaskRecord
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import MINUTE, SECOND, Clock
-from chalicelib.errors import Refusal, Unavailable, UnknownFormat
+from chalicelib.errors import RedisFull, Refusal, Unavailable, UnknownFormat
 
 # After this long, a run saves its cursor and goes to the back of the queue, so that other tasks get a turn.
 TIME_SLICE = MINUTE
@@ -46,6 +46,8 @@ class TaskRunner:
                         raise RetryLater(0, cursor)
         except RetryLater as wait:
             self._release(record, wait)
+        except RedisFull:  # The health check reports this, and retrying sooner would not help.
+            self._release(record, RetryLater(cursor=cursor or (task if record.cursor else None)))
         except Exception as error:
             if self._record_failure(record, cursor, error) <= QUICK_RETRIES:
                 raise

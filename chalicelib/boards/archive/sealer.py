@@ -6,14 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from chalicelib.backends.queues import Queue, Queues
 from chalicelib.backends.tasks.models import AFTER_REQUEST, RetryLater
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.archive.tasks import CloseBoard
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.store.shards import Shards
-from chalicelib.boards.ingest.deferred import DeferredScores
-from chalicelib.boards.ingest.store import DELIVERY_TIME, InFlightBatches
+from chalicelib.boards.ingest.outstanding import OutstandingScores
 from chalicelib.boards.model.board import Board, IncompleteBoard, StaleBoard
 from chalicelib.boards.model.rankings import Ranking, closing_horizon, end_of, is_due
 from chalicelib.clock import Clock
@@ -26,9 +24,7 @@ WAIT_SECONDS = (0, 1, 1, 2, 4, 8, 15, 30, 60, 120)
 class PeriodSealer:
     catalog: Catalog
     shards: Shards
-    in_flight: InFlightBatches
-    deferred: DeferredScores
-    queues: Queues
+    outstanding: OutstandingScores
     tasks: Tasks
     clock: Clock
 
@@ -39,8 +35,8 @@ class PeriodSealer:
         if horizon <= board.sealed_until:
             return board
         may_wait = task.waits < len(WAIT_SECONDS)
-        if self._awaits_scores(board, horizon + board.settings.grace, may_wait):
-            if may_wait and (self._queue_is_busy() or self.deferred.requeue_soon(board)):
+        if self.outstanding.any_accepted_before(board, horizon + board.settings.grace, may_wait):
+            if may_wait and self.outstanding.may_arrive_soon(board):
                 raise RetryLater(WAIT_SECONDS[task.waits], replace(task, waits=task.waits + 1))
             raise RetryLater(cursor=task)
 
@@ -68,7 +64,7 @@ class PeriodSealer:
         closes_at = end_of(board, ranking) + board.settings.grace
         return (
             closes_at <= self.clock.now()
-            and not self._awaits_scores(board, closes_at, may_wait=False)
+            and not self.outstanding.any_accepted_before(board, closes_at, may_wait=False)
             and ranking not in self.shards.rankings(board.live)
             and self.shards.is_complete(board)
         )
@@ -78,15 +74,3 @@ class PeriodSealer:
         self.shards.set_revision(board.live, board.revision)
         if board.building or board.catching_up or not self.shards.is_complete(board):
             raise IncompleteBoard
-
-    def _awaits_scores(self, board: Board, accepted_before: int, may_wait: bool) -> bool:
-        # In this order, because a deferred batch is listed as in flight before it stops being deferred.
-        if self.deferred.requeue_soon(board) or self.in_flight.any_accepted_before(board, accepted_before):
-            return True
-        if board.untracked_until <= board.sealed_until or not self._queue_is_busy():
-            return False
-        # Batches queued while Redis was down aren't tracked. The queue may never empty, so the wait has a deadline.
-        return may_wait or self.clock.now() < min(board.untracked_until, accepted_before) + DELIVERY_TIME
-
-    def _queue_is_busy(self) -> bool:
-        return self.queues.depth(Queue.SCORES).total > 0

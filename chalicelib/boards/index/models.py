@@ -149,7 +149,13 @@ class Tail(Protocol):
         """`hot` reads Redis alone. With `exact`, no rank is estimated, whatever that costs."""
 
     def pinned(
-        self, board: Board, layout: Layout, players: RankingsByPlayer, *, urgent: bool = False
+        self,
+        board: Board,
+        layout: Layout,
+        players: RankingsByPlayer,
+        *,
+        urgent: bool = False,
+        even_if_full: bool = False,
     ) -> AbstractContextManager[None]:
         """Keeps these players' entries in Redis during a write. `urgent` starts an eviction right after it."""
 

@@ -1,11 +1,13 @@
 """Gives each submission its verdict: counted, held for review, or refused."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from cachetools import TTLCache
 
 from chalicelib.amounts import LARGEST, SMALLEST, scale
 from chalicelib.boards.index.store.reader import LiveViews
+from chalicelib.boards.index.store.shards import Shards
 from chalicelib.boards.ingest.models import Refusals, mark_refused
 from chalicelib.boards.ingest.store import RateLimiter
 from chalicelib.boards.ingest.tickets import Tickets
@@ -23,8 +25,11 @@ _NO_RULES = AntiCheat()
 class AntiCheatChecks:
     """Both methods set verdicts, and return the refusals by position. Messages never reveal a limit."""
 
-    def __init__(self, views: LiveViews, limiter: RateLimiter, tickets: Tickets, clock: Clock) -> None:
+    def __init__(
+        self, views: LiveViews, shards: Shards, limiter: RateLimiter, tickets: Tickets, clock: Clock
+    ) -> None:
         self._views = views
+        self._shards = shards
         self._limiter = limiter
         self._tickets = tickets
         # Cached for boards with a tail: a quantile there takes many DynamoDB queries, and changes slowly.
@@ -94,6 +99,7 @@ class AntiCheatChecks:
         )
         threshold = self._threshold(board, rules.outliers, sign) if rules.outliers else None
         checked: set[tuple[str, str]] = set()
+        require_room = cache(lambda: self._shards.require_room(board))
         for position, submission in enumerate(submissions):
             identity = (submission.player_id, submission.submission_id)
             if position in refusals or submission.verdict is not Verdict.COUNTED or identity in checked:
@@ -109,6 +115,8 @@ class AntiCheatChecks:
                 else signed_score - sign * ordering.score(old)
             )
             too_far = bool(max_jump and gain is not None and gain > max_jump)
+            if too_far:  # In a full Redis, the standing may only lack scores that are waiting.
+                require_room()
             if summing and _leaves_64_bits(ordering.values(new), submission.values):
                 message = "score would take the player's total beyond 64 bits"
                 refusals[position] = RuleViolation(message, field="score", code="total_out_of_range")

@@ -1,6 +1,6 @@
-"""Scores that wait for a rebuild, because their anti-cheat checks need the board's rankings.
+"""Scores that wait for a rebuild or for room in Redis, because their anti-cheat checks need the board's rankings.
 
-They wait in DynamoDB, since a rebuild can outlast a message's retries. A period does not close while any are waiting.
+They wait in DynamoDB, since either can outlast a message's retries. A period does not close while any are waiting.
 """
 
 from dataclasses import dataclass
@@ -19,7 +19,9 @@ from chalicelib.boards.index.store.shards import Shards
 from chalicelib.boards.ingest.models import ScoreBatch
 from chalicelib.boards.ingest.store import InFlightBatches
 from chalicelib.boards.ingest.tasks import RequeueScores
+from chalicelib.boards.ingest.waiting import WaitingScores
 from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.periods import NEVER
 
 # Few enough to fit a DynamoDB item.
 _SUBMISSIONS_PER_ITEM = 40
@@ -32,6 +34,7 @@ class DeferredScores:
     catalog: Catalog
     shards: Shards
     in_flight: InFlightBatches
+    waiting: WaitingScores
     queues: Queues
     tasks: Tasks
 
@@ -41,9 +44,12 @@ class DeferredScores:
             self.batches.put(batch.uid, f"{batch.batch_id}#{number}", content)
         self.tasks.run_later(RequeueScores(batch.board, batch.uid))
 
+    def any(self, board: Board) -> bool:
+        return self.batches.first_name(board.uid) is not None
+
     def requeue_soon(self, board: Board) -> bool:
         """Returns whether the board has any deferred scores."""
-        found = next(self.batches.all(board.uid), None) is not None
+        found = self.any(board)
         if found:
             self.tasks.run_soon(RequeueScores(board.name, board.uid))
         return found
@@ -54,8 +60,10 @@ class DeferredScores:
 
     def requeue(self, task: RequeueScores) -> Steps:
         board = self.catalog.find(task.board, task.uid)
-        if board and not self.shards.is_complete(board):
-            raise RetryLater
+        if board:
+            self.shards.require_room(board)
+            if not self.shards.is_complete(board) or self.waiting.any_accepted_before(board, NEVER):
+                raise RetryLater
         for item in self.batches.all(task.uid):
             if board:
                 # A new id, so that closing waits for the batch as long as for any other.

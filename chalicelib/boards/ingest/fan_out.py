@@ -16,13 +16,14 @@ from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
 from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.models import ScoreBatch
 from chalicelib.boards.ingest.store import InFlightBatches, is_overdue
+from chalicelib.boards.ingest.waiting import WaitingScores
 from chalicelib.boards.ledger.ids import IdLookup
 from chalicelib.boards.ledger.service import Ledger
 from chalicelib.boards.model.board import Board, IncompleteBoard
 from chalicelib.boards.model.rankings import Ranking, rankings_of_score
 from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict
 from chalicelib.clock import SECOND, Clock
-from chalicelib.errors import NotFound, RedisUnavailable
+from chalicelib.errors import NotFound, RedisFull, RedisUnavailable
 
 
 @dataclass(slots=True)
@@ -82,7 +83,7 @@ class LedgerRecorder:
         )
 
     def _check(self, board: Board, records: list[RecordedSubmission]) -> list[RecordedSubmission]:
-        """Runs the checks that the request could not. Defers the scores that must wait for a rebuild."""
+        """Runs the checks that the request could not. Defers the scores that need a rebuild or room first."""
         for record in records:
             if record.earlier and record.is_redelivered:
                 record.submission.verdict = record.earlier.verdict
@@ -96,15 +97,15 @@ class LedgerRecorder:
             self.catalog.retry_if_stale(
                 board, lambda current: self.checks.against_board(current, unchecked, late=True)
             )
-        except RedisUnavailable:
-            # Without anti-cheat only the overflow check is skipped, and a sum has 32 spare bits.
-            if board.settings.anti_cheat:
-                raise
-        except IncompleteBoard:
+        except (IncompleteBoard, RedisFull):
             if board.settings.anti_cheat:
                 for batch in {r.batch.batch_id: r.batch for r in records if not r.batch.checked}.values():
                     self.deferred.add(batch)
                 return [record for record in records if record.batch.checked]
+        except RedisUnavailable:
+            # Without anti-cheat only the overflow check is skipped, and a sum has 32 spare bits.
+            if board.settings.anti_cheat:
+                raise
         return records
 
     def _assign_rankings(self, board: Board, records: list[RecordedSubmission]) -> None:
@@ -131,6 +132,7 @@ class FanOut:
     recorder: LedgerRecorder
     applier: ScoreApplier
     in_flight: InFlightBatches
+    waiting: WaitingScores
 
     def process(self, batches: Sequence[ScoreBatch]) -> None:
         """Stores the scores in the ledger, ranks them and tells the listeners. The batches are all of one board."""
@@ -147,5 +149,8 @@ class FanOut:
         board = self.catalog.consistent(name, uid)
         if board.has_tail and not before.has_tail:  # Its ids now need items.
             recorded = self.recorder.record(board, batches)
-        self.applier.apply(board, recorded)
+        try:
+            self.applier.apply(board, recorded)
+        except RedisFull:
+            self.waiting.add(board, recorded)
         telemetry.count("EventsProcessed", len(recorded.submissions), type="score")

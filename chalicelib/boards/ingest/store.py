@@ -20,7 +20,7 @@ DELIVERY_TIME = 35 * MINUTE
 # For one player on one board. Without a limit, a player who is refused could still fill the ledger.
 REFUSALS_KEPT_PER_HOUR = 20
 
-_RATE_LIMIT = Script(Path(__file__).parent / "lua/rate_limit.lua")
+_RATE_LIMIT = Script(Path(__file__).parent / "lua/rate_limit.lua").only_if_room
 
 
 @dataclass

@@ -21,7 +21,7 @@ from chalicelib.boards.tail.store.reader import TailReader
 from chalicelib.boards.tail.tasks import EvictTail, PurgeTail, PurgeTailShard
 from chalicelib.boards.tail.view import RankingWithTail
 from chalicelib.clock import SECOND, Clock
-from chalicelib.errors import RedisUnavailable, Unavailable
+from chalicelib.errors import RedisFull, RedisUnavailable, Unavailable
 
 # With this many players of one shard waiting for eviction, bulk writers pause and help to evict.
 MAX_BACKLOG = 10_000
@@ -43,7 +43,13 @@ class TailService:
 
     @contextmanager
     def pinned(
-        self, board: Board, layout: Layout, players: RankingsByPlayer, *, urgent: bool = False
+        self,
+        board: Board,
+        layout: Layout,
+        players: RankingsByPlayer,
+        *,
+        urgent: bool = False,
+        even_if_full: bool = False,
     ) -> Iterator[None]:
         by_shard: dict[TailShard, set[str]] = defaultdict(set)
         tail_shard = cache(lambda index, ranking: TailShard.of(board, layout, index, ranking.name))
@@ -53,9 +59,12 @@ class TailService:
                 by_shard[tail_shard(index, ranking)].add(player_id)
         pins = Pins(self.redis, self.items, self.clock, by_shard)
         try:
-            pins.load(board.revision)
+            pins.load(board.revision, even_if_full=even_if_full)
             yield
             backlogs = pins.end_write(urgent)
+        except RedisFull:  # Pins would keep the evictor from making room.
+            pins.release()
+            raise
         except RedisUnavailable:  # The write may still run, so the pins are left to expire.
             raise
         except Unavailable:

@@ -17,9 +17,10 @@ from chalicelib.push.sent import SentState
 
 _LUA = Path(__file__).parents[1] / "lua"
 _SET_SUBSCRIPTION = Script(_LUA / "set_subscription.lua")
-_REQUEST_ROUND = Script(_LUA / "leases.lua", _LUA / "request_round.lua")
-_BEGIN_ROUND = Script(_LUA / "leases.lua", _LUA / "begin_round.lua")
-_END_ROUND = Script(_LUA / "leases.lua", _LUA / "end_round.lua")
+# Rounds go on in a full Redis, as reads do. Only a new subscription needs room.
+_REQUEST_ROUND = Script(_LUA / "leases.lua", _LUA / "request_round.lua").even_if_full
+_BEGIN_ROUND = Script(_LUA / "leases.lua", _LUA / "begin_round.lua").even_if_full
+_END_ROUND = Script(_LUA / "leases.lua", _LUA / "end_round.lua").even_if_full
 
 # The boards and contests that had a subscriber recently. One command on this key rules out all the others.
 _WATCHED = f"{KEY_PREFIX}live:watched"

@@ -25,9 +25,10 @@ export async function health(_, signal) {
   return [service, queues];
 }
 
-function serviceCard({ healthy, problems, version, redis }) {
+function serviceCard({ healthy, problems, version, redis, redisFull }) {
   const limit = redis.maxBytes ? ` of ${bytes(redis.maxBytes)}` : "";
   const memory = redis.reachable ? { Shards: number(redis.shards), Memory: bytes(redis.usedBytes) + limit } : {};
+  const state = redisFull ? "Full" : redis.reachable ? "Answering" : "Not answering";
   return card(
     "Service",
     healthy ? badge("Healthy", "good") : badge("Needs attention", "bad"),
@@ -35,7 +36,7 @@ function serviceCard({ healthy, problems, version, redis }) {
       "ul.problems",
       problems.map((problem) => h("li.problem", problem)),
     ),
-    facts({ Version: version, Redis: redis.reachable ? "Answering" : "Not answering", ...memory }),
+    facts({ Version: version, Redis: state, ...memory }),
   );
 }
 

@@ -47,6 +47,7 @@ export function showCondition(board) {
 }
 
 function conditionBadge(condition, catchingUp) {
+  if (condition === "behind") return badge("Scores are waiting", "bad");
   if (condition !== "whole") return badge("Incomplete", "bad");
   return catchingUp ? badge("Catching up", "warn") : badge("Whole", "good");
 }

@@ -27,7 +27,7 @@ def status(api: Client, as_json: AsJson = False) -> None:
         print_table(("Queue", "Waiting", "In flight", "Delayed", "Dead letters"), rows)
         if "tasks" in found:  # An earlier release of the service has none.
             _print_tasks(found["tasks"])
-        say(_describe_redis(found["redis"]))
+        say(_describe_redis(found["redis"]) + (", full" if found.get("redisFull") else ""))
         say(f"Rankline {found['version']} {'is healthy' if found['healthy'] else 'needs attention'}")
     if not found["healthy"]:
         raise Failure(". ".join(found["problems"]))

@@ -82,7 +82,9 @@ def _board_differences(api: Client, board: str) -> Iterator[dict[str, Any]]:
     path = board_path(board)
     state = api.get(f"{path}/state")
     if state["condition"] != "whole":
-        yield {"board": board, "problem": "Redis has lost part of the board"}
+        behind = state["condition"] == "behind"
+        problem = "Scores are waiting to be ranked" if behind else "Redis has lost part of the board"
+        yield {"board": board, "problem": problem}
         return
     if state.get("catchingUp"):
         note(f"{board} is catching up, which may mend its differences. Verify again before you rebuild it.")

@@ -28,7 +28,9 @@ from chalicelib.errors import RedisUnavailable
 LUA = Path(__file__).parents[1] / "lua"
 # Passed in place of a board's revision, for work that no change of settings can affect.
 ANY_REVISION = 2**53
-_SET_STATE = Script(LUA / "set_state.lua")
+_SET_STATE_IF_ROOM = Script(LUA / "set_state.lua")
+# Sealing and retiring come before memory is freed, so a full Redis must not refuse them.
+_SET_STATE = _SET_STATE_IF_ROOM.even_if_full
 _CONFIRM = Script(LUA / "confirm.lua")
 _TRIM_LOG = Script(LUA / "trim_log.lua")
 INTACT = {ShardState.READY, ShardState.BUILDING}
@@ -127,11 +129,16 @@ class Shards:
     def set_state(self, layout: Layout, revision: int, old: Iterable[ShardState], new: ShardState) -> bool:
         """Changes the shards that are in an `old` state. Returns whether all are now in the `new` one."""
         arguments: list[str | int] = [revision, new.value, *(state.value for state in old)]
-        replies = self.redis.run_all([(_SET_STATE, [shard.state], arguments) for shard in shards_of(layout)])
+        script = _SET_STATE_IF_ROOM if new is ShardState.BUILDING else _SET_STATE
+        replies = self.redis.run_all([(script, [shard.state], arguments) for shard in shards_of(layout)])
         return all(reply.decode() == new for reply in replies)
 
     def retire(self, layout: Layout) -> None:
         self.set_state(layout, 0, set(ShardState) - {ShardState.MISSING}, ShardState.RETIRED)
+
+    def require_room(self, board: Board) -> None:
+        """Raises `RedisFull` if a shard of the live layout would refuse a score."""
+        self.redis.run_all([(_CONFIRM.only_if_room, [s.state, s.log], []) for s in shards_of(board.live)])
 
     def is_complete(self, board: Board) -> bool:
         return self.live_states(board) == {ShardState.READY}

@@ -30,7 +30,7 @@ _MOST_PLAYERS_REPLAYED = 1000
 
 _RESERVE = shard_script("bookkeeping", "reserve")
 _FIND_IDS = shard_script("bookkeeping", "ids", "find_ids")
-_APPLY = shard_script("bookkeeping", "ids", "standings", "apply")
+_APPLY = shard_script("bookkeeping", "ids", "standings", "apply").only_if_room
 _WATCH = shard_script("bookkeeping", "watch")
 _REPLACE = shard_script("bookkeeping", "ids", "standings", "replace")
 
@@ -144,9 +144,11 @@ class RankingWriter:
         if bulk and layout.hot_limit:
             self.tail().throttle()
         digests = map_reduce(locking, layout.shard_of, player_digest)
+        # Bans, erasures and retractions hold in a full Redis. Only a scan waits for room.
+        script = _WATCH if bulk else _WATCH.even_if_full
         replies = self.redis.run_all(
             [
-                (_WATCH, shard.bookkeeping, [*self._common_arguments(board), *digests.get(index, ())])
+                (script, shard.bookkeeping, [*self._common_arguments(board), *digests.get(index, ())])
                 for index, shard in enumerate(shards_of(layout))
             ]
         )
@@ -158,26 +160,41 @@ class RankingWriter:
         """Sets the players' states. Those who were written to since `watch` are skipped, and returned."""
         is_page = len(states) > _MOST_PLAYERS_REPLAYED
         parts = _in_parts_by_prefix(layout, states) if is_page else _in_parts(layout, states)
+        script = _REPLACE if is_page else _REPLACE.even_if_full
 
         def call(index: int, positions: Sequence[int]) -> ScriptCall:
             numbers = {GLOBAL_ALLTIME: 1}
             players = [value for p in positions for value in _player_arguments(states[p], layout, numbers)]
             keys, arguments = self._ranking_arguments(board, shards_of(layout)[index], numbers)
-            return _REPLACE, keys, [*arguments, watch[index], int(is_page), *players]
+            return script, keys, [*arguments, watch[index], int(is_page), *players]
 
         # An erased player's items in a tail should not wait for a full batch.
         removing = layout == board.live and any(None in state.standings.values() for state in states)
-        with self._pinned(board, layout, ((s.player_id, s.standings) for s in states), urgent=removing):
+        with self._pinned(
+            board,
+            layout,
+            ((s.player_id, s.standings) for s in states),
+            urgent=removing,
+            even_if_full=not is_page,
+        ):
             replies = [checked_reply(reply) for reply in self.redis.run_all(starmap(call, parts))]
         replay = None if is_page else Replay(players=[player_digest(state.player_id) for state in states])
         self.receipts.add(board.name, layout, _writes(parts, replies), replay)
         return [player.decode() for _, again in replies for player in again]
 
     def _pinned(
-        self, board: Board, layout: Layout, players: RankingsByPlayer, *, urgent: bool = False
+        self,
+        board: Board,
+        layout: Layout,
+        players: RankingsByPlayer,
+        *,
+        urgent: bool = False,
+        even_if_full: bool = False,
     ) -> AbstractContextManager[None]:
         return (
-            self.tail().pinned(board, layout, players, urgent=urgent) if layout.hot_limit else nullcontext()
+            self.tail().pinned(board, layout, players, urgent=urgent, even_if_full=even_if_full)
+            if layout.hot_limit
+            else nullcontext()
         )
 
     def _apply(

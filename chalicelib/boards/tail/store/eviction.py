@@ -21,11 +21,12 @@ from chalicelib.boards.tail.store.scripts import backlog_key, script_call, tail_
 from chalicelib.clock import SECOND, Clock
 from chalicelib.errors import Unavailable
 
-_BEGIN_BATCH = tail_script("begin_batch", "bookkeeping")
-_COMMIT_BATCH = tail_script("commit_batch")
-_MARK_DAMAGED = tail_script("mark_damaged")
-_REFILL = tail_script("refill")
-_RELEASE_LEASE = tail_script("release_lease")
+# Eviction frees memory, and takes erased players out of the tail.
+_BEGIN_BATCH = tail_script("begin_batch", "bookkeeping").even_if_full
+_COMMIT_BATCH = tail_script("commit_batch").even_if_full
+_MARK_DAMAGED = tail_script("mark_damaged").even_if_full
+_REFILL = tail_script("refill").even_if_full
+_RELEASE_LEASE = tail_script("release_lease").even_if_full
 
 
 @dataclass

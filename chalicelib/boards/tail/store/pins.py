@@ -19,8 +19,9 @@ from chalicelib.errors import RedisUnavailable
 _PIN_SECONDS = 16 * 60
 
 _BEGIN_WRITE = tail_script("begin_write")
-_LOAD_PLAYERS = tail_script("load_players")
-_END_WRITE = tail_script("end_write")
+# A write that was let begin may finish.
+_LOAD_PLAYERS = tail_script("load_players").even_if_full
+_END_WRITE = tail_script("end_write").even_if_full
 
 
 class Backlog(NamedTuple):
@@ -40,9 +41,10 @@ class Pins:
     _token: str = field(init=False, default_factory=lambda: secrets.token_hex(8))
     _loaded: set[TailShard] = field(init=False, default_factory=set)
 
-    def load(self, revision: int) -> None:
+    def load(self, revision: int, *, even_if_full: bool = False) -> None:
         """Pins the players, and loads those who are in the tail."""
-        replies = self._run(_BEGIN_WRITE, revision, {s: [_PIN_SECONDS, *p] for s, p in self.players.items()})
+        begin = _BEGIN_WRITE.even_if_full if even_if_full else _BEGIN_WRITE
+        replies = self._run(begin, revision, {s: [_PIN_SECONDS, *p] for s, p in self.players.items()})
         stored = self.items.get({shard: [p.decode() for p in absent] for shard, [absent] in replies.items()})
         pairs = {shard: list(flatten(standings.items())) for shard, standings in stored.items() if standings}
         if not all(held for [held] in self._run(_LOAD_PLAYERS, revision, pairs).values()):

@@ -1,0 +1,46 @@
+"""Scores that are accepted and not yet ranked, wherever they are. A period must not close without them."""
+
+from dataclasses import dataclass
+
+from chalicelib.backends.queues import Queue, Queues
+from chalicelib.boards.ingest.deferred import DeferredScores
+from chalicelib.boards.ingest.store import DELIVERY_TIME, InFlightBatches
+from chalicelib.boards.ingest.waiting import WaitingScores
+from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.periods import NEVER
+from chalicelib.clock import Clock
+
+
+@dataclass
+class OutstandingScores:
+    in_flight: InFlightBatches
+    deferred: DeferredScores
+    waiting: WaitingScores
+    queues: Queues
+    clock: Clock
+
+    def any_accepted_before(self, board: Board, instant: int, may_wait: bool) -> bool:
+        # A batch is listed in its next place before it leaves the last, and it can be deferred again.
+        return (
+            self.deferred.requeue_soon(board)
+            or self.in_flight.any_accepted_before(board, instant)
+            or self._may_be_untracked(board, instant, may_wait)
+            or self.deferred.any(board)
+            or self.waiting.any_accepted_before(board, instant)
+        )
+
+    def any_set_aside(self, board: Board) -> bool:
+        """Whether some have left the queue without being ranked."""
+        return self.deferred.any(board) or self.waiting.any_accepted_before(board, NEVER)
+
+    def may_arrive_soon(self, board: Board) -> bool:
+        return self._queue_is_busy() or self.deferred.requeue_soon(board)
+
+    def _may_be_untracked(self, board: Board, instant: int, may_wait: bool) -> bool:
+        if board.untracked_until <= board.sealed_until or not self._queue_is_busy():
+            return False
+        # Batches queued while Redis was down aren't tracked. The queue may never empty, so the wait has a deadline.
+        return may_wait or self.clock.now() < min(board.untracked_until, instant) + DELIVERY_TIME
+
+    def _queue_is_busy(self) -> bool:
+        return self.queues.depth(Queue.SCORES).total > 0

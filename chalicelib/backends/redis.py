@@ -3,8 +3,8 @@
 import hashlib
 import time
 import zlib
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import count, tee
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,6 +34,8 @@ from chalicelib.errors import RedisFull, RedisUnavailable
 T = TypeVar("T")
 Argument = bytes | str | int | memoryview
 Command = Sequence[Argument]
+# A node, and its cursor.
+ScanPosition = tuple[str, int]
 
 # The format version of every key.
 KEY_PREFIX = "r1:"
@@ -41,6 +43,7 @@ CONNECT_SECONDS = 0.5
 REPLY_SECONDS = 2.0
 # After a timeout, calls fail at once for this long, so that a request does not time out again at every step.
 CIRCUIT_BREAKER_SECONDS = 1.0
+KEYS_PER_SCAN = 5000
 
 _SEND_AT_BYTES = 8192
 _FAILURES = (RedisError, RedisClusterException, OSError)
@@ -133,6 +136,19 @@ class RedisClient:
             keys[f"{KEY_PREFIX}{{{tag}}}:{name}:{zlib.crc32(str(slots).encode()):x}"] = slots
         return keys
 
+    def scan(
+        self, pattern: str, start: ScanPosition | None
+    ) -> Iterator[tuple[list[bytes], ScanPosition | None]]:
+        """Pages of every primary's keys, each with the position of the next, if any. Keys may repeat."""
+        nodes = self._guarded(self._primaries)
+        # A cursor means nothing to another node, so after a failover the scan starts again.
+        first, cursor = start if start and start[0] in nodes else (min(nodes), 0)
+        left = sorted(name for name in nodes if name >= first)
+        while left:
+            cursor, keys = self._guarded(partial(nodes[left[0]].scan, cursor, pattern, KEYS_PER_SCAN))
+            left = left if cursor else left[1:]
+            yield keys, (left[0], cursor) if left else None
+
     def call_all(self, commands: Sequence[Command]) -> list[Any]:
         """Takes one round trip to each node, in parallel."""
 
@@ -176,6 +192,11 @@ class RedisClient:
         if any(isinstance(reply, NoScriptError) for reply in replies):  # The steps after it ran too early.
             replies = self._direct(_keyed(step, cached=False) for step in steps)
         return _without_failures(replies)
+
+    def _primaries(self) -> dict[str, Any]:
+        if not self._cluster:
+            return {"": self._client}
+        return {node.name: self._client.get_redis_connection(node) for node in self._client.get_primaries()}
 
     def _direct(self, keyed: Iterable[tuple[Argument, Command]]) -> list[Any]:
         """Bypasses redis-py's pipeline, for speed. Each command comes with its key. Errors are returned, not raised."""

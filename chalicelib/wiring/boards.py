@@ -29,6 +29,7 @@ from chalicelib.boards.index.store.reader import LiveViews
 from chalicelib.boards.index.store.receipts import WriteReceipts
 from chalicelib.boards.index.store.shards import Shards
 from chalicelib.boards.index.store.writer import RankingWriter
+from chalicelib.boards.index.sweep import LayoutSweeper
 from chalicelib.boards.index.verify import BoardVerifier
 from chalicelib.boards.ingest.anti_cheat import AntiCheatChecks
 from chalicelib.boards.ingest.deferred import DeferredScores
@@ -172,6 +173,7 @@ class BoardServices:
         self.health = HealthCheck(
             Heartbeat(backends.redis, table), shards, catalog, self.replayer, players, tasks
         )
+        self.layout_sweeper = LayoutSweeper(backends.redis, catalog)
         self.verifier = BoardVerifier(ledger, self.players, shards, self.views, clock)
 
     def _wire_ingest(self) -> None:

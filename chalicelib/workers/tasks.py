@@ -3,7 +3,7 @@
 from chalicelib.backends.tasks.models import SendDue, Task
 from chalicelib.backends.tasks.runner import Handler
 from chalicelib.boards.archive.tasks import AmendArchives, CloseBoard, CloseRanking, PurgeArchives, SweepBlobs
-from chalicelib.boards.index.tasks import CheckAllBoards, CheckRedis, RebuildPiece
+from chalicelib.boards.index.tasks import CheckAllBoards, CheckRedis, RebuildPiece, SweepLayouts
 from chalicelib.boards.ingest.tasks import ApplyWaitingScores, RequeueScores
 from chalicelib.boards.ledger.tasks import CompactLedger, FlushLog, SweepLedger, WriteFiles
 from chalicelib.boards.moderation.tasks import EnforceSanctions, RecomputePlayer
@@ -34,6 +34,7 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
         CheckRedis: lambda _: boards.health.check(),
         CheckBoard: boards.checker.check,
         CheckAllBoards: boards.checker.check_all,
+        SweepLayouts: boards.layout_sweeper.sweep,
         RebuildPiece: boards.rebuilder.rebuild_piece,
         DropLayout: boards.rebuilder.drop_layout,
         CloseBoard: boards.closer.close_board,

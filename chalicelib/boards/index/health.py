@@ -20,7 +20,7 @@ from chalicelib.boards.index.models import Tail
 from chalicelib.boards.index.rebuild import Rebuilder
 from chalicelib.boards.index.replay import Replayer
 from chalicelib.boards.index.store.shards import INTACT, Shards
-from chalicelib.boards.index.tasks import CheckAllBoards
+from chalicelib.boards.index.tasks import CheckAllBoards, SweepLayouts
 from chalicelib.boards.model.board import Board, ShardState, StaleBoard
 from chalicelib.boards.tasks import CheckBoard
 from chalicelib.players.service import Players
@@ -43,6 +43,7 @@ class HealthCheck:
         with self.heartbeat.advance() as beat:
             if beat.slots:
                 self.tasks.run_at(CheckAllBoards(redis_is_ahead=beat.is_ahead), 0)
+                self.tasks.run_soon(SweepLayouts())
                 self.players.store.mark_incomplete(beat.slots)
         states = self.shards.confirm_receipts(receipts)
         behind = {generation for generation, own in states.items() if ShardState.BEHIND in own}

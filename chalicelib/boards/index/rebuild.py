@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from chalicelib import telemetry
-from chalicelib.backends.tasks.models import AFTER_REQUEST, Steps
+from chalicelib.backends.tasks.models import AFTER_ANY_FUNCTION, AFTER_REQUEST, Steps
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.models import RankingChange, RankingListener
@@ -43,6 +43,8 @@ class Rebuilder:
     def start(self, board: Board) -> Board:
         """Starts a rebuild in place of `board.building`. Does nothing if another has started since `board` was read."""
         self.tasks.run_later(CheckBoard(board.name), AFTER_REQUEST)
+        if board.building:
+            self._drop_once_replaced(board, board.building)
         layout = Layout.new(board.settings)
         self.shards.set_state(layout, board.revision, [ShardState.MISSING], ShardState.BUILDING)
         changed = self.catalog.begin_rebuild(board, layout)
@@ -90,6 +92,10 @@ class Rebuilder:
             self.shards.drop(task.layout)
             self.progress.delete(task.layout)
 
+    def _drop_once_replaced(self, board: Board, layout: Layout) -> None:
+        """Call before replacing a layout, in case the function dies before it has discarded it."""
+        self.tasks.run_later(DropLayout(board.name, layout), AFTER_REQUEST, AFTER_ANY_FUNCTION)
+
     def _load_page(self, board: Board, layout: Layout, players: Range) -> int:
         """Returns the position after the page."""
 
@@ -122,6 +128,7 @@ class Rebuilder:
                 {"live": layout, "building": None, "catching_up": False} if current.building == layout else {}
             )
 
+        self._drop_once_replaced(board, board.live)
         changed = self.catalog.change(board, switched)
         if changed.live == layout:
             self.catalog.discard([board.live])

@@ -18,6 +18,14 @@ class CheckAllBoards(Task, frozen=True, tag="check-all-boards"):
     after: str | None = None
 
 
+class SweepLayouts(Task, frozen=True, tag="sweep-layouts"):
+    """Runs only after a Redis node has lost data, or is ahead of the tables."""
+
+    queue = Queue.BULK
+    # The cursor: the node being scanned, and Redis's own cursor.
+    position: tuple[str, int] | None = None
+
+
 class RebuildPiece(Task, frozen=True, tag="rebuild-piece"):
     """Loads one range of players into a new layout."""
 

@@ -5,11 +5,15 @@ from contextlib import contextmanager
 
 @contextmanager
 def memory_limit(redis_server, limit):
-    redis_server.client.config_set("maxmemory", limit)
+    """On a cluster, each node gets this limit."""
+    nodes = getattr(redis_server, "nodes", [redis_server])
+    for node in nodes:
+        node.client.config_set("maxmemory", limit)
     try:
         yield
     finally:
-        redis_server.client.config_set("maxmemory", 0)
+        for node in nodes:
+            node.client.config_set("maxmemory", 0)
 
 
 def used_memory(redis_server):

@@ -3,7 +3,9 @@
 import pytest
 
 from chalicelib.backends.queues import Queue
+from tests.support.faults import once_before
 from tests.support.leaderboard import Leaderboard
+from tests.support.memory import full
 from tests.support.past import DAY, data_items, reward_rule, winners
 
 NOT_SCORES = [queue for queue in Queue if queue is not Queue.SCORES]
@@ -108,3 +110,22 @@ def test_a_failover_does_not_leave_a_closed_ranking_in_redis(service, redis_serv
     pass_minutes(service, 2)
 
     assert redis_server.client.keys("*daily*") == []
+
+
+def test_a_score_that_is_deferred_while_the_sealer_looks_is_waited_for(service, redis_server, boards):
+    board = daily_board(service, antiCheat={"maxPerHour": 5})
+    board.play("A1")
+    service.move_clock("2026-03-20T23:59:50Z")
+    with full(redis_server):
+        assert board.submit("B", 99).status == 202
+        bodies = service.take(Queue.SCORES)
+        service.clock.set("2026-03-21T00:10:00Z")
+        with once_before(
+            boards.in_flight, "any_accepted_before", lambda: service.deliver(Queue.SCORES, bodies)
+        ):
+            pass_minutes(service, 1)
+        assert board.get("winners", **DAY).status == 409
+
+    pass_minutes(service, 2)
+
+    assert winners(board) == [(1, "B")]

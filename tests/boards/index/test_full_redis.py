@@ -1,11 +1,13 @@
 """A full Redis: reads go on, scores wait, sanctions hold, and deleting frees memory."""
 
+import time
+
 import pytest
 
 from chalicelib.backends.queues import Queue
 from chalicelib.boards.ledger.service import Ledger
 from tests.support.leaderboard import Leaderboard
-from tests.support.memory import full
+from tests.support.memory import full, memory_limit, used_memory
 from tests.support.past import DAY, NEXT_MORNING, closed_keys, data_items, reward_rule, winners
 
 STATUS = "/api/v1/operations/status"
@@ -29,6 +31,10 @@ def played(service, scores, **settings):
 
 def condition(board):
     return board.service.get(f"{board.path}/state").ok["condition"]
+
+
+def keys_with(redis_server, text):
+    return list(redis_server.client.scan_iter(f"*{text}*", count=1000))
 
 
 def layout(board):
@@ -105,14 +111,14 @@ def test_a_period_waits_for_its_own_scores(service, redis_server, rules):
 
 def test_a_period_that_lacks_nothing_is_archived_and_freed(service, redis_server):
     board = played(service, "A1", periods=["daily"])
-    assert redis_server.client.keys("*2026-03-20*")
+    assert keys_with(redis_server, "2026-03-20")
     with full(redis_server):
         service.clock.set(NEXT_MORNING)
         assert board.submit("B", 2).status == 202
         service.drain(Queue.SCORES)
         minutes(service, 1)
         assert closed_keys(board, period="daily") == ["2026-03-20"]
-        assert (board.top(**DAY), redis_server.client.keys("*2026-03-20*")) == ([(1, "A", 1)], [])
+        assert (board.top(**DAY), keys_with(redis_server, "2026-03-20")) == ([(1, "A", 1)], [])
 
 
 @pytest.mark.parametrize("settings", KINDS)
@@ -125,7 +131,7 @@ def test_deleting_a_board_frees_it_and_its_waiting_scores(service, redis_server,
         assert service.delete(board.path).status == 200
         assert service.get(board.path).status == 404
         service.drain()
-        assert list(redis_server.client.scan_iter(f"*{generation}*")) == []
+        assert keys_with(redis_server, generation) == []
         minutes(service, 1)
         assert data_items(service, "waiting-scores") == []
 
@@ -167,3 +173,22 @@ def test_a_board_created_in_a_full_redis_needs_no_rebuild(service, redis_server)
         assert board.top() == []
     minutes(service, 1)
     assert layout(board) == before
+
+
+def test_deleting_a_board_makes_room_for_another_boards_scores(service, redis_server):
+    if service.services.settings.redis_cluster:
+        pytest.skip("Each node would need a limit of its own")
+    small, large = played(service, "A1", operator="sum"), Leaderboard(service, "large")
+    for first in range(0, 5000, 1000):
+        large.batch([{"playerId": f"p{n}", "score": n} for n in range(first, first + 1000)])
+    minutes(service, 1)
+    with memory_limit(redis_server, used_memory(redis_server) - 1_000_000):
+        assert small.submit("A", 2, submissionId="waits").status == 202
+        service.drain()
+        assert service.delete(large.path).status == 200
+        service.drain()
+        while redis_server.client.info("memory")["lazyfree_pending_objects"]:
+            time.sleep(0.01)
+        minutes(service, 1)
+        assert (small.top(), condition(small)) == ([(1, "A", 3)], "whole")
+        assert "redisFull" not in service.get("/health").ok

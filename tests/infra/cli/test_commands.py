@@ -5,12 +5,15 @@ import json
 import re
 from collections import Counter, defaultdict
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
+from redis import Redis
 
 from infra.cli.client import connect, resolve
 from infra.cli.transfer.exporting import pages
 from tests.support.catching_up import catching_up
+from tests.support.memory import full
 from tests.support.shared_data import shared_file
 
 AWKWARD_IDS = [
@@ -200,3 +203,16 @@ def test_the_marathon_gives_its_official_places_and_every_countrys_rankings(rank
             with connect(stack.url, stack.admin_key) as api:
                 found = [entry for page in pages(api, query) for entry in page["entries"]]
             assert {e["playerId"]: (e["rank"], e["score"]) for e in found} == expected, query
+
+
+def test_status_says_that_redis_is_full_and_a_drain_ranks_what_waited(rankline, stack):
+    stack.http.put("/api/v1/boards/crowded", json={}).raise_for_status()
+    score = {"board": "crowded", "playerId": "ann", "score": 1}
+    with full(SimpleNamespace(client=Redis.from_url(stack.environment["RANKLINE_REDIS_URL"]))):
+        assert stack.http.post("/api/v1/leaderboard/scores", json=score).status_code == 202
+        stack.drain()
+        status, verified = rankline("status"), rankline("verify", "-b", "crowded")
+    assert (status.status, ", full" in status.out, "Redis is full" in status.err) == (1, True, True)
+    assert "Scores are waiting" in verified.out
+    stack.drain()
+    assert stack.http.get("/api/v1/leaderboard/top", params={"board": "crowded"}).json()["total"] == 1

@@ -1,0 +1,1 @@
+"""What the suites `ledger` and `recovery` are made of."""

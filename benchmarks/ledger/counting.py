@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import msgspec
-from more_itertools import sliced
 
 from benchmarks.ledger.meter import Meter
 from benchmarks.ledger.scores import API, BOARD, Score, new_ids, one_each
@@ -62,9 +61,9 @@ class _Run:
 
         players = new_ids(workload.scores // workload.scores_per_player)
         scores = one_each(players * workload.scores_per_player, region="eu")
-        deliveries = sliced(scores, workload.scores_per_request * workload.requests_per_delivery)
+        deliveries = _sliced(scores, workload.scores_per_request * workload.requests_per_delivery)
         for second, delivered in enumerate(deliveries, 1):
-            for some in sliced(delivered, workload.scores_per_request):
+            for some in _sliced(delivered, workload.scores_per_request):
                 self._send(some, key)
             assert service.deliver(Queue.SCORES, service.take(Queue.SCORES)) == []
             self._pass(1, schedule=second % 60 == 0, drain=workload.scores_per_request > 1)
@@ -118,6 +117,10 @@ class _Run:
         for player in list(sent)[:: len(sent) // 10]:
             trail = self.service.get(f"/api/v1/boards/{BOARD}/players/{player}/submissions").ok
             assert len(trail["submissions"]) == sent[player]
+
+
+def _sliced(scores: list[Score], size: int) -> list[list[Score]]:
+    return [scores[at : at + size] for at in range(0, len(scores), size)]
 
 
 def main(workload: str) -> None:

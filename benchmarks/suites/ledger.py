@@ -36,12 +36,12 @@ EARLIER_WINNERS = 500
 def run(report: Report) -> None:
     batches = Workload(BATCHED, BATCH)
     _report_bill(report, "Batches of 1,000, 1 score a player", batches, EARLIER_BATCHED, has_target=True)
-    twenty = replace(batches, scores_per_player=20)
+    twenty = Workload(60_000, BATCH, scores_per_player=20)
     _report_bill(report, "Batches of 1,000, 20 scores a player", twenty, EARLIER_BATCHED, has_target=True)
-    wide = Workload(100_000, BATCH, requests_per_delivery=5, shards=128)
+    wide = Workload(60_000, BATCH, requests_per_delivery=5, shards=128)
     _report_bill(report, "Batches of 1,000 in 128 shards, five to a delivery", wide)
-    _report_bill(report, "Single scores, one to a delivery", Workload(300, 1), EARLIER_SINGLES)
-    _report_bill(report, "Single scores, ten to a delivery", Workload(1200, 1, 10), EARLIER_SINGLES)
+    _report_bill(report, "Single scores, one to a delivery", Workload(180, 1), EARLIER_SINGLES)
+    _report_bill(report, "Single scores, ten to a delivery", Workload(600, 1, 10), EARLIER_SINGLES)
     _report_id_filter(report)
     _report_trail(report)
     _report_winners(report)
@@ -96,7 +96,7 @@ def _report_id_filter(report: Report) -> None:
             size = sum(on.redis.client.memory_usage(key, samples=0) for key in keys)
             assert size, "The id filter was not found"
             report.add(
-                f"The id filter in Redis, {each:,} ids a player",
+                f"The id filter in Redis, ids a player: {each:,}",
                 f"{size / FILTERED_IDS:.1f} B an id, {size / players:,.0f} B a player",
             )
 

@@ -1,13 +1,15 @@
 """How `DirectClient` encodes a call to AWS and decodes its reply."""
 
+from string import ascii_letters, digits
 from typing import Any
-from urllib.parse import urlencode
 
 import msgspec
 from botocore.awsrequest import AWSResponse
 from botocore.exceptions import BotoCoreError
 from botocore.parsers import JSONParser, QueryParser, ResponseParserError
 from botocore.serialize import QuerySerializer
+
+_UNRESERVED = f"{ascii_letters}{digits}_.-~".encode()
 
 
 class UnreadableReply(BotoCoreError):
@@ -34,11 +36,14 @@ class JsonProtocol:
 
 
 class QueryProtocol:
-    """For SNS, which takes a form and answers in XML. botocore does both."""
+    """For SNS, which takes a form and answers in XML."""
 
     def encode(self, operation: Any, parameters: dict[str, Any]) -> tuple[dict[str, str], bytes]:
         request = QuerySerializer().serialize_to_request(parameters, operation)
-        return request["headers"], urlencode(request["body"]).encode()
+        fields = (
+            b"%s=%s" % (_escaped(name), _escaped(str(value))) for name, value in request["body"].items()
+        )
+        return request["headers"], b"&".join(fields)
 
     def decode(self, operation: Any, response: AWSResponse) -> Any:
         try:
@@ -56,3 +61,11 @@ PROTOCOLS: dict[str, JsonProtocol | QueryProtocol] = {
 
 def _raw(response: AWSResponse) -> dict[str, Any]:
     return {"status_code": response.status_code, "headers": response.headers, "body": response.content}
+
+
+def _escaped(text: str) -> bytes:
+    """`quote_plus`, with one pass for each distinct byte. Its loop over every byte is slow for a batch's event."""
+    escaped = text.encode().replace(b"%", b"%25")
+    for byte in set(escaped.translate(None, _UNRESERVED + b"% ")):
+        escaped = escaped.replace(bytes([byte]), b"%%%02X" % byte)
+    return escaped.replace(b" ", b"+")

@@ -2,10 +2,12 @@
 
 import os
 import socket
+import urllib.parse
 from pathlib import Path
 
 from infra.local import asgi
 from infra.local.autosave import Autosave
+from infra.local.percent_decoding import unquote
 from infra.local.saved_state import SavedState
 
 
@@ -27,6 +29,8 @@ def run_emulator(listener: socket.socket, directory: Path, save_seconds: float |
         # If it found a Docker engine, it would delete other MiniStacks' containers as leftovers.
         DOCKER_HOST=f"unix://{directory / 'no-docker'}",
     )
+    # MiniStack decodes each SNS form twice, which with the library's function is most of its time for a batch.
+    urllib.parse.unquote = unquote
     from ministack.app import app
 
     asgi.server(Autosave(app, saved, save_seconds), lifespan="on", date_header=False).run([listener])

@@ -19,14 +19,19 @@ def earlier_checkout() -> Path | None:
 
 
 def beside(measured: str, earlier: str | None) -> str:
-    return f"{measured}; the earlier release {earlier}" if earlier else measured
+    return f"{measured}; release 0.1.0: {earlier}" if earlier else measured
 
 
 @contextmanager
 def new_stack(checkout: Path | None = None, **env: str) -> Iterator[RunningStack]:
     """Of this checkout, or of another."""
     other = {"command": (_python(checkout), *RANKLINE_UP[1:]), "checkout": checkout} if checkout else {}
-    with tempfile.TemporaryDirectory() as directory, RunningStack(directory, env=env, **other) as stack:
+    # A save would take a core in mid-run. Release 0.1.0 saves only when it stops.
+    options = () if checkout else ("--save-every", "86400")
+    with (
+        tempfile.TemporaryDirectory() as directory,
+        RunningStack(directory, *options, env=env, **other) as stack,
+    ):
         yield stack
 
 

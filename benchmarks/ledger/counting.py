@@ -30,6 +30,7 @@ class Workload(msgspec.Struct, frozen=True):
     requests_per_delivery: int = 1
     scores_per_player: int = 1
     shards: int = 1
+    with_ids: bool = True
 
 
 class Bill(msgspec.Struct):
@@ -60,7 +61,8 @@ class _Run:
         empty = self._stored()
 
         players = new_ids(workload.scores // workload.scores_per_player)
-        scores = one_each(players * workload.scores_per_player, region="eu")
+        fields = {} if workload.with_ids else {"submissionId": None}
+        scores = one_each(players * workload.scores_per_player, region="eu", **fields)
         deliveries = _sliced(scores, workload.scores_per_request * workload.requests_per_delivery)
         for second, delivered in enumerate(deliveries, 1):
             for some in _sliced(delivered, workload.scores_per_request):

@@ -21,7 +21,7 @@ LOST = 1000
 FULLNESS = 0.7
 PERIODS = ("alltime", "daily", "weekly", "monthly")
 
-_LONGEST_SECONDS = 120
+_LONGEST_SECONDS = 90
 _PAUSE_SECONDS = 0.02
 
 
@@ -55,9 +55,8 @@ def lose_writes(game: Game, per_request: int) -> Recovery:
 
     began = time.perf_counter()
     with _reading(game, known) as statuses:
-        if (
-            game.is_earlier
-        ):  # It notices only by the schedule. This release does when the first read reconnects.
+        # Release 0.1.0 notices only by the schedule. This one does when the first read reconnects.
+        if game.is_earlier:
             game.run_schedule(minutes=2)
         exact = _wait_until_exact(game, players)
         took = time.perf_counter() - began

@@ -32,6 +32,13 @@ _SENDERS = 4
 _BATCHES_PER_DELIVERY = 5
 
 
+class _LaggingClock(SharedClock):
+    lag = 0
+
+    def wall(self) -> int:
+        return super().wall() - self.lag
+
+
 class Game:
     def __init__(self, stack: RunningStack, is_earlier: bool) -> None:
         self.stack = stack
@@ -39,6 +46,7 @@ class Game:
         self.redis = Redis.from_url(stack.environment["RANKLINE_REDIS_URL"], socket_timeout=120)
         self.totals: Counter[str] = Counter()
         self._now = _START
+        self._clock = _LaggingClock(StateDirectory(stack.directory).clock)
 
     def call(self, method: str, path: str, body: object = None, **query: Any) -> Any:
         return self.stack.http.request(method, path, json=body, params=query).raise_for_status().json()
@@ -70,12 +78,15 @@ class Game:
         self._count(scores)
         self.stack.drain()
 
-    def fill(self, scores: list[Score], *, ranked: bool = True) -> None:
-        """Straight into the fan-out, or unless `ranked` into its first step, which writes the ledger."""
+    def fill(self, scores: list[Score], *, age: int, ranked: bool = True) -> None:
+        """Straight into the fan-out, or unless `ranked` into its first step, which writes the ledger.
+
+        The scores count as written `age` ago. A jump can't age them, because it moves only the calendar.
+        """
         if self.is_earlier:
             self.send(scores)
             return
-        boards = self._services.boards
+        self._clock.lag, boards = age, self._services.boards
         board = boards.catalog.record_use(boards.catalog.consistent(BOARD), ())
         for delivered in sliced(scores, BATCH * _BATCHES_PER_DELIVERY):
             batches = [
@@ -120,7 +131,7 @@ class Game:
     @cached_property
     def _services(self) -> Services:
         os.environ.update(self.stack.environment)
-        return Services(load_settings(), SharedClock(StateDirectory(self.stack.directory).clock))
+        return Services(load_settings(), self._clock)
 
 
 @contextmanager

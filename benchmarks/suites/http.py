@@ -1,12 +1,10 @@
 """Throughput over HTTP on the local stack. The load generator, Redis and the emulator share its cores.
 
-`BENCH_EARLIER_RELEASE` may name a checkout of release 0.1.0 in which `make setup` has run. Its writes are then measured
-in the same way, beside this checkout's.
+With `BENCH_EARLIER_RELEASE` the writes of release 0.1.0 are measured in the same way.
 """
 
 import asyncio
 import json
-import os
 import random
 import re
 import shutil
@@ -15,25 +13,27 @@ import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from statistics import median
 from urllib.parse import urlsplit
 
 from benchmarks.cpu import cpu_seconds
+from benchmarks.earlier_release import beside, earlier_checkout, new_stack
 from benchmarks.report import Report, seconds
-from tests.support.local_stack import RANKLINE_UP, RunningStack
+from tests.support.local_stack import RunningStack
 
 LEADERBOARD = "/api/v1/leaderboard"
 BATCH = 1000
-BATCHED_SCORES = 40_000
+BATCHED_SCORES = 60_000
 READ_PLAYERS = 5000
 READ_SECONDS = 5
 SENDERS = 4
-SINGLE_SCORES = 4000
+SINGLE_SCORES = 3000
 CONNECTIONS = 16
-EARLIER_RELEASE = "BENCH_EARLIER_RELEASE"
+ROUNDS = 3
 
 # Sends scores with this key and these further fields. Returns how many, and the seconds that it took.
 Sender = Callable[[RunningStack, str, dict[str, str]], tuple[int, float]]
@@ -78,9 +78,7 @@ def run(report: Report) -> None:
 
 
 def _report_writes(report: Report, operator: str) -> None:
-    earlier = os.environ.get(EARLIER_RELEASE)
-    batches = _measure(_send_batches, operator)
-    then = _measure(_send_batches, operator, earlier) if earlier else None
+    batches, then = _medians(_send_batches, operator)
     report.add(
         f"Batches of 1,000 accepted over HTTP and ranked all-time, `{operator}`",
         _beside(batches, then, Rates.describe_accepted),
@@ -94,35 +92,43 @@ def _report_writes(report: Report, operator: str) -> None:
         batches.drained >= 12_000,
     )
 
-    singles = _measure(_send_singly, operator)
-    then = _measure(_send_singly, operator, earlier) if earlier else None
+    singles, then = _medians(_send_singly, operator)
     report.add(
         f"Single scores accepted over HTTP and ranked all-time, {CONNECTIONS} connections, `{operator}`",
         _beside(singles, then, Rates.describe_accepted),
     )
     report.add(
         f"The same, until in the ledger and all 8 rankings, `{operator}`",
-        _beside(singles, then, Rates.describe_drained),
-        "4× release 0.1.0" + ("" if then else f", which needs `{EARLIER_RELEASE}`"),
+        _beside(singles, then, Rates.describe_drained)
+        + (f"; {singles.drained / then.drained:.1f}× its rate" if then else ""),
+        "4× release 0.1.0" + ("" if then else ", which needs `BENCH_EARLIER_RELEASE`"),
         singles.drained >= 4 * then.drained if then else None,
     )
 
 
 def _beside(now: Rates, then: Rates | None, describe: Callable[[Rates], str]) -> str:
-    return f"{describe(now)}; the earlier release {describe(then)}" if then else describe(now)
+    return beside(describe(now), then and describe(then))
 
 
-def _measure(send: Sender, operator: str, checkout: str | None = None) -> Rates:
-    """On a new stack, of this checkout or of another."""
-    other = (
-        {"command": (Path(checkout, ".venv/bin/python").absolute(), *RANKLINE_UP[1:]), "checkout": checkout}
-        if checkout
-        else {}
-    )
-    with tempfile.TemporaryDirectory() as directory, RunningStack(directory, **other) as stack:
+def _medians(send: Sender, operator: str) -> tuple[Rates, Rates | None]:
+    """Of this release and of 0.1.0. They take turns, so that a busy moment of the machine favours neither."""
+    checkout, now, then = earlier_checkout(), [], []
+    for _ in range(ROUNDS):
+        now.append(_measure(send, operator))
+        if checkout:
+            then.append(_measure(send, operator, checkout))
+    return _median(now), _median(then) if then else None
+
+
+def _median(rounds: list[Rates]) -> Rates:
+    return Rates(*map(median, zip(*map(astuple, rounds), strict=True)))
+
+
+def _measure(send: Sender, operator: str, checkout: Path | None = None) -> Rates:
+    with new_stack(checkout) as stack:
         stack.http.put("/api/v1/boards/bench", json={"operator": operator}).raise_for_status()
         key = stack.http.post("/api/v1/keys", json={"role": "server"}).json()["key"]
-        # Runs the schedule, which copies the players to Redis. The earlier release waits up to a minute for that.
+        # Runs the schedule, which copies the players to Redis. Release 0.1.0 waits up to a minute for that.
         stack.set_clock(datetime.now(UTC).isoformat())
         stack.drain()
         required = {"submissionId": "first"} if operator == "sum" else {}
@@ -170,7 +176,7 @@ def _send_singly(stack: RunningStack, key: str, fields: dict[str, str]) -> tuple
 
 
 def _report_reads(report: Report, env: dict[str, str], reads: list[tuple[str, str, int]]) -> None:
-    with tempfile.TemporaryDirectory() as directory, RunningStack(directory, env=env) as stack:
+    with tempfile.TemporaryDirectory() as directory, new_stack(**env) as stack:
         _send(stack, _batches(READ_PLAYERS, "default"), stack.admin_key)
         stack.drain()
         script = Path(directory) / "requests.lua"

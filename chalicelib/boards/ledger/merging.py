@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from more_itertools import map_reduce
 from msgspec.structs import replace
 
 from chalicelib.boards.ledger.models import PlayerHistory, Summary, histories_from
@@ -40,11 +41,13 @@ class RunMerger:
             merged = [s for history in histories_from(found).values() for s in history.submissions]
         else:
             histories = histories_from(found, self.stores.decisions.read(board, selection))
-            records = self.players.sanctions(histories)
+            records, later = self.players.sanctions(histories), self._ids_outside(board, job, selection)
             merged = [
                 submission
-                for player_id, history in histories.items()
-                for submission in after_expiry(history, board.ordering, records[player_id], job.cutoff)
+                for name, history in histories.items()
+                for submission in after_expiry(
+                    history, board.ordering, records[name], job.cutoff, later.get(name, ())
+                )
             ]
         self.stores.runs.write_submissions(board, output, file, merged)
 
@@ -53,6 +56,14 @@ class RunMerger:
         sample = EVERYONE.first_page(sum(run.rows for run in runs), _SAMPLE_ROWS)
         found = {submission.player_id for submission in self._read(board, runs, Selection.of_range(sample))}
         return len(found) * EVERYONE.stop // sample.stop
+
+    def _ids_outside(self, board: Board, job: Job, players: Selection) -> dict[str, list[str]]:
+        """By player, the ids in the log and in the runs that were added after the job was planned."""
+        stores = self.stores
+        in_log = stores.segments.read(board, players, stores.manifests.get(board).log_partitions)
+        runs = [run for run in stores.manifests.get(board).runs if run.name not in job.inputs]
+        found = [*in_log, *self._read(board, runs, players)]
+        return map_reduce(found, lambda s: s.player_id, lambda s: s.submission_id)
 
     def _summaries(
         self, board: Board, manifest: Manifest, inputs: list[Run], players: Range

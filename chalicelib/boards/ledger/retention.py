@@ -1,5 +1,6 @@
 """Expiry: replacing a player's old submissions with a few that add up to the same standings."""
 
+from collections.abc import Iterable
 from functools import reduce
 
 from more_itertools import map_reduce
@@ -11,9 +12,18 @@ from chalicelib.boards.model.submission import EXPIRED_ID_PREFIX, Submission
 from chalicelib.players.models import Player
 
 
-def after_expiry(history: PlayerHistory, ordering: Ordering, player: Player, cutoff: int) -> list[Submission]:
-    """An id's submissions expire together, once all of them and the decision on them are older than `cutoff`."""
-    kept_ids = {s.submission_id for s in history.submissions if s.accepted_at >= cutoff}
+def after_expiry(
+    history: PlayerHistory,
+    ordering: Ordering,
+    player: Player,
+    cutoff: int,
+    used_elsewhere: Iterable[str] = (),
+) -> list[Submission]:
+    """An id's submissions expire together, once all of them and the decision on them are older than `cutoff`.
+
+    `used_elsewhere` are the ids of the player's submissions that are not in `history`.
+    """
+    kept_ids = {*used_elsewhere, *(s.submission_id for s in history.submissions if s.accepted_at >= cutoff)}
     kept_ids.update(name for name, decision in history.decisions.items() if decision.decided_at >= cutoff)
     firsts = history.first_by_id(player).values()
     counted = (s for s in firsts if s.submission_id not in kept_ids and history.counts(s, player))

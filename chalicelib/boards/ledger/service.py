@@ -120,9 +120,11 @@ class Ledger:
 
     def _append_to_log(self, board: Board, submissions: Sequence[Submission]) -> list[SegmentId]:
         now, parts = self._clock.now(), by_partition(submissions, board.settings.log_partitions_in_use)
-        appended = {partition: self._prepare(board, partition, now) for partition in parts}
+        for partition in parts:
+            self._prepare(board, partition, now)
         segments = self.stores.segments.put(board, parts, now)
-        for partition, own in appended.items():
+        for partition in parts:
+            own = self._prepare(board, partition, self._clock.now())  # A slow write can miss the first flush.
             own.rows += len(parts[partition]) + ROWS_PER_SEGMENT
             if own.rows >= FLUSH_AFTER_ROWS:
                 own.rows = 0
@@ -130,7 +132,7 @@ class Ledger:
         return segments
 
     def _prepare(self, board: Board, partition: LogPartition, now: int) -> _Appended:
-        """Before a write: makes sure that readers look in the partition, and that a flush will follow."""
+        """Makes sure that readers look in the partition, and that a flush will follow."""
         appended = self._appended.get((board.uid, partition))
         if appended is None:
             if partition.of > 1:
@@ -138,7 +140,7 @@ class Ledger:
                     board, lambda old: replace(old, log_partitions=max(old.log_partitions, partition.of))
                 )
             appended = self._appended[board.uid, partition] = _Appended()
-        # A minute is longer than a write can take.
+        # The minute is for the write.
         flush_at = next_multiple(now + MINUTE, FLUSH_EVERY)
         if appended.flush_at != flush_at:
             self._tasks.run_at(FlushLog(board.name, board.uid, partition), flush_at)

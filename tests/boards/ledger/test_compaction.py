@@ -239,3 +239,19 @@ def test_a_restored_manifest_whose_runs_are_gone_takes_the_later_ones(service):
     service.drain()
 
     assert (len(board.trail("p0")), board.differences()) == (8, [])
+
+
+def test_a_segment_whose_write_outlasts_its_flush_gets_another(service, boards):
+    board = Leaderboard(service)
+    board.play("A1")
+
+    def flush_first():
+        service.clock.wait(400)
+        service.run_schedules()
+        service.drain(Queue.BULK)
+
+    once_before(boards.ledger.stores.segments, "put", flush_first)
+    service.drain()
+    pass_hours(service, 1)
+
+    assert (ledger_items(service, "log."), manifest(board).rows) == ([], 1)

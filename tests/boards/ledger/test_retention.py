@@ -2,14 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chalicelib.backends.queues import Queue
 from chalicelib.boards.ledger.models import PlayerHistory
 from chalicelib.boards.ledger.retention import after_expiry
+from chalicelib.boards.ledger.store.segments import LogPartition
+from chalicelib.boards.ledger.tasks import FlushLog
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking
 from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Operator, Order, Ordering, Ties
 from chalicelib.boards.model.submission import Submission, Verdict
 from chalicelib.players.models import UNKNOWN_PLAYER
+from tests.support.faults import once_before
 from tests.support.leaderboard import Leaderboard
-from tests.support.ledger import ledger_items, pass_hours, stored_bytes
+from tests.support.ledger import board_record, ledger_items, pass_hours, stored_bytes
 from tests.support.past import DAY
 
 amounts = st.sampled_from([-(2**63), -2, -1, 0, 1, 2, 2**63 - 1])
@@ -84,6 +88,28 @@ def test_a_repeat_does_not_start_to_count_when_its_first_expires(service):
         board.rebuild()
         assert board.top() == [(1, "A", 1)]
     assert board.trail("A") == []
+
+
+@pytest.mark.parametrize("flushed", [False, True])
+def test_an_expiry_keeps_the_ids_that_were_repeated_since_it_was_planned(service, boards, flushed):
+    board = Leaderboard(service, operator="sum", periods=[], retentionDays=30)
+    board.submit("A", 10, submissionId="x")
+    service.drain()
+    service.clock.wait(3 * 3600)
+    pass_hours(service, 1)
+
+    def repeat():
+        board.submit("A", 10, submissionId="x")
+        service.drain(Queue.SCORES)
+        if flushed:
+            record = board_record(board)
+            list(boards.flusher.flush(FlushLog(record.name, record.uid, LogPartition(1, 0))))
+
+    once_before(boards.compactor.merger, "write_file", repeat, lambda _, __, job, ___: job.kind == "expire")
+    pass_hours(service, 24 * 31)
+    pass_hours(service, 1)
+
+    assert (board.top(), board.differences()) == ([(1, "A", 10)], [])
 
 
 @pytest.mark.parametrize("setting", [{"retentionDays": 29}, {"logPartitions": 3}])

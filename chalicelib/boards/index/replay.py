@@ -16,6 +16,7 @@ from chalicelib.boards.index.applier import Recorded, ScoreApplier
 from chalicelib.boards.index.models import RankingChange, RankingListener, Write
 from chalicelib.boards.index.store.receipts import Replay
 from chalicelib.boards.index.store.shards import Shards
+from chalicelib.boards.ledger.planning import REPLAY_TIME
 from chalicelib.boards.ledger.service import Ledger
 from chalicelib.boards.model.board import Board, Conversion, ShardState
 from chalicelib.clock import Clock
@@ -51,11 +52,7 @@ class Replayer:
             if inspection.states == {ShardState.READY}:
                 self.listener(RankingChange(self.catalog.change(board, _caught_up), rebuilt=True))
                 return True
-            # An archive may be half written from a sealed ranking, which must then not change.
-            if (
-                inspection.states != {ShardState.READY, ShardState.BEHIND}
-                or board.sealed_until > board.archived_until
-            ):
+            if inspection.states != {ShardState.READY, ShardState.BEHIND}:
                 return False
             lost = [receipt for receipt in pending if not inspection.lost.isdisjoint(receipt.writes)]
             lost_writes = set(inspection.lost)
@@ -83,8 +80,7 @@ class Replayer:
     def _replay(self, board: Board, replays: Sequence[Replay]) -> bool:
         segments = sorted({segment for replay in replays for segment in replay.segments})
         digests = {digest for replay in replays for digest in replay.players}
-        # Items of format 1 can't be found by a digest.
-        if len(segments) > _MOST_SEGMENTS or (digests and board.conversion is Conversion.PENDING):
+        if len(segments) > _MOST_SEGMENTS or not all(self._can_replay(board, replay) for replay in replays):
             return False
         self.applier.players.copy_some(digests)  # The copy of a ban may have been lost with it.
         for some in sliced(segments, _SEGMENTS_AT_ONCE):
@@ -96,6 +92,14 @@ class Replayer:
         self.applier.recomputer.recompute(board, self.ledger.by_digests(board, digests))
         telemetry.logger.info("Replayed lost writes", extra={"board": board.name, "segments": len(segments)})
         return True
+
+    def _can_replay(self, board: Board, replay: Replay) -> bool:
+        # The write may belong in a sealed ranking. That must not change, because its archive may be half written.
+        if max(replay.sealed_until, board.archived_until) < board.sealed_until:
+            return False
+        # A digest finds no item of format 1, and no erased submission once compaction has removed it.
+        can_find = board.conversion is not Conversion.PENDING and replay.at > self.clock.now() - REPLAY_TIME
+        return can_find or not replay.players
 
 
 def _caught_up(_: Board) -> dict[str, Any]:

@@ -5,6 +5,9 @@ from contextlib import suppress
 import pytest
 
 from chalicelib.backends.queues import Queue
+from chalicelib.backends.tasks.models import RetryLater
+from chalicelib.boards.archive.tasks import CloseBoard
+from chalicelib.boards.tasks import CheckBoard
 from chalicelib.errors import RedisUnavailable
 from tests.support.calls import counting_calls
 from tests.support.faults import Crash, crash, instead_of, once_after, once_before, raising
@@ -139,6 +142,42 @@ def test_a_loss_older_than_an_hour_is_a_rebuild(service, redis_server, board):
 
     assert board.top()[0] == (1, "A", 301)
     assert board_record(board).live.generation != board.generation
+
+
+def test_an_erased_player_does_not_return_with_a_snapshot_from_hours_ago(service, redis_server, board):
+    service.delete("/api/v1/players/D")
+    minutes(service, 2)
+    minutes(service, 7, seconds=1500)
+    assert not service.services.boards.ledger.history(board_record(board), "D").submissions
+    roll_back(service, redis_server)
+
+    minutes(service, 1)
+
+    assert board.top() == [(1, "C", 4), (2, "B", 2), (3, "A", 1)]
+
+
+@pytest.mark.parametrize("saved_after_sealing", [True, False])
+def test_a_loss_while_a_period_closes_is_a_rebuild_only_if_that_period_lost_a_write(
+    service, redis_server, board, saved_after_sealing
+):
+    boards = service.services.boards
+    board.play("A100")
+    service.drain()
+    service.clock.set("2026-03-21T00:20:00Z")
+    record = boards.sealer.seal(board_record(board), CloseBoard(board.name, board_record(board).uid))
+    assert record.sealed_until > record.archived_until
+    if saved_after_sealing:
+        redis_server.client.save()
+    board.play("B200")
+    service.drain(Queue.SCORES)
+    roll_back(service, redis_server)
+
+    with suppress(RetryLater):
+        boards.checker.check(CheckBoard(board.name))
+
+    assert board.get("top").status == (200 if saved_after_sealing else 503)
+    minutes(service, 2)
+    assert (board.top()[:2], winners(board)) == ([(1, "B", 202), (2, "A", 101)], [(1, "A")])
 
 
 def test_no_period_closes_until_the_replay_is_done(service, redis_server, board):

@@ -39,6 +39,9 @@ Newest = dict[int, int]
 class Replay(msgspec.Struct, frozen=True, omit_defaults=True):
     """How to make a write again: apply these segments, or recompute the players with these digests."""
 
+    # When the write was made, and up to when the board was then sealed.
+    at: int
+    sealed_until: int
     segments: list[SegmentId] = []
     players: list[bytes] = []
 

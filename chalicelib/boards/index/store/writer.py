@@ -118,7 +118,8 @@ class RankingWriter:
             self.tail().throttle()
         with self._pinned(board, layout, _in_open_rankings(board, submissions)):
             applied, writes = self._apply(board, layout, submissions, known_to_ledger, "fan-out")
-        self.receipts.add(board.name, layout, writes, Replay(segments=list(segments)) if segments else None)
+        replay = Replay(self.clock.now(), board.sealed_until, segments=list(segments))
+        self.receipts.add(board.name, layout, writes, replay if segments else None)
         self._latest.update({(layout.generation, shard): number for shard, number in writes})
         return applied
 
@@ -178,8 +179,9 @@ class RankingWriter:
             even_if_full=not is_page,
         ):
             replies = [checked_reply(reply) for reply in self.redis.run_all(starmap(call, parts))]
-        replay = None if is_page else Replay(players=[player_digest(state.player_id) for state in states])
-        self.receipts.add(board.name, layout, _writes(parts, replies), replay)
+        digests = [] if is_page else [player_digest(state.player_id) for state in states]
+        replay = Replay(self.clock.now(), board.sealed_until, players=digests)
+        self.receipts.add(board.name, layout, _writes(parts, replies), None if is_page else replay)
         return [player.decode() for _, again in replies for player in again]
 
     def _pinned(

@@ -2,7 +2,8 @@
 
 Each node has one counter, which rises every minute and is then copied to DynamoDB. Replication loses only the
 latest writes. So a node whose counter matches its copy still has everything from before the last heartbeat.
-One whose counter is well ahead has writes that the tables lack, because they were restored from a backup.
+
+Each node is then told the copy's revision. If DynamoDB later has a lower one, the tables were restored from a backup.
 """
 
 from collections.abc import Iterator
@@ -23,7 +24,7 @@ _COPY = ("heartbeat", "counters")
 
 
 class Mismatch(NamedTuple):
-    """The hash slots of the nodes whose counter is missing, behind or ahead."""
+    """The hash slots of the nodes whose counter is missing or differs, or of all if Redis is ahead of the tables."""
 
     slots: set[int]
     is_ahead: bool
@@ -38,14 +39,15 @@ class Heartbeat:
     def advance(self) -> Iterator[Mismatch]:
         """A counter that does not match is reset only after the block, so it is reported until it is dealt with."""
         nodes = self.redis.key_on_each_node("heartbeat")
-        expected = _decode(read_revision(self.table, _COPY)[1])
+        revision_keys = [f"{key}:revision" for key in nodes]
+        # Before DynamoDB is read, so that an overlapping check can't make Redis look ahead.
+        told = self.redis.get_all(revision_keys)
+        revision, document = read_revision(self.table, _COPY)
+        expected, is_ahead = _decode(document), any(int(number or 0) > revision for number in told)
         replies = self.redis.run_all([(_ADVANCE, [key], [expected.get(key, 0)]) for key in nodes])
         counters = {key: counter for key, (counter, _) in zip(nodes, replies, strict=True)}
         lost = [key for key, (_, matched) in zip(nodes, replies, strict=True) if not matched]
-        # Read again, because other checks may have raised both meanwhile.
-        latest = _decode(read_revision(self.table, _COPY)[1]) if lost else {}
-        is_ahead = any(counters[key] - 1 > latest.get(key, 0) + 1 for key in lost)
-        yield Mismatch({slot for key in lost for slot in nodes[key]}, is_ahead)
+        yield Mismatch({slot for key in (nodes if is_ahead else lost) for slot in nodes[key]}, is_ahead)
         self.redis.run_all([(_SET, [key], [counters[key]]) for key in lost])
 
         def copied(document: str) -> str:
@@ -54,7 +56,8 @@ class Heartbeat:
                 {key: max(n, stored.get(key, 0)) for key, n in counters.items()}
             ).decode()
 
-        revise(self.table, _COPY, copied)
+        revision, _ = revise(self.table, _COPY, copied)
+        self.redis.run_all([(_SET, [key], [revision]) for key in revision_keys])
 
 
 def _decode(document: str) -> dict[str, int]:

@@ -17,7 +17,7 @@ from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.model.board import DEFAULT_BOARD, Board, Layout, StaleBoard
 from chalicelib.boards.model.settings import MAX_REGIONS, BoardSettings, checked_settings
 from chalicelib.boards.model.settings_changes import check_change, seasons_under
-from chalicelib.boards.tasks import DropLayout, PurgeBoard
+from chalicelib.boards.tasks import CheckBoard, DropLayout, PurgeBoard
 from chalicelib.clock import MINUTE, SECOND, Clock
 from chalicelib.errors import NotFound, RedisUnavailable, Refusal, quoted
 
@@ -68,11 +68,11 @@ class Catalog:
 
     def retry_if_stale(self, board: Board, work: Callable[[Board], T]) -> T:
         """Runs `work` on the board, and again on a fresh copy if a shard says that the board has changed."""
-        return _retry(board, work, lambda: self.consistent(board.name, board.uid))
+        return self._retry(board, work, lambda: self.consistent(board.name, board.uid))
 
     def retry_by_name(self, name: str, work: Callable[[Board], T]) -> T:
         """Like `retry_if_stale`, for whichever board has the name."""
-        return _retry(self.cached(name), work, lambda: self._load(name, self.records.refresh))
+        return self._retry(self.cached(name), work, lambda: self._load(name, self.records.refresh))
 
     def read_optimistically(self, name: str, work: Callable[[Board], T]) -> T:
         """Like `retry_by_name`, but saves a round trip by trying the board in memory first."""
@@ -208,13 +208,16 @@ class Catalog:
                 self.layouts.set_revision(layout, board.revision)
         return board
 
-
-def _retry(board: Board, work: Callable[[Board], T], reload: Callable[[], Board]) -> T:
-    for _ in range(_ATTEMPTS):
-        with suppress(StaleBoard):
+    def _retry(self, board: Board, work: Callable[[Board], T], reload: Callable[[], Board]) -> T:
+        for _ in range(_ATTEMPTS):
+            with suppress(StaleBoard):
+                return work(board)
+            board = reload()
+        try:
             return work(board)
-        board = reload()
-    return work(board)
+        except StaleBoard:  # Redis may know of a change that the tables have lost in a restore.
+            self.tasks.ensure(CheckBoard(board.name))
+            raise
 
 
 def _no_such_board(name: str) -> NotFound:

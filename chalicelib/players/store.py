@@ -22,6 +22,7 @@ from chalicelib.errors import RedisUnavailable
 from chalicelib.players.models import UNKNOWN_PLAYER, Player, Profile, player_digest, spread
 
 PARTITIONS = 64
+PLAYER_KEYS = f"{KEY_PREFIX}{{players:"
 
 _COPIES_PER_CALL = 500
 _SANCTIONED = "sanctioned"
@@ -29,7 +30,7 @@ _SANCTIONED = "sanctioned"
 _ALL_LISTED = ("sanctioned-list", "complete")
 _READ_WITHOUT_THE_LIST = 200
 _FINISH_COPY = Script(Path(__file__).parent / "lua/finish_copy.lua")
-_PREFIXES = [f"{KEY_PREFIX}{{players:{partition}}}:".encode() for partition in range(PARTITIONS)]
+_PREFIXES = [f"{PLAYER_KEYS}{partition}}}:".encode() for partition in range(PARTITIONS)]
 _decode = msgspec.json.Decoder(Player).decode
 
 

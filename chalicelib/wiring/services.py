@@ -11,16 +11,20 @@ from chalicelib.auth.jwks import IdentityProvider
 from chalicelib.auth.models import ApiKey
 from chalicelib.auth.service import ApiKeys, Authenticator
 from chalicelib.auth.tokens import PlayerTokens
+from chalicelib.backends.redis_copies import CopyDropper
 from chalicelib.backends.sns import Topic
 from chalicelib.boards.index.tasks import CheckRedis
 from chalicelib.boards.moderation.sanctions import Eraser, Sanctions
 from chalicelib.clock import Clock
 from chalicelib.errors import Unavailable
 from chalicelib.events.service import EventPublisher
+from chalicelib.fantasy.matches.store import SCORECARD_KEYS
+from chalicelib.fantasy.standings.store import SNAPSHOT_KEYS
+from chalicelib.fantasy.teams.store.columns import COLUMN_KEYS
 from chalicelib.friends.service import Friends
 from chalicelib.friends.store import FriendStore
 from chalicelib.players.service import Players
-from chalicelib.players.store import PlayerStore
+from chalicelib.players.store import PLAYER_KEYS, PlayerStore
 from chalicelib.push.store.partitions import PartitionStore
 from chalicelib.push.trigger import PushTrigger
 from chalicelib.settings import load_settings
@@ -117,6 +121,12 @@ class Services(Backends):
     def events(self) -> EventPublisher:
         topic_arn = self.settings.events_topic_arn
         return EventPublisher(Topic(self.aws, topic_arn) if topic_arn else None, self.tasks, self.clock)
+
+    @cached_property
+    def copy_dropper(self) -> CopyDropper:
+        """Records, such as boards and API keys, are left out, because their copies expire within a minute."""
+        prefixes = (PLAYER_KEYS, SCORECARD_KEYS, SNAPSHOT_KEYS, COLUMN_KEYS)
+        return CopyDropper(self.redis, prefixes, self.players.store.mark_incomplete)
 
     @cached_property
     def upgrader(self) -> Upgrader:

@@ -1,5 +1,6 @@
 """Every task and its handler. To add one, declare it in its feature's `tasks.py` and list it here."""
 
+from chalicelib.backends.redis_copies import DropCopies
 from chalicelib.backends.tasks.models import SendDue, Task
 from chalicelib.backends.tasks.runner import Handler
 from chalicelib.boards.archive.tasks import AmendArchives, CloseBoard, CloseRanking, PurgeArchives, SweepBlobs
@@ -22,6 +23,7 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
     boards, fantasy = services.boards, services.fantasy
     handlers: dict[type[Task], Handler] = {
         SendDue: services.tasks.send_rest,
+        DropCopies: services.copy_dropper.drop,
         PurgeBoard: boards.lifecycle.purge,
         RequeueScores: boards.deferred.requeue,
         ApplyWaitingScores: boards.waiting_applier.apply,

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from chalicelib import telemetry
 from chalicelib.backends.heartbeat import Heartbeat
+from chalicelib.backends.redis_copies import DropCopies
 from chalicelib.backends.tasks.models import AFTER_REQUEST, RetryLater, Steps
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
@@ -45,6 +46,9 @@ class HealthCheck:
                 self.tasks.run_at(CheckAllBoards(redis_is_ahead=beat.is_ahead), 0)
                 self.tasks.run_soon(SweepLayouts())
                 self.players.store.mark_incomplete(beat.slots)
+            if beat.is_ahead:
+                telemetry.logger.warning("Redis is ahead of the tables, so everything in it is made again")
+                self.tasks.run_at(DropCopies(), 0)
         states = self.shards.confirm_receipts(receipts)
         behind = {generation for generation, own in states.items() if ShardState.BEHIND in own}
         for name in {r.board for r in receipts if r.has_tail or not states[r.generation] <= INTACT}:

@@ -20,6 +20,7 @@ from chalicelib.fantasy.matches.state import MatchState
 
 # Longer than the interval of `CheckMatch`, which renews the copy while the match is in play.
 COPY_SECONDS = 180
+SCORECARD_KEYS = f"{KEY_PREFIX}scorecard:"
 
 _CACHED_MATCHES = 100
 _ATTEMPTS = 40
@@ -111,4 +112,4 @@ class ScorecardCopies:
 
 
 def _key(match_id: str) -> str:
-    return f"{KEY_PREFIX}scorecard:{match_id}"
+    return SCORECARD_KEYS + match_id

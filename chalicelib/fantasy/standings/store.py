@@ -12,6 +12,8 @@ from chalicelib.clock import SECOND, Clock
 from chalicelib.fantasy.standings.models import PINNED_SECONDS, PublishRequest, PublishResult, Snapshot
 from chalicelib.fantasy.teams.store.columns import TTL_SECONDS
 
+SNAPSHOT_KEYS = f"{KEY_PREFIX}contest:"
+
 _PUBLISH = Script(Path(__file__).parent / "lua/publish.lua")
 _WITHDRAW = Script(Path(__file__).parent / "lua/withdraw.lua")
 _NEEDED, _PUBLISHED = 1, 2  # Statuses of `publish.lua`.
@@ -70,7 +72,7 @@ class SnapshotStore:
 
 def _keys(contest_id: str) -> tuple[str, str]:
     # Hex, because a brace in the id would end the hash tag early.
-    prefix = f"{KEY_PREFIX}contest:{{{contest_id.encode().hex()}}}"
+    prefix = f"{SNAPSHOT_KEYS}{{{contest_id.encode().hex()}}}"
     return f"{prefix}:snapshots", f"{prefix}:offered"
 
 

@@ -6,6 +6,7 @@ from chalicelib.backends.queues import Queue
 from chalicelib.backends.tasks.models import RetryLater
 from chalicelib.fantasy.contests.tasks import CheckMatch
 from tests.fantasy.game import prizes, stat, team
+from tests.support.backup import Backup
 
 LEADER = (1, "B", 7)
 
@@ -134,3 +135,24 @@ def test_checking_a_quiet_match_withdraws_nothing_while_another_is_being_scored(
         game.fantasy.repairer.check_match(CheckMatch("quiet"))
     assert game.page(version=version).ok["version"] == version
     assert (game.table()[0], game.rank("A").ok["previousRank"]) == (LEADER, 1)
+
+
+def test_after_a_restore_the_standings_follow_the_tables(game, either_size):
+    game.solo_contest()
+    game.play(stat("B", 7))
+    run_the_schedule(game)
+    backup = Backup(game.service)
+    for _ in range(3):
+        game.play(stat("A", 9))
+    run_the_schedule(game)
+    backup.restore()
+    game.service.restart()
+
+    for _ in range(2):
+        game.service.clock.wait(60)
+        game.service.run_schedules()
+        game.service.drain()
+
+    assert (game.table()[0], game.points("A")) == (LEADER, 0)
+    game.play(stat("A", 8))
+    assert game.table()[0] == (1, "A", 8)

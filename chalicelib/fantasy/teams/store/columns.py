@@ -21,6 +21,7 @@ from chalicelib.text import SEPARATOR
 # Just under a size class of Redis's allocator, which would otherwise waste a fifth of each page.
 PAGE_BYTES = 256 * 1024 - 128
 TTL_SECONDS = 3600
+COLUMN_KEYS = f"{KEY_PREFIX}column:"
 
 _PAGES_PER_TRIP = 24
 _RENEWALS_PER_TRIP = 2000
@@ -148,7 +149,7 @@ def _pages(column: Column) -> list[_Page]:
 
 
 def _key_prefix(column: Column) -> bytes:
-    return f"{KEY_PREFIX}column:{{{column.name}}}:".encode()
+    return f"{COLUMN_KEYS}{{{column.name}}}:".encode()
 
 
 def _key(page: _Page) -> bytes:

@@ -15,6 +15,7 @@ Boards = Annotated[list[str] | None, typer.Option("--board", "-b", help="This bo
 Contests = Annotated[list[str] | None, typer.Option("--contest", help="This contest only. May be repeated.")]
 
 _POLL_SECONDS = 0.5
+_WAITING = "Scores are waiting to be ranked"
 
 
 @commands.command()
@@ -34,6 +35,8 @@ def verify(api: Client, board: Boards = None, contest: Contests = None, as_json:
         print_table(("In", "Region", "Period", "Player", "Problem", "Ledger", "Redis"), rows)
     else:
         say(f"No differences in {len(boards)} board(s) and {len(contests)} contest(s).")
+    if any(difference["problem"] == _WAITING for difference in differences):
+        raise Failure(f"{len(differences)} difference(s). If Redis is full, make room and verify again")
     if differences:
         raise Failure(f"{len(differences)} difference(s). `rankline rebuild` mends them")
 
@@ -82,8 +85,7 @@ def _board_differences(api: Client, board: str) -> Iterator[dict[str, Any]]:
     path = board_path(board)
     state = api.get(f"{path}/state")
     if state["condition"] != "whole":
-        behind = state["condition"] == "behind"
-        problem = "Scores are waiting to be ranked" if behind else "Redis has lost part of the board"
+        problem = _WAITING if state["condition"] == "behind" else "Redis has lost part of the board"
         yield {"board": board, "problem": problem}
         return
     if state.get("catchingUp"):

@@ -109,3 +109,12 @@ def test_verify_names_a_difference_and_rebuild_mends_it(rankline, stack):
     assert (found.status, "ann" in found.out, "missing from Redis" in found.out) == (1, True, True)
     assert rankline("rebuild").status == 0
     assert rankline("verify", "--json").json["differences"] == []
+
+
+def test_verify_advises_room_and_no_rebuild_while_scores_wait(invoke, monkeypatch):
+    transport = httpx.MockTransport(lambda _: httpx.Response(200, json={"condition": "behind"}))
+    monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=transport))
+
+    run = invoke("verify", "-b", "game", url="http://rankline.invalid", key="k")
+
+    assert (run.status, "make room" in run.err, "rebuild" in run.err) == (1, True, False)

@@ -4,6 +4,7 @@ from itertools import count
 from types import SimpleNamespace
 
 import httpx
+import httpx_retries  # noqa: F401 - it must load before a test replaces httpx.Client
 import pytest
 import redis
 

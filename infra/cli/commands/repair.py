@@ -21,7 +21,7 @@ _WAITING = "Scores are waiting to be ranked"
 @commands.command()
 @with_client
 def verify(api: Client, board: Boards = None, contest: Contests = None, as_json: AsJson = False) -> None:
-    """Compare Redis with DynamoDB, and name the differences. Exits with 1 if there are any."""
+    """Compare Redis with what is stored, and name the differences. Exits with 1 if there are any."""
     boards, contests = _selected(api, board, contest)
     differences = [found for name in boards for found in _board_differences(api, name)]
     for name in contests:
@@ -50,7 +50,7 @@ def rebuild(
     wait: Annotated[bool, typer.Option(help="Wait until the boards are rebuilt.")] = True,
     as_json: AsJson = False,
 ) -> None:
-    """Restore rankings, profiles and contest standings from DynamoDB. Reads and writes go on meanwhile."""
+    """Restore rankings, profiles and contest standings from storage. Reads and writes go on meanwhile."""
     boards, contests = _selected(api, board, contest)
     if not board and not contest:
         api.post("/api/v1/operations/rebuild-players", repeatable=True)

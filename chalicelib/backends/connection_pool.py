@@ -1,19 +1,30 @@
 """Kept-alive HTTP connections to one endpoint, for `DirectClient`.
 
 botocore's own transport parses the URL again at every call, and writes a request in two parts, each of which wakes
-the server. That was most of what a call still cost. Here the standard library connects, and reads the reply.
+the server. That was most of what a call still cost. Here the standard library connects, and reads any unusual reply.
 """
 
+import re
 import select
 import socket
 import ssl
-from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, IncompleteRead
+from io import BufferedReader
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from botocore.awsrequest import AWSPreparedRequest, AWSResponse
 from botocore.exceptions import ConnectionClosedError, EndpointConnectionError, ReadTimeoutError
+
+_HEAD_OF_SUCCESS = re.compile(rb"HTTP/1\.1 200 [^\r\n]*\r\n((?:[\w-]+:[^\r\n]*\r\n)+)\r\n")
+
+
+class _Reply(NamedTuple):
+    status: int
+    headers: Any
+    body: bytes
+    will_close: bool
 
 
 class ConnectionPool:
@@ -37,9 +48,8 @@ class ConnectionPool:
         connection, reusable = self._reuse() or self._connect(), False
         try:
             connection.sendall(f"POST {self._url.path} HTTP/1.1\r\n{headers}\r\n".encode() + request.body)
-            with HTTPResponse(connection, method="POST") as reply:
-                reply.begin()
-                body = reply.read()
+            with connection.makefile("rb") as reader:
+                reply = _read_plain_success(reader) or _read_any(reader)
             reusable = not reply.will_close
         except TimeoutError as error:
             raise ReadTimeoutError(endpoint_url=request.url, error=error) from error
@@ -50,8 +60,9 @@ class ConnectionPool:
                 self._idle.append(connection)
             else:
                 connection.close()
-        reply_headers: Any = reply.headers
-        return AWSResponse(request.url, reply.status, reply_headers, SimpleNamespace(stream=lambda: [body]))
+        return AWSResponse(
+            request.url, reply.status, reply.headers, SimpleNamespace(stream=lambda: [reply.body])
+        )
 
     def _reuse(self) -> socket.socket | None:
         while True:
@@ -81,3 +92,27 @@ class ConnectionPool:
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         connection.settimeout(self._read_seconds)
         return connection
+
+
+def _read_plain_success(reader: BufferedReader) -> _Reply | None:
+    """The library parses headers as an email's, which takes a third of a call's CPU. `None` reads nothing."""
+    head = _HEAD_OF_SUCCESS.match(reader.peek())
+    if head is None:
+        return None
+    fields = (line.partition(":") for line in head[1].decode("latin-1").split("\r\n")[:-1])
+    headers = {name.lower(): value.strip() for name, _, value in fields}
+    length = headers.get("content-length", "")
+    if "transfer-encoding" in headers or not length.isdecimal():
+        return None
+    reader.read(head.end())
+    body = reader.read(int(length))
+    if len(body) < int(length):
+        raise IncompleteRead(body)
+    return _Reply(200, headers, body, "close" in headers.get("connection", "").lower())
+
+
+def _read_any(reader: BufferedReader) -> _Reply:
+    connection: Any = SimpleNamespace(makefile=lambda _: reader)
+    with HTTPResponse(connection, method="POST") as reply:
+        reply.begin()
+        return _Reply(reply.status, dict(reply.headers.items()), reply.read(), bool(reply.will_close))

@@ -67,6 +67,21 @@ def test_a_connection_is_used_again_until_the_server_closes_it(server):
     assert (server.post().content, server.connections) == (b"ok", 2)
 
 
+@pytest.mark.parametrize("status", [200, 400])
+@pytest.mark.parametrize("padding", [1, 20_000])
+def test_a_long_reply_keeps_its_headers_and_may_end_the_connection(server, status, padding):
+    body = b"x" * 100_000
+    head = f"HTTP/1.1 {status} -\r\nX-Amz-Crc32: 7\r\nPadding: {'p' * padding}\r\nConnection: Close\r\n"
+    server.replies = [
+        (0, f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body, False),
+        (0, OK, False),
+    ]
+
+    reply = server.post()
+    assert (reply.status_code, reply.headers["x-amz-crc32"], reply.content) == (status, "7", body)
+    assert (server.post().content, server.connections) == (b"ok", 2)
+
+
 @pytest.mark.parametrize("reply", [b"", OK[:-1], b"nonsense\r\n"])
 def test_a_broken_reply_is_an_error(server, reply):
     server.replies = [(0, reply, True)]

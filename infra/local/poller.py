@@ -124,9 +124,9 @@ class Poller:
 
 
 def pollers_for(function: QueueFunction, services: Services) -> list[Poller]:
-    """The scores queue gets two, because its function spends half its time waiting for the emulator."""
-    wakeup = Wakeup()
-    return [Poller(function, services, wakeup) for _ in range(2 if function.queue is Queue.SCORES else 1)]
+    """Scores and long tasks get two each, because their functions spend half their time waiting for the stores."""
+    wakeup, count = Wakeup(), 2 if function.queue in (Queue.SCORES, Queue.BULK) else 1
+    return [Poller(function, services, wakeup) for _ in range(count)]
 
 
 def reported_failures(report: Any, delivered: set[str]) -> set[str]:

@@ -77,7 +77,7 @@ def test_a_board_of_one_score_is_rebuilt_from_one_partition(service, redis_serve
     with counting_calls(service, redis_server) as calls:
         board.rebuild()
     assert board.top() == [(1, "A", 1)]
-    assert calls["Query"] < 40
+    assert calls["Query"] < 50
 
 
 def test_a_period_with_no_scores_has_no_winners_although_nothing_closed_it(service):

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from chalicelib.boards.ledger.models import UsedIds
 from chalicelib.boards.model.board import Board, Layout
 from chalicelib.boards.model.rankings import Ranking
 from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict
@@ -106,7 +107,7 @@ class PlayerState:
     standings: dict[Ranking, bytes | None]
     idempotency_records: dict[str, IdempotencyRecord | None]
     retracted: dict[str, bool]
-    id_hashes: bytes
+    ids: UsedIds
 
 
 @dataclass(frozen=True)

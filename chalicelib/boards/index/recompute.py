@@ -122,5 +122,5 @@ class Recomputer:
             standings,
             {name: firsts[name].idempotency_record() if name in firsts else None for name in recent_ids},
             {name: bool(d and d.outcome is Outcome.RETRACTED) for name, d in decisions.items()},
-            history.id_hashes(player),
+            history.used_ids(player),
         )

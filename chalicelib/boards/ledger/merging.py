@@ -93,9 +93,8 @@ class RunMerger:
             }
             # A summary with no standings still says that a later approval must read the runs.
             if history.summary or history.first_by_id(player):
-                summaries.append(
-                    Summary(player_id, standings, history.id_hashes(player), history.basis(player))
-                )
+                ids = history.used_ids(player)
+                summaries.append(Summary(player_id, standings, ids.hashes, ids.newest, history.basis(player)))
         return summaries
 
     def _read(self, board: Board, runs: Iterable[Run], players: Selection) -> Iterable[Submission]:

@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
+from typing import NamedTuple
 
 import msgspec
 
+from chalicelib.boards.model.id_times import id_time, trusted_time
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking
 from chalicelib.boards.model.sort_key import Ordering
 from chalicelib.boards.model.submission import ID_HASH_BYTES, Submission, Verdict, fingerprint_in, id_hash
 from chalicelib.players.models import Player
 from chalicelib.text import Choice
 
+_RECENT_TIMED_IDS = 24
 _in_order = attrgetter("sequence", "verdict")
 # What tells a submission from a copy of it. A redelivery can have another verdict.
 _identity = attrgetter("submission_id", "sequence", "verdict")
@@ -34,12 +37,25 @@ class Decision(msgspec.Struct, frozen=True):
     reason: str | None = None
 
 
+class UsedIds(NamedTuple):
+    """What the id filter keeps of a player's ids."""
+
+    # Of the ids without a trusted time, joined.
+    hashes: bytes = b""
+    # Of those with one, only the latest keep a hash: those after `dropped_until`.
+    recent_hashes: bytes = b""
+    dropped_until: int = 0
+    newest: int = 0
+
+
 class Summary(msgspec.Struct, gc=False):
     """A player in a checkpoint: what their earlier submissions add up to, whether or not they are banned."""
 
     player_id: str
     standings: dict[Ranking, bytes]
+    # `UsedIds.hashes` and `UsedIds.newest`.
     id_hashes: bytes
+    newest_id_time: int
     # `PlayerHistory.basis` when it was made.
     basis: tuple[int, int]
 
@@ -97,10 +113,22 @@ class PlayerHistory:
                 standings[ranking] = standing if so_far is None else ordering.merge(so_far, standing)
         return standings
 
-    def id_hashes(self, player: Player) -> bytes:
-        """The hashes of the ids that the player has used, joined. Generated ids need none."""
-        used = [id_hash(name) for name, first in self.first_by_id(player).items() if first.may_repeat]
-        return b"".join([self.summary.id_hashes, *used] if self.summary else used)
+    def used_ids(self, player: Player) -> UsedIds:
+        """Generated ids are left out."""
+        summary, timed = self.summary, []
+        hashes, dropped_until = ([summary.id_hashes], summary.newest_id_time) if summary else ([], 0)
+        for name, first in self.first_by_id(player).items():
+            if first.may_repeat and (time := trusted_time(first)):
+                timed.append((time, name))
+            elif first.may_repeat:
+                hashes.append(id_hash(name))
+        if not timed:
+            return UsedIds(b"".join(hashes), b"", dropped_until, dropped_until)
+        timed.sort()
+        if len(timed) > _RECENT_TIMED_IDS:
+            dropped_until = max(dropped_until, timed[-_RECENT_TIMED_IDS - 1][0])
+        recent = b"".join(id_hash(name) for _, name in timed[-_RECENT_TIMED_IDS:])
+        return UsedIds(b"".join(hashes), recent, dropped_until, max(dropped_until, timed[-1][0]))
 
     def basis(self, player: Player) -> tuple[int, int]:
         """Changes with every erasure and decision."""
@@ -114,10 +142,12 @@ class PlayerHistory:
             return False
         if not self.submissions:
             return True
-        used = self.summary.id_hashes
+        used, newest = self.summary.id_hashes, self.summary.newest_id_time
         hashes = {used[at : at + ID_HASH_BYTES] for at in range(0, len(used), ID_HASH_BYTES)}
         return not any(
-            id_hash(s.submission_id) in hashes or repeats_generated_id(s)
+            id_hash(s.submission_id) in hashes
+            or 0 < id_time(s.submission_id) <= newest
+            or repeats_generated_id(s)
             for s in self.submissions
             if s.may_repeat
         )

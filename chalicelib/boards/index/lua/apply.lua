@@ -12,7 +12,9 @@
 --   3      1 if the ledger may have had the id already
 --   4-23   the idempotency key; 4-15 are the player's digest, and 16-19 the id's hash
 --   24-31  the sequence number
---   32-    the idempotency record, which is empty for a generated id
+-- Unless the id is a generated one, these follow:
+--   32-38  the id's time, and 1 if that is trusted
+--   39-    the idempotency record
 -- Returns {status, the write's number, submissions whose player needs recomputing, submissions to try again,
 --   1 if the caller's previous write is lost}
 
@@ -44,13 +46,18 @@ end
 
 local function decide(header)
   if has_locks and tonumber(redis.call('ZSCORE', LOCKS, sub(header, 4, 15)) or 0) > write then return LOCKED end
-  local key, record = sub(header, 4, 23), sub(header, 32)
+  local key, record = sub(header, 4, 23), sub(header, 39)
   local found = record ~= '' and get_record(key)
   if found == APPLIED .. record then return SKIP end
   -- Only the ledger can say whether an id with an expired key was applied, or whether a tombstone still holds.
   local conflicting = found and found ~= RESERVED .. record
-  local hash, seen, field, hashes = sub(header, 16, 19), byte(header, 3) == 1
-  if keeps_ids and record ~= '' and not seen then seen, field, hashes = find_id(sub(header, 4, 15), hash) end
+  local hash, id, field, hashes = sub(header, 16, 19), byte(header, 3) == 1 and USED_ID or NEW_ID
+  if keeps_ids and record ~= '' and id == NEW_ID then
+    local time, trusted = struct.unpack('>I6B', header, 32)
+    id, field, hashes = find_id(sub(header, 4, 15), hash, time, trusted == 1)
+  end
+  -- An old id is most likely a late one, so the request ranks it. If it is a repeat, the recompute corrects that.
+  local seen = id == USED_ID or (id == OLD_ID and fanning_out)
   if conflicting or seen or (has_tombstones and is_tombstoned(header)) then
     return fanning_out and RECOMPUTE or SKIP
   end

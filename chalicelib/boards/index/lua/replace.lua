@@ -4,6 +4,7 @@
 -- KEYS: as in standings.lua
 -- ARGV after the rankings: watch.lua's number; 1 if the players are a page of a scan; then for each player
 --   id; digest; the sequence number up to which submissions are tombstoned, or ''; the hashes of their ids;
+--   their field of ids with a time (see ids.lua), or '';
 --   a count, and that many pairs of ranking and standing ('' removes);
 --   a count, and that many pairs of idempotency key and record ('' removes);
 --   a count, and that many pairs of idempotency key and whether it is retracted
@@ -43,8 +44,8 @@ local function set_or_delete(hash, field, value)
 end
 
 while at <= #ARGV do
-  local player, digest, tombstoned_until, hashes = ARGV[at], ARGV[at + 1], ARGV[at + 2], ARGV[at + 3]
-  at = at + 4
+  local player, digest, tombstoned_until, hashes, timed_ids = unpack(ARGV, at, at + 4)
+  at = at + 5
   local untouched = watch_holds and is_untouched(digest)
   each_pair(untouched, function(number, standing)
     local ranking = tonumber(number)
@@ -57,7 +58,7 @@ while at <= #ARGV do
   end)
   each_pair(untouched, function(key, retracted) set_or_delete(TOMBSTONES, key, retracted) end)
   if untouched then
-    replace_ids(digest, hashes)
+    replace_ids(digest, hashes, timed_ids)
     if has_tombstones or tombstoned_until ~= '' then set_or_delete(TOMBSTONES, digest, tombstoned_until) end
     -- The new standing lacks scores that only a request had applied, so the fan-out must add those.
     if has_pending then redis.call('ZREMRANGEBYLEX', PENDING, '[' .. digest, '[' .. digest .. string.rep('\255', 16)) end

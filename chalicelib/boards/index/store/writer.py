@@ -14,9 +14,11 @@ from chalicelib.backends.redis import Argument, RedisClient, ScriptCall
 from chalicelib.boards.index.models import ApplyResult, PlayerState, RankingsByPlayer, Tail, Writes
 from chalicelib.boards.index.store.receipts import Replay, WriteReceipts
 from chalicelib.boards.index.store.shards import Shard, checked_reply, shard_script, shards_of
+from chalicelib.boards.ledger.models import UsedIds
 from chalicelib.boards.ledger.ranges import position_of
 from chalicelib.boards.ledger.store.segments import SegmentId
 from chalicelib.boards.model.board import Board, Layout
+from chalicelib.boards.model.id_times import id_time, trusted_time
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking, is_sealed
 from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Ties
 from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict, idempotency_key
@@ -35,6 +37,7 @@ _WATCH = shard_script("bookkeeping", "watch")
 _REPLACE = shard_script("bookkeeping", "ids", "standings", "replace")
 
 _EVERY_SEQUENCE = b"\xff" * 8
+_NO_TIME = bytes(7)
 _pack = msgspec.msgpack.Encoder().encode
 _unpack_record = msgspec.msgpack.Decoder(IdempotencyRecord).decode
 
@@ -60,9 +63,9 @@ class RankingWriter:
         return self._look_up(board, submissions, reserving=False)
 
     def may_have_applied(self, board: Board, submissions: Sequence[Submission]) -> list[bool]:
-        """Asks the id filter. It is wrong only by saying yes, about once in a billion for each id of the player."""
+        """Asks the id filter. It is wrong only by saying yes: for an id with an old time, and otherwise very rarely."""
         by_shard, found = _by_shard(board.live, submissions), [False] * len(submissions)
-        keys = [idempotency_key(s.player_id, s.submission_id) for s in submissions]
+        keys = [idempotency_key(s.player_id, s.submission_id) + _time_of_id(s) for s in submissions]
         replies = self.redis.run_all(
             (
                 _FIND_IDS,
@@ -251,7 +254,9 @@ class RankingWriter:
                 b"\x01" if position in known else b"\x00",
                 idempotency_key(submission.player_id, submission.submission_id),
                 submission.sequence.to_bytes(8),
-                _pack(submission.idempotency_record()) if submission.fingerprint else b"",
+                _time_of_id(submission) + _pack(submission.idempotency_record())
+                if submission.fingerprint
+                else b"",
             )
             body += (b"".join(header), submission.player_id, submission.standing(ordering))
         keys, arguments = self._ranking_arguments(board, shards_of(layout)[shard], numbers)
@@ -289,14 +294,21 @@ def _in_open_rankings(board: Board, submissions: Sequence[Submission]) -> Rankin
         yield submission.player_id, still_open.intersection(submission.rankings)
 
 
+def _time_of_id(submission: Submission) -> bytes:
+    """The time in 6 bytes, and whether it is trusted."""
+    time = id_time(submission.submission_id)
+    return (time << 8 | bool(trusted_time(submission))).to_bytes(7) if time else _NO_TIME
+
+
 def _player_arguments(state: PlayerState, layout: Layout, numbers: dict[Ranking, int]) -> list[Argument]:
-    player_id, player = state.player_id, state.player
+    player_id, player, ids = state.player_id, state.player, UsedIds() if layout.hot_limit else state.ids
     last_erased = ((player.erased_at + 1 << BATCH_INDEX_BITS) - 1).to_bytes(8) if player.erased_at else b""
     arguments: list[Argument] = [
         player_id,
         player_digest(player_id),
         _EVERY_SEQUENCE if player.banned else last_erased,
-        b"" if layout.hot_limit else state.id_hashes,
+        ids.hashes,
+        ids.dropped_until.to_bytes(6) + ids.newest.to_bytes(6) + ids.recent_hashes if ids.newest else b"",
     ]
     arguments.append(len(state.standings))
     for ranking, standing in state.standings.items():

@@ -54,6 +54,7 @@ class _Summaries(msgspec.Struct, array_like=True):
     rankings: list[int]
     standings: list[list[bytes]]
     id_hashes: list[bytes]
+    newest_id_times: list[int]
     bases: list[tuple[int, int]]
 
 
@@ -98,6 +99,7 @@ def pack_summaries(summaries: Sequence[Summary]) -> bytes:
             numbers,
             [list(summary.standings.values()) for summary in summaries],
             [summary.id_hashes for summary in summaries],
+            [summary.newest_id_time for summary in summaries],
             [summary.basis for summary in summaries],
         )
     )
@@ -107,10 +109,18 @@ def unpack_summaries(packed: bytes, includes: Callable[[str], bool]) -> list[Sum
     if not packed:
         return []
     all_ = _decode_summaries(_decompressed(packed))
-    rows = zip(_ids(all_.player_ids), all_.rankings, all_.standings, all_.id_hashes, all_.bases, strict=True)
+    rows = zip(
+        _ids(all_.player_ids),
+        all_.rankings,
+        all_.standings,
+        all_.id_hashes,
+        all_.newest_id_times,
+        all_.bases,
+        strict=True,
+    )
     return [
-        Summary(player_id, dict(zip(all_.groups[group], standings, strict=True)), id_hashes, basis)
-        for player_id, group, standings, id_hashes, basis in rows
+        Summary(player_id, dict(zip(all_.groups[group], standings, strict=True)), id_hashes, newest, basis)
+        for player_id, group, standings, id_hashes, newest, basis in rows
         if includes(player_id)
     ]
 

@@ -157,8 +157,11 @@ class Tail(Protocol):
         *,
         urgent: bool = False,
         even_if_full: bool = False,
-    ) -> AbstractContextManager[None]:
-        """Keeps these players' entries in Redis during a write. `urgent` starts an eviction right after it."""
+    ) -> AbstractContextManager[Mapping[int, int]]:
+        """Keeps these players' entries in Redis during a write. `urgent` starts an eviction right after it.
+
+        It gives, by shard, the number of the write that did so. The caller's own write depends on that one.
+        """
 
     def throttle(self) -> None:
         """Slows a bulk writer to the pace of eviction, so that Redis does not fill up."""

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -50,7 +50,7 @@ class TailService:
         *,
         urgent: bool = False,
         even_if_full: bool = False,
-    ) -> Iterator[None]:
+    ) -> Iterator[Mapping[int, int]]:
         by_shard: dict[TailShard, set[str]] = defaultdict(set)
         tail_shard = cache(lambda index, ranking: TailShard.of(board, layout, index, ranking.name))
         for player_id, rankings in players:
@@ -59,8 +59,7 @@ class TailService:
                 by_shard[tail_shard(index, ranking)].add(player_id)
         pins = Pins(self.redis, self.items, self.clock, by_shard)
         try:
-            pins.load(board.revision, even_if_full=even_if_full)
-            yield
+            yield pins.load(board.revision, even_if_full=even_if_full)
             backlogs = pins.end_write(urgent)
         except RedisFull:  # Pins would keep the evictor from making room.
             pins.release()

@@ -19,7 +19,7 @@
 --   1 if the caller's previous write is lost}
 
 local fanning_out = ARGV[AFTER_RANKINGS] == 'fan-out'
-local status = shard_status(fanning_out)
+local status = status_for_write(fanning_out)
 if status ~= OK then return {status} end
 rotate_records()
 

@@ -10,7 +10,7 @@
 --   a count, and that many pairs of idempotency key and whether it is retracted
 -- Returns {status, the write's number, players to recompute again}
 
-local status = shard_status(true)
+local status = status_for_write(true)
 if status ~= OK then return {status} end
 rotate_records()
 

@@ -3,12 +3,20 @@
 -- KEYS 1-10: as in shard.lua and bookkeeping.lua
 -- KEYS from 11: for each ranking, its sort keys, its standings and its distinct ties
 -- ARGV 3-8: operator; tie width; head width; whether ranks are dense; the service's time; number of rankings
--- ARGV from 9: for each ranking, its name and its end
+-- ARGV 9: an earlier write that this one depends on, or 0
+-- ARGV from 10: for each ranking, its name and its end
 
 local operator, tie_width, head_width = ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5])
 local dense, ranking_count = ARGV[6] == '1', tonumber(ARGV[8])
-local AFTER_RANKINGS = 9 + 2 * ranking_count
+local AFTER_RANKINGS = 10 + 2 * ranking_count
 local sub, byte = string.sub, string.byte
+
+-- STALE makes the caller start again, which repeats the write that a failover has undone.
+local function status_for_write(allow_building)
+  local status = shard_status(allow_building)
+  if status == OK and ARGV[9] ~= '0' and has_lost(ARGV[9]) then return STALE end
+  return status
+end
 
 -- Lua's `<` follows the server's locale, and would put 'a' before 'B' on some.
 local function sorts_before(a, b, from)
@@ -99,8 +107,8 @@ local function store(ranking, players, incoming, decide)
   call_in_chunks('HDEL', standings, removed)
   call_in_chunks('HSET', standings, fields)
   if dense then keep_distinct_ties(keys, distinct, old_keys, scored_keys) end
-  local name = ARGV[7 + 2 * ranking]
-  redis.call('ZADD', REGISTRY, ARGV[8 + 2 * ranking], name)
+  local name = ARGV[8 + 2 * ranking]
+  redis.call('ZADD', REGISTRY, ARGV[9 + 2 * ranking], name)
   redis.call('HSET', STATE, 'updated:' .. name, ARGV[7])
   if with_metadata then redis.call('HSET', STATE, 'metadata', 1) end
 end

@@ -75,7 +75,7 @@ class Shard:
     def __init__(self, generation: str, index: int) -> None:
         self.prefix = f"{KEY_PREFIX}{{{generation}:{index}}}:"
         self.bookkeeping = [self.prefix + name for name in _BOOKKEEPING]
-        self.state, *_, self.log, self.registry, _ = self.bookkeeping
+        self.state, self.log, self.registry = (self.prefix + name for name in ("state", "log", "rankings"))
 
     def ranking_keys(self, name: str) -> tuple[str, str, str]:
         """The sort keys, the standings by player, and the distinct ties."""

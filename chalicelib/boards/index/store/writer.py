@@ -1,6 +1,6 @@
 """Writes to a board's rankings: one script call for each shard and batch, all in one round trip."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import groupby, starmap
@@ -102,8 +102,8 @@ class RankingWriter:
 
     def rank_alltime(self, board: Board, submissions: Sequence[Submission]) -> None:
         """Applies scores to the global all-time ranking during the request, so that the reply can give a rank."""
-        with self._pinned(board, board.live, ((s.player_id, _ONLY_ALLTIME) for s in submissions)):
-            self._apply(board, board.live, submissions, (), "request")
+        with self._pinned(board, board.live, ((s.player_id, _ONLY_ALLTIME) for s in submissions)) as pins:
+            self._apply(board, board.live, submissions, (), "request", pins)
 
     def fan_out(
         self,
@@ -119,8 +119,8 @@ class RankingWriter:
         """
         if layout.hot_limit:
             self.tail().throttle()
-        with self._pinned(board, layout, _in_open_rankings(board, submissions)):
-            applied, writes = self._apply(board, layout, submissions, known_to_ledger, "fan-out")
+        with self._pinned(board, layout, _in_open_rankings(board, submissions)) as pins:
+            applied, writes = self._apply(board, layout, submissions, known_to_ledger, "fan-out", pins)
         replay = Replay(self.clock.now(), board.sealed_until, segments=list(segments))
         self.receipts.add(board.name, layout, writes, replay if segments else None)
         self._latest.update({(layout.generation, shard): number for shard, number in writes})
@@ -136,7 +136,7 @@ class RankingWriter:
     def alltime_call(self, board: Board, submission: Submission) -> ScriptCall:
         """Likewise `rank_alltime`, on a board without a tail."""
         shard = board.live.shard_of(submission.player_id)
-        return self._apply_call(board, board.live, shard, [submission], [0], (), "request")
+        return self._apply_call(board, board.live, shard, [submission], [0], (), "request", 0)
 
     def watch(
         self, board: Board, layout: Layout, locking: Iterable[str] = (), *, bulk: bool = False
@@ -169,7 +169,9 @@ class RankingWriter:
         def call(index: int, positions: Sequence[int]) -> ScriptCall:
             numbers = {GLOBAL_ALLTIME: 1}
             players = [value for p in positions for value in _player_arguments(states[p], layout, numbers)]
-            keys, arguments = self._ranking_arguments(board, shards_of(layout)[index], numbers)
+            keys, arguments = self._ranking_arguments(
+                board, shards_of(layout)[index], numbers, pins.get(index, 0)
+            )
             return script, keys, [*arguments, watch[index], int(is_page), *players]
 
         # An erased player's items in a tail should not wait for a full batch.
@@ -180,7 +182,7 @@ class RankingWriter:
             ((s.player_id, s.standings) for s in states),
             urgent=removing,
             even_if_full=not is_page,
-        ):
+        ) as pins:
             replies = [checked_reply(reply) for reply in self.redis.run_all(starmap(call, parts))]
         digests = [] if is_page else [player_digest(state.player_id) for state in states]
         replay = Replay(self.clock.now(), board.sealed_until, players=digests)
@@ -195,11 +197,11 @@ class RankingWriter:
         *,
         urgent: bool = False,
         even_if_full: bool = False,
-    ) -> AbstractContextManager[None]:
+    ) -> AbstractContextManager[Mapping[int, int]]:
         return (
             self.tail().pinned(board, layout, players, urgent=urgent, even_if_full=even_if_full)
             if layout.hot_limit
-            else nullcontext()
+            else nullcontext({})
         )
 
     def _apply(
@@ -209,10 +211,11 @@ class RankingWriter:
         submissions: Sequence[Submission],
         known: Collection[int],
         stage: str,
+        pins: Mapping[int, int],
     ) -> tuple[ApplyResult, Writes]:
         parts = _in_parts(layout, submissions)
         calls = (
-            self._apply_call(board, layout, index, submissions, positions, known, stage)
+            self._apply_call(board, layout, index, submissions, positions, known, stage, pins.get(index, 0))
             for index, positions in parts
         )
         replies = [checked_reply(reply) for reply in self.redis.run_all(calls)]
@@ -231,6 +234,7 @@ class RankingWriter:
         positions: Sequence[int],
         known: Collection[int],
         stage: str,
+        depends_on: int,
     ) -> ScriptCall:
         """Most submissions of a batch go to the same rankings, so each such group of rankings is sent once."""
         ordering, in_request = board.ordering, stage == "request"
@@ -259,7 +263,7 @@ class RankingWriter:
                 else b"",
             )
             body += (b"".join(header), submission.player_id, submission.standing(ordering))
-        keys, arguments = self._ranking_arguments(board, shards_of(layout)[shard], numbers)
+        keys, arguments = self._ranking_arguments(board, shards_of(layout)[shard], numbers, depends_on)
         previous = 0 if in_request else self._latest.get((layout.generation, shard), 0)
         return (
             _APPLY,
@@ -268,14 +272,14 @@ class RankingWriter:
         )
 
     def _ranking_arguments(
-        self, board: Board, shard: Shard, rankings: Collection[Ranking]
+        self, board: Board, shard: Shard, rankings: Collection[Ranking], depends_on: int
     ) -> tuple[list[str], list[Argument]]:
         """The keys and arguments that `standings.lua` reads."""
         ordering = board.ordering
         keys = list(shard.bookkeeping)
         arguments = self._common_arguments(board)
         arguments += (ordering.operator.value, ordering.tie_width, ordering.head_width)
-        arguments += (int(ordering.ties is Ties.DENSE), self.clock.now(), len(rankings))
+        arguments += (int(ordering.ties is Ties.DENSE), self.clock.now(), len(rankings), depends_on)
         for ranking in rankings:
             keys += shard.ranking_keys(name := ranking.name)
             arguments += (name, ranking.ends_at)

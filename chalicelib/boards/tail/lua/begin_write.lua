@@ -2,7 +2,7 @@
 --
 -- KEYS and ARGV 1-4: see tail_shard.lua
 -- ARGV from 5: the writer's token; the pin's length in seconds; the players
--- Returns {status, the players who may be in the tail}
+-- Returns {status, the players who may be in the tail, the write's number}
 
 local status = shard_status(true)
 if status ~= OK then return {status} end
@@ -18,4 +18,4 @@ if redis.call('HEXISTS', TAIL, 'floor') == 1 then
     if not is_cached(ARGV[i]) then absent[#absent + 1] = ARGV[i] end
   end
 end
-return {OK, absent}
+return {OK, absent, log_write()}

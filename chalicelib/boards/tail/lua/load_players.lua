@@ -3,7 +3,7 @@
 --
 -- KEYS and ARGV 1-4: see tail_shard.lua
 -- ARGV from 5: the writer's token; pairs of player and standing
--- Returns {status, whether the pin still held}
+-- Returns {status, the write's number, or 0 if the pin is gone}
 
 local status = shard_status(true)
 if status ~= OK then return {status} end
@@ -12,4 +12,4 @@ local pin = redis.call('HGET', PINS, ARGV[5])
 if not pin then return {OK, 0} end
 load_players(6)
 redis.call('HSET', PINS, ARGV[5], '+' .. string.sub(pin, 2))
-return {OK, 1}
+return {OK, log_write()}

@@ -18,9 +18,9 @@ from chalicelib.errors import RedisUnavailable
 # Longer than any function runs.
 _PIN_SECONDS = 16 * 60
 
-_BEGIN_WRITE = tail_script("begin_write")
+_BEGIN_WRITE = tail_script("begin_write", "bookkeeping")
 # A write that was let begin may finish.
-_LOAD_PLAYERS = tail_script("load_players").even_if_full
+_LOAD_PLAYERS = tail_script("load_players", "bookkeeping").even_if_full
 _END_WRITE = tail_script("end_write").even_if_full
 
 
@@ -41,15 +41,19 @@ class Pins:
     _token: str = field(init=False, default_factory=lambda: secrets.token_hex(8))
     _loaded: set[TailShard] = field(init=False, default_factory=set)
 
-    def load(self, revision: int, *, even_if_full: bool = False) -> None:
-        """Pins the players, and loads those who are in the tail."""
+    def load(self, revision: int, *, even_if_full: bool = False) -> dict[int, int]:
+        """Pins the players, and loads those who are in the tail. Returns each shard's last write for that."""
         begin = _BEGIN_WRITE.even_if_full if even_if_full else _BEGIN_WRITE
         replies = self._run(begin, revision, {s: [_PIN_SECONDS, *p] for s, p in self.players.items()})
-        stored = self.items.get({shard: [p.decode() for p in absent] for shard, [absent] in replies.items()})
+        stored = self.items.get(
+            {shard: [p.decode() for p in absent] for shard, (absent, _) in replies.items()}
+        )
         pairs = {shard: list(flatten(standings.items())) for shard, standings in stored.items() if standings}
-        if not all(held for [held] in self._run(_LOAD_PLAYERS, revision, pairs).values()):
+        loads = self._run(_LOAD_PLAYERS, revision, pairs)
+        if not all(write for [write] in loads.values()):
             raise RedisUnavailable("Redis has failed over; try again")
         self._loaded = set(pairs)
+        return {shard.index: reply[-1] for shard, reply in (*replies.items(), *loads.items())}
 
     def end_write(self, urgent: bool) -> list[Backlog]:
         """Asks for an eviction once enough players are waiting to fill a batch or, if `urgent`, once any are."""

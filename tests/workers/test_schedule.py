@@ -55,7 +55,7 @@ def test_schedules_during_a_rebuild_add_no_tasks_and_keep_no_receipts(service, r
         service.run_schedules()
         service.drain(Queue.TASKS)
         assert data_items(service, "witness#") == []
-    assert waiting(service) == {"rebuild-piece": 4}
+    assert waiting(service) == {"rebuild-piece": 1, "flush-log": 1}
 
 
 def test_schedules_after_midnight_queue_one_task_for_each_board(service):
@@ -65,7 +65,7 @@ def test_schedules_after_midnight_queue_one_task_for_each_board(service):
     for minute in (2, 3, 4):
         service.clock.set(f"2026-03-21T00:0{minute}:00Z")
         service.run_schedules()
-    assert waiting(service) == {"close-board": 3}
+    assert waiting(service) == {"close-board": 3, "flush-log": 3}
 
 
 def test_a_board_of_one_score_is_rebuilt_from_one_partition(service, redis_server, set_constant):

@@ -25,6 +25,7 @@ def test_no_generated_request_causes_a_server_error(tmp_path):
             "--seed": "1",
             "--max-examples": EXAMPLES,
             "--generation-database": "none",
+            "--suppress-health-check": "too_slow",
         }
         command = [
             sys.executable,

@@ -25,10 +25,9 @@ class ConvertLedger(Task, frozen=True, tag="convert-ledger"):
     uid: str
     # Unless it is final, it only moves the items, because release 0.1.0's functions may still be writing more.
     final: bool
-    # The cursor: the partition being moved, the next player's position, and the partition of ids being deleted.
+    # The cursor: the partition being moved, and then the next player's position.
     partition: int = 0
     position: int = 0
-    ids_partition: int = 0
 
 
 class ForgetExpired(Task, frozen=True, tag="forget-expired"):

@@ -6,7 +6,7 @@ from chalicelib.backends.tasks.runner import Handler
 from chalicelib.boards.archive.tasks import AmendArchives, CloseBoard, CloseRanking, PurgeArchives, SweepBlobs
 from chalicelib.boards.index.tasks import CheckAllBoards, CheckRedis, RebuildPiece, SweepLayouts
 from chalicelib.boards.ingest.tasks import ApplyWaitingScores, RequeueScores
-from chalicelib.boards.ledger.tasks import CompactLedger, FlushLog, SweepLedger, WriteFiles
+from chalicelib.boards.ledger.tasks import CompactLedger, DeleteSeenIds, FlushLog, SweepLedger, WriteFiles
 from chalicelib.boards.moderation.tasks import EnforceSanctions, RecomputePlayer
 from chalicelib.boards.tail.tasks import EvictTail, PurgeTail, PurgeTailShard
 from chalicelib.boards.tasks import CheckBoard, ConvertLedger, DropLayout, ForgetExpired, PurgeBoard
@@ -31,6 +31,7 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
         CompactLedger: boards.compactor.compact,
         WriteFiles: boards.compactor.write_files,
         SweepLedger: boards.sweeper.sweep,
+        DeleteSeenIds: boards.sweeper.delete_seen_ids,
         ConvertLedger: boards.refresher.convert,
         ForgetExpired: boards.refresher.forget_expired,
         CheckRedis: lambda _: boards.health.check(),

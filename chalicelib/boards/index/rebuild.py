@@ -20,10 +20,10 @@ from chalicelib.boards.index.tasks import RebuildPiece
 from chalicelib.boards.ledger.models import PlayerHistory
 from chalicelib.boards.ledger.ranges import POSITIONS, Range
 from chalicelib.boards.ledger.service import Ledger
+from chalicelib.boards.ledger.tasks import DeleteSeenIds
 from chalicelib.boards.model.board import Board, Conversion, IncompleteBoard, Layout, ShardState
 from chalicelib.boards.tasks import CheckBoard, ConvertLedger, DropLayout
 from chalicelib.errors import NotFound
-from chalicelib.players.models import UNKNOWN_PLAYER
 
 ROWS_PER_PIECE = 20_000
 _PIECES_PER_SHARD = 4
@@ -104,7 +104,8 @@ class Rebuilder:
             needs_ids = bool(layout.hot_limit and not current.live.hot_limit)
             histories, following = self.ledger.scan(current, players, summarised=not needs_ids)
             if needs_ids:
-                firsts = (s for history in histories for s in history.first_by_id(UNKNOWN_PLAYER).values())
+                players_by_id = self.recomputer.players.sanctions([h.player_id for h in histories])
+                firsts = (s for h in histories for s in h.first_by_id(players_by_id[h.player_id]).values())
                 self.ledger.stores.seen.add(current, firsts)
             return histories, following
 
@@ -129,6 +130,8 @@ class Rebuilder:
             )
 
         self._drop_once_replaced(board, board.live)
+        if board.live.hot_limit and not layout.hot_limit:
+            self.tasks.run_later(DeleteSeenIds(board.name, board.uid), AFTER_ANY_FUNCTION)
         changed = self.catalog.change(board, switched)
         if changed.live == layout:
             self.catalog.discard([board.live])

@@ -16,8 +16,7 @@ from chalicelib.boards.index.recompute import Recomputer
 from chalicelib.boards.ledger.models import PlayerHistory
 from chalicelib.boards.ledger.ranges import POSITIONS, Range
 from chalicelib.boards.ledger.service import Ledger
-from chalicelib.boards.ledger.store.seen import seen_pk
-from chalicelib.boards.ledger.tasks import CompactLedger
+from chalicelib.boards.ledger.tasks import CompactLedger, DeleteSeenIds
 from chalicelib.boards.model.board import Board, Conversion, IncompleteBoard
 from chalicelib.boards.tasks import CheckBoard, ConvertLedger, ForgetExpired
 from chalicelib.errors import NotFound
@@ -79,12 +78,7 @@ class Refresher:
         self._advance(board, Conversion.MOVED, Conversion.DONE)
         if board.settings.retention:
             self.tasks.run_soon(CompactLedger(board.name, board.uid))
-        for partition in self.ledger.stores.format1.partitions[task.ids_partition :]:
-            pages = self.ledger.stores.table.delete_pages(seen_pk(board, partition))
-            while (
-                not self.catalog.consistent(board.name, board.uid).has_seen_ids and next(pages, False) is None
-            ):
-                yield replace(task, position=POSITIONS, ids_partition=partition)
+        self.tasks.run_soon(DeleteSeenIds(board.name, board.uid))
 
     def _recompute_all(self, board: Board, position: int, read: Read) -> Iterator[int]:
         """Yields the position after each page."""

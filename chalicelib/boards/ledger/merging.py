@@ -40,15 +40,7 @@ class RunMerger:
         if job.kind is JobKind.MERGE:
             merged = [s for history in histories_from(found).values() for s in history.submissions]
         else:
-            histories = histories_from(found, self.stores.decisions.read(board, selection))
-            records, later = self.players.sanctions(histories), self._ids_outside(board, job, selection)
-            merged = [
-                submission
-                for name, history in histories.items()
-                for submission in after_expiry(
-                    history, board.ordering, records[name], job.cutoff, later.get(name, ())
-                )
-            ]
+            merged = self._after_expiry(board, job, selection, found)
         self.stores.runs.write_submissions(board, output, file, merged)
 
     def count_players(self, board: Board, runs: Sequence[Run]) -> int:
@@ -56,6 +48,23 @@ class RunMerger:
         sample = EVERYONE.first_page(sum(run.rows for run in runs), _SAMPLE_ROWS)
         found = {submission.player_id for submission in self._read(board, runs, Selection.of_range(sample))}
         return len(found) * EVERYONE.stop // sample.stop
+
+    def _after_expiry(
+        self, board: Board, job: Job, players: Selection, found: list[Submission]
+    ) -> list[Submission]:
+        histories = histories_from(found, self.stores.decisions.read(board, players))
+        records, later = self.players.sanctions(histories), self._ids_outside(board, job, players)
+        kept = [
+            submission
+            for name, history in histories.items()
+            for submission in after_expiry(
+                history, board.ordering, records[name], job.cutoff, later.get(name, ())
+            )
+        ]
+        if board.has_seen_ids:
+            ids = {(s.player_id, s.submission_id) for s in kept}
+            self.stores.seen.remove(board, (s for s in found if (s.player_id, s.submission_id) not in ids))
+        return kept
 
     def _ids_outside(self, board: Board, job: Job, players: Selection) -> dict[str, list[str]]:
         """By player, the ids in the log and in the runs that were added after the job was planned."""

@@ -14,19 +14,23 @@ from chalicelib.boards.ledger.store.segments import new_name
 from chalicelib.boards.model.periods import NEVER
 from chalicelib.clock import DAY, HOUR, SECOND
 
-# A lost write can be replayed for this long, so everything that a replay reads is kept that long.
+# Everything that a replay reads is kept this long. Its receipts are kept for at least half of it.
 REPLAY_TIME = HOUR
 # A checkpoint leaves out newer runs, because a rebuild restores idempotency records from their submissions.
 IDEMPOTENCY_RECORD_LIFE = 2 * HOUR
 SHORTEST_ERASURE_WAIT = 2 * HOUR
 
-# This many runs of about one size are merged. Runs below `SMALL_RUN` rows count as being of one size.
+# This many runs of about one size are merged. Runs below `MERGE_WIDTH * SMALL_RUN` rows count as being of one size.
 MERGE_WIDTH = 8
 SMALL_RUN = 1000
 _WIDEST_MERGE = 32
 # With fewer submissions in all, or for each player, a checkpoint would save a rebuild too little.
 CHECKPOINT_ROWS = 10_000
 _CHECKPOINT_ROWS_PER_PLAYER = 3
+# On average, erasures make a ledger rewrite no more than this.
+_REWRITTEN_ROWS_PER_SECOND = 5000
+# So that an erasure is finished within a month.
+_LONGEST_REWRITE_WAIT = 27 * DAY
 
 
 @dataclass
@@ -140,4 +144,4 @@ def _free(manifest: Manifest) -> list[Run]:
 
 def _rewrite_wait(manifest: Manifest, shortest: int) -> int:
     """Erasure and expiry rewrite every run, so a larger ledger collects more of them first."""
-    return min(max(shortest, manifest.rows * SECOND // 5000), 27 * DAY)
+    return min(max(shortest, manifest.rows * SECOND // _REWRITTEN_ROWS_PER_SECOND), _LONGEST_REWRITE_WAIT)

@@ -49,7 +49,7 @@ def _fewest(submissions: list[Submission], ordering: Ordering) -> list[Submissio
         return [main]
     values = tuple(map(sum, zip(*(s.values for s in rest), strict=True)))
     fits = all(-(2**63) <= value < 2**63 for value in values)
-    return [main, replace(rest[0], values=values)] if fits else [main, *rest]
+    return [main, replace(rest[0], values=values, metadata=None)] if fits else [main, *rest]
 
 
 def _anonymous(submission: Submission, number: int) -> Submission:

@@ -56,7 +56,7 @@ class Ledger:
         uncounted = [submission for submission in submissions if submission.verdict is not Verdict.COUNTED]
         self.stores.unranked.add(board, {submission.player_id for submission in uncounted})
         segments = self._append_to_log(board, submissions)
-        self.stores.held.add(board, uncounted)
+        self._list_for_review(board, [s for s in uncounted if s.verdict is Verdict.HELD])
         return segments
 
     def history(self, board: Board, player_id: str) -> PlayerHistory:
@@ -117,6 +117,14 @@ class Ledger:
             self.stores.decisions.put(board, decision, replacing=None)
         self._append_to_log(board, items.submissions)
         self.stores.format1.delete(items)
+
+    def _list_for_review(self, board: Board, held: Sequence[Submission]) -> None:
+        """A retry or a redelivery can come after the decision. Decisions are read last, so none is missed."""
+        if held:
+            self.stores.held.add(board, held)
+            decisions = self.stores.decisions.read(board, Selection.of_players({s.player_id for s in held}))
+            decided = {(decision.player_id, decision.submission_id) for decision in decisions}
+            self.stores.held.remove(board, [s for s in held if (s.player_id, s.submission_id) in decided])
 
     def _append_to_log(self, board: Board, submissions: Sequence[Submission]) -> list[SegmentId]:
         now, parts = self._clock.now(), by_partition(submissions, board.settings.log_partitions_in_use)

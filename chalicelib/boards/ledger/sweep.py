@@ -1,4 +1,4 @@
-"""Deleting the objects that a board's manifest no longer names, and the copies of segments too old for a replay.
+"""Deleting what a ledger no longer needs: replaced runs, copies of segments too old for a replay, and ids' items.
 
 A table that is restored from a backup brings back a manifest whose runs may have been deleted since. So each sweep
 first copies the manifest to the bucket, and a manifest that names a missing run takes the copy's runs.
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from chalicelib import telemetry
 from chalicelib.backends.s3 import ObjectMissing
+from chalicelib.backends.tasks.models import Steps
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.ledger.planning import REPLAY_TIME
@@ -18,7 +19,7 @@ from chalicelib.boards.ledger.store.all import LedgerStores
 from chalicelib.boards.ledger.store.manifest import Manifest
 from chalicelib.boards.ledger.store.runs import Run, runs_folder
 from chalicelib.boards.ledger.store.segments import copies_folder, time_of
-from chalicelib.boards.ledger.tasks import CompactLedger, SweepLedger
+from chalicelib.boards.ledger.tasks import CompactLedger, DeleteSeenIds, SweepLedger
 from chalicelib.boards.model.board import Board
 from chalicelib.clock import Clock
 
@@ -46,6 +47,18 @@ class LedgerSweeper:
         copies = {key: key.rpartition("/")[2] for key in bucket.keys(copies_folder(board))}
         unneeded = ((key, name) for key, name in (files | copies).items() if name not in named)
         bucket.delete_many(key for key, name in unneeded if time_of(name) < until)
+
+    def delete_seen_ids(self, task: DeleteSeenIds) -> Steps:
+        owner = self.catalog.find(task.board, task.uid)
+        if owner is None:
+            return
+        for partition in self.stores.format1.partitions[task.partition :]:
+            for keys in self.stores.seen.pages(owner, partition):
+                board = self.catalog.find(task.board, task.uid)
+                if board is None or board.has_seen_ids:  # It may have got a tail meanwhile.
+                    return
+                self.stores.table.delete_many(keys)
+                yield replace(task, partition=partition)
 
     def _repair(self, board: Board, broken: Manifest, counts: Counter[str]) -> None:
         def is_whole(run: Run) -> bool:

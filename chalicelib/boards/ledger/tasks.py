@@ -34,3 +34,13 @@ class SweepLedger(Task, frozen=True, tag="sweep-ledger"):
     queue = Queue.BULK
     board: str
     uid: str
+
+
+class DeleteSeenIds(Task, frozen=True, tag="delete-seen-ids"):
+    """Deletes the item of each id, once the board's shards have id filters in their place."""
+
+    queue = Queue.BULK
+    board: str
+    uid: str
+    # The cursor.
+    partition: int = 0

@@ -191,6 +191,16 @@ def test_a_board_that_gets_a_tail_or_loses_it_keeps_its_ids(service):
         service.drain()
 
         assert board.top() == expected
+    pass_hours(service, 1)
+    assert ledger_items(service, "seen") == []
+
+
+def test_a_board_that_gets_a_tail_keeps_no_id_of_an_erased_player(service):
+    board = checkpointed_board(service)
+    service.delete("/api/v1/players/p0")
+    service.patch(board.path, {"hotLimit": 2})
+    service.drain()
+    assert len(ledger_items(service, "seen")) == 20
 
 
 def test_an_erased_player_leaves_the_runs_and_the_checkpoint_within_a_day(service):

@@ -73,6 +73,15 @@ def test_old_submissions_leave_the_trail_and_their_ids_are_forgotten(service, sm
     assert (board.top(), board.top(**DAY), board.differences()) == ([(1, "A", 103)], [(1, "A", 7)], [])
 
 
+def test_a_board_with_a_tail_deletes_the_items_of_expired_ids(service):
+    board = Leaderboard(service, operator="sum", periods=[], retentionDays=30, hotLimit=5)
+    for name in ("old", "recent"):
+        board.submit("A", 1, submissionId=name)
+        service.drain()
+        pass_hours(service, 24 * 20)
+    assert (len(ledger_items(service, "seen")), board.top()) == (1, [(1, "A", 2)])
+
+
 def test_a_repeat_does_not_start_to_count_when_its_first_expires(service):
     board = Leaderboard(service, operator="sum", periods=[])
     board.submit("A", 1, submissionId="x")

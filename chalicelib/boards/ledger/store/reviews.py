@@ -59,7 +59,7 @@ class HeldScores:
     table: Table
 
     def add(self, board: Owner, submissions: Iterable[Submission]) -> None:
-        held = ((_held_key(board, s), s) for s in submissions if s.verdict is Verdict.HELD)
+        held = ((_held_key(board, s), s) for s in submissions)
         self.table.put_many({"pk": pk, "sk": sk, "doc": _encode(s).decode()} for (pk, sk), s in held)
 
     def page(self, board: Owner, after: str | None, limit: int) -> list[tuple[str, Submission]]:

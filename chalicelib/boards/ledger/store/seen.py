@@ -1,9 +1,10 @@
 """An item for each id, on boards whose shards have no id filter: those with a tail, and those not yet converted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import msgspec
+from more_itertools import chunked
 
 from chalicelib.backends.dynamodb import Key, Table
 from chalicelib.boards.ledger.store.keys import PARTITIONS, Owner, pk_of
@@ -11,6 +12,7 @@ from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Ve
 from chalicelib.players.models import spread
 from chalicelib.text import SEPARATOR
 
+_KEYS_PER_PAGE = 1000
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(IdempotencyRecord).decode
 
@@ -34,6 +36,10 @@ class SeenIds:
 
     def remove(self, board: Owner, submissions: Iterable[Submission]) -> None:
         self.table.delete_many(_key(board, submission) for submission in submissions if submission.may_repeat)
+
+    def pages(self, board: Owner, partition: int) -> Iterator[list[Key]]:
+        items = self.table.query(seen_pk(board, partition), page_size=_KEYS_PER_PAGE)
+        return chunked(((item["pk"], item["sk"]) for item in items), _KEYS_PER_PAGE)
 
 
 def seen_pk(board: Owner, partition: int) -> str:

@@ -1,10 +1,19 @@
-import pytest
+from functools import cache
 
+import pytest
+from moto.core import responses
+
+from chalicelib.backends.tasks import store as tasks
+from chalicelib.boards.index.store import receipts
 from chalicelib.boards.ledger.store import keys as ledger
 from chalicelib.players import store as players
 from tests.support.redis_cluster import RedisCluster
 from tests.support.redis_server import RedisServer
 from tests.support.service import running_service
+
+# Moto works these out again for every call, which is a sixth of its time.
+responses.method_names_from_class = cache(responses.method_names_from_class)
+responses.camelcase_to_underscores = cache(responses.camelcase_to_underscores)
 
 
 def pytest_addoption(parser):
@@ -41,6 +50,8 @@ def service(redis_server, set_constant):
     # Each partition costs moto a query, even when empty. The tests on the local stack use the real numbers.
     set_constant(ledger, "PARTITIONS", 8)
     set_constant(players, "PARTITIONS", 4)
+    set_constant(tasks, "PARTITIONS", 3)
+    set_constant(receipts, "_PARTITIONS", 2)
     with running_service(redis_server.url, redis_cluster=isinstance(redis_server, RedisCluster)) as running:
         yield running
 

@@ -11,7 +11,7 @@ from botocore.exceptions import ClientError
 from pytest import MonkeyPatch
 
 from chalicelib.backends.queues import Queue
-from chalicelib.boards.index.store import writer as ranking_writer
+from chalicelib.boards.index.store import arguments
 from chalicelib.errors import Unavailable
 from tests.support.service import queue_sources
 
@@ -122,4 +122,4 @@ def _mangled(env, rng, sqs, url, messages):
 def _switch_off_deduplication():
     """Drops the idempotency records, and with them the id filter. The product has no such switch."""
     patch = MonkeyPatch()  # Unlike an assignment, it fails if the name is gone.
-    patch.setattr(ranking_writer, "_pack", lambda _: b"")
+    patch.setattr(arguments, "pack_record", lambda _: b"")

@@ -3,30 +3,31 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from itertools import groupby, starmap
-from typing import Any
+from itertools import starmap
 
 import msgspec
 from cachetools import LRUCache
-from more_itertools import constrained_batches, map_reduce, sliced
+from more_itertools import map_reduce
 
 from chalicelib.backends.redis import Argument, RedisClient, ScriptCall
 from chalicelib.boards.index.models import ApplyResult, PlayerState, RankingsByPlayer, Tail, Writes
+from chalicelib.boards.index.store.arguments import (
+    pack_record,
+    player_arguments,
+    submission_header,
+    time_of_id,
+)
+from chalicelib.boards.index.store.parts import in_parts, in_parts_by_prefix, positions_by_shard, writes_of
 from chalicelib.boards.index.store.receipts import Replay, WriteReceipts
 from chalicelib.boards.index.store.shards import Shard, checked_reply, shard_script, shards_of
-from chalicelib.boards.ledger.models import UsedIds
-from chalicelib.boards.ledger.ranges import position_of
 from chalicelib.boards.ledger.store.segments import SegmentId
 from chalicelib.boards.model.board import Board, Layout
-from chalicelib.boards.model.id_times import id_time, trusted_time
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking, is_sealed
-from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS, Ties
+from chalicelib.boards.model.sort_key import Ties
 from chalicelib.boards.model.submission import IdempotencyRecord, Submission, Verdict, idempotency_key
 from chalicelib.clock import SECOND, Clock
 from chalicelib.players.models import player_digest
 
-# Small, because a script blocks Redis. Redis can also run one part while the next is being encoded.
-SUBMISSIONS_PER_SCRIPT = 125
 # More players than this are a page of a scan. Its receipt does not name them, so its loss causes a rebuild.
 _MOST_PLAYERS_REPLAYED = 1000
 
@@ -36,9 +37,6 @@ _APPLY = shard_script("bookkeeping", "ids", "standings", "apply").only_if_room
 _WATCH = shard_script("bookkeeping", "watch")
 _REPLACE = shard_script("bookkeeping", "ids", "standings", "replace")
 
-_EVERY_SEQUENCE = b"\xff" * 8
-_NO_TIME = bytes(7)
-_pack = msgspec.msgpack.Encoder().encode
 _unpack_record = msgspec.msgpack.Decoder(IdempotencyRecord).decode
 
 
@@ -64,8 +62,8 @@ class RankingWriter:
 
     def may_have_applied(self, board: Board, submissions: Sequence[Submission]) -> list[bool]:
         """Asks the id filter. It is wrong only by saying yes: for an id with an old time, and otherwise very rarely."""
-        by_shard, found = _by_shard(board.live, submissions), [False] * len(submissions)
-        keys = [idempotency_key(s.player_id, s.submission_id) + _time_of_id(s) for s in submissions]
+        by_shard, found = positions_by_shard(board.live, submissions), [False] * len(submissions)
+        keys = [idempotency_key(s.player_id, s.submission_id) + time_of_id(s) for s in submissions]
         replies = self.redis.run_all(
             (
                 _FIND_IDS,
@@ -84,13 +82,13 @@ class RankingWriter:
     ) -> list[IdempotencyRecord | None]:
         calls: list[ScriptCall] = []
         asked: list[int] = []
-        for index, positions in _by_shard(board.live, submissions).items():
+        for index, positions in positions_by_shard(board.live, submissions).items():
             arguments = self._common_arguments(board)
             for position in positions:
                 submission = submissions[position]
                 if submission.may_repeat:
                     kept = reserving and submission.verdict is not Verdict.REFUSED
-                    keep = _pack(submission.idempotency_record()) if kept else b""
+                    keep = pack_record(submission.idempotency_record()) if kept else b""
                     arguments += (idempotency_key(submission.player_id, submission.submission_id), keep)
                     asked.append(position)
             calls.append((_RESERVE, shards_of(board.live)[index].bookkeeping, arguments))
@@ -130,7 +128,7 @@ class RankingWriter:
         """`reserve` or `idempotency_records` for one submission, as a call that can share a round trip."""
         shard = shards_of(board.live)[board.live.shard_of(submission.player_id)]
         key = idempotency_key(submission.player_id, submission.submission_id)
-        keep = _pack(submission.idempotency_record()) if reserving else b""
+        keep = pack_record(submission.idempotency_record()) if reserving else b""
         return _RESERVE, shard.bookkeeping, [*self._common_arguments(board), key, keep]
 
     def alltime_call(self, board: Board, submission: Submission) -> ScriptCall:
@@ -163,12 +161,12 @@ class RankingWriter:
     ) -> list[str]:
         """Sets the players' states. Those who were written to since `watch` are skipped, and returned."""
         is_page = len(states) > _MOST_PLAYERS_REPLAYED
-        parts = _in_parts_by_prefix(layout, states) if is_page else _in_parts(layout, states)
+        parts = in_parts_by_prefix(layout, states) if is_page else in_parts(layout, states)
         script = _REPLACE if is_page else _REPLACE.even_if_full
 
         def call(index: int, positions: Sequence[int]) -> ScriptCall:
             numbers = {GLOBAL_ALLTIME: 1}
-            players = [value for p in positions for value in _player_arguments(states[p], layout, numbers)]
+            players = [value for p in positions for value in player_arguments(states[p], layout, numbers)]
             keys, arguments = self._ranking_arguments(
                 board, shards_of(layout)[index], numbers, pins.get(index, 0)
             )
@@ -186,7 +184,7 @@ class RankingWriter:
             replies = [checked_reply(reply) for reply in self.redis.run_all(starmap(call, parts))]
         digests = [] if is_page else [player_digest(state.player_id) for state in states]
         replay = Replay(self.clock.now(), board.sealed_until, players=digests)
-        self.receipts.add(board.name, layout, _writes(parts, replies), None if is_page else replay)
+        self.receipts.add(board.name, layout, writes_of(parts, replies), None if is_page else replay)
         return [player.decode() for _, again in replies for player in again]
 
     def _pinned(
@@ -213,7 +211,7 @@ class RankingWriter:
         stage: str,
         pins: Mapping[int, int],
     ) -> tuple[ApplyResult, Writes]:
-        parts = _in_parts(layout, submissions)
+        parts = in_parts(layout, submissions)
         calls = (
             self._apply_call(board, layout, index, submissions, positions, known, stage, pins.get(index, 0))
             for index, positions in parts
@@ -223,7 +221,7 @@ class RankingWriter:
         for (_, positions), (_, to_recompute, locked, _) in zip(parts, replies, strict=True):
             applied.to_recompute.extend(positions[offset] for offset in to_recompute)
             applied.locked.extend(positions[offset] for offset in locked)
-        return applied, _writes(parts, replies)
+        return applied, writes_of(parts, replies)
 
     def _apply_call(
         self,
@@ -253,16 +251,8 @@ class RankingWriter:
                     b"".join(numbers.setdefault(r, len(numbers) + 1).to_bytes(2) for r in still_open)
                 )
                 group = group_of[id(rankings)] = len(groups).to_bytes(2)
-            header = (
-                group,
-                b"\x01" if position in known else b"\x00",
-                idempotency_key(submission.player_id, submission.submission_id),
-                submission.sequence.to_bytes(8),
-                _time_of_id(submission) + _pack(submission.idempotency_record())
-                if submission.fingerprint
-                else b"",
-            )
-            body += (b"".join(header), submission.player_id, submission.standing(ordering))
+            header = submission_header(submission, group, is_known=position in known)
+            body += (header, submission.player_id, submission.standing(ordering))
         keys, arguments = self._ranking_arguments(board, shards_of(layout)[shard], numbers, depends_on)
         previous = 0 if in_request else self._latest.get((layout.generation, shard), 0)
         return (
@@ -296,65 +286,3 @@ def _in_open_rankings(board: Board, submissions: Sequence[Submission]) -> Rankin
     still_open = {r for r in {r for s in submissions for r in s.rankings} if not is_sealed(board, r)}
     for submission in submissions:
         yield submission.player_id, still_open.intersection(submission.rankings)
-
-
-def _time_of_id(submission: Submission) -> bytes:
-    """The time in 6 bytes, and whether it is trusted."""
-    time = id_time(submission.submission_id)
-    return (time << 8 | bool(trusted_time(submission))).to_bytes(7) if time else _NO_TIME
-
-
-def _player_arguments(state: PlayerState, layout: Layout, numbers: dict[Ranking, int]) -> list[Argument]:
-    player_id, player, ids = state.player_id, state.player, UsedIds() if layout.hot_limit else state.ids
-    last_erased = ((player.erased_at + 1 << BATCH_INDEX_BITS) - 1).to_bytes(8) if player.erased_at else b""
-    arguments: list[Argument] = [
-        player_id,
-        player_digest(player_id),
-        _EVERY_SEQUENCE if player.banned else last_erased,
-        ids.hashes,
-        ids.dropped_until.to_bytes(6) + ids.newest.to_bytes(6) + ids.recent_hashes if ids.newest else b"",
-    ]
-    arguments.append(len(state.standings))
-    for ranking, standing in state.standings.items():
-        arguments += (numbers.setdefault(ranking, len(numbers) + 1), standing or b"")
-    arguments.append(len(state.idempotency_records))
-    for submission_id, first in state.idempotency_records.items():
-        arguments += (idempotency_key(player_id, submission_id), _pack(first) if first else b"")
-    arguments.append(len(state.retracted))
-    for submission_id, retracted in state.retracted.items():
-        arguments += (idempotency_key(player_id, submission_id), b"1" if retracted else b"")
-    return arguments
-
-
-def _by_shard(
-    layout: Layout, items: Sequence[Submission] | Sequence[PlayerState]
-) -> dict[int, Sequence[int]]:
-    if layout.shards == 1:
-        return {0: range(len(items))} if items else {}
-    return dict(map_reduce(range(len(items)), lambda position: layout.shard_of(items[position].player_id)))
-
-
-def _in_parts(
-    layout: Layout, items: Sequence[Submission] | Sequence[PlayerState]
-) -> list[tuple[int, Sequence[int]]]:
-    return [
-        (index, some)
-        for index, positions in _by_shard(layout, items).items()
-        for some in sliced(positions, SUBMISSIONS_PER_SCRIPT)
-    ]
-
-
-def _in_parts_by_prefix(layout: Layout, states: Sequence[PlayerState]) -> list[tuple[int, Sequence[int]]]:
-    """Players whose digests share two bytes stay together. Otherwise one part would look to the next like a rival."""
-    prefixes = [position_of(state.player_id) >> 16 for state in states]
-    parts: list[tuple[int, Sequence[int]]] = []
-    for index, positions in _by_shard(layout, states).items():
-        in_order = sorted(positions, key=prefixes.__getitem__)
-        groups = (list(group) for _, group in groupby(in_order, prefixes.__getitem__))
-        for some in constrained_batches(groups, SUBMISSIONS_PER_SCRIPT, strict=False):
-            parts.append((index, [position for group in some for position in group]))
-    return parts
-
-
-def _writes(parts: list[tuple[int, Sequence[int]]], replies: list[list[Any]]) -> Writes:
-    return [(index, reply[0]) for (index, _), reply in zip(parts, replies, strict=True)]

@@ -194,13 +194,17 @@ class Table:
         raise Unavailable(f"DynamoDB keeps cancelling a write ({', '.join(sorted(map(str, reasons)))})")
 
     def _until_processed(self, operation: str, request: Mapping[str, Any], leftover: str) -> list[Any]:
-        replies = []
-        for attempt in range(_BATCH_ATTEMPTS):
-            _back_off(attempt)
+        """Only tries that get nothing done count, because DynamoDB also leaves items over when a reply is full."""
+        replies: list[Any] = []
+        failures = 0
+        while failures < _BATCH_ATTEMPTS:
+            _back_off(failures or bool(replies))
             replies.append(self._call(operation, RequestItems=request))
-            request = replies[-1].get(leftover)
-            if not request:
+            left = replies[-1].get(leftover)
+            if not left:
                 return replies
+            failures = 0 if _count(left[self.name]) < _count(request[self.name]) else failures + 1
+            request = left
         raise Unavailable("DynamoDB is throttling; try again")
 
     def _call(self, operation: str, **arguments: Any) -> Any:
@@ -210,6 +214,10 @@ class Table:
                 return api.call(operation, arguments)
             except api.errors.ConditionalCheckFailedException:
                 raise ConditionFailed from None
+
+
+def _count(batch: Item | list[Item]) -> int:
+    return len(batch if isinstance(batch, list) else batch["Keys"])
 
 
 def _back_off(attempt: int) -> None:

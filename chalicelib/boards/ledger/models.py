@@ -16,6 +16,7 @@ from chalicelib.text import Choice
 
 _RECENT_TIMED_IDS = 24
 _in_order = attrgetter("sequence", "verdict")
+_written_at = attrgetter("written_at")
 # What tells a submission from a copy of it. A redelivery can have another verdict.
 _identity = attrgetter("submission_id", "sequence", "verdict")
 
@@ -162,7 +163,10 @@ def repeats_generated_id(submission: Submission) -> bool:
 def histories_from(
     submissions: Iterable[Submission], decisions: Iterable[Decision] = (), summaries: Iterable[Summary] = ()
 ) -> dict[str, PlayerHistory]:
-    """Groups by player. Of several copies of a submission the first is kept, and of a decision the last."""
+    """Groups by player. Of several copies of a decision, the last is kept.
+
+    Of a submission it is the one that was written first, because a retry's copy can name other rankings.
+    """
     histories = {s.player_id: PlayerHistory(s.player_id, summary=s) for s in summaries}
     for submission in submissions:
         history = histories.get(submission.player_id)
@@ -172,7 +176,8 @@ def histories_from(
             history.submissions.append(submission)
     for history in histories.values():
         if len(history.submissions) > 1:
-            history.submissions = list({_identity(s): s for s in reversed(history.submissions)}.values())
+            latest_first = sorted(history.submissions, key=_written_at, reverse=True)
+            history.submissions = list({_identity(s): s for s in latest_first}.values())
     for decision in decisions:
         history = histories.setdefault(decision.player_id, PlayerHistory(decision.player_id))
         history.decisions[decision.submission_id] = decision

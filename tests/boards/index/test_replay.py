@@ -13,7 +13,7 @@ from tests.support.calls import counting_calls
 from tests.support.faults import Crash, crash, instead_of, once_after, once_before, raising
 from tests.support.leaderboard import Leaderboard
 from tests.support.ledger import board_record, ledger_items
-from tests.support.past import DAY, reward_rule, winners
+from tests.support.past import DAY, data_items, reward_rule, winners
 
 
 @pytest.fixture
@@ -142,6 +142,23 @@ def test_a_loss_older_than_an_hour_is_a_rebuild(service, redis_server, board):
 
     assert board.top()[0] == (1, "A", 301)
     assert board_record(board).live.generation != board.generation
+
+
+def test_a_fresh_loss_is_replayed_although_the_receipts_from_before_a_pause_have_expired(
+    service, redis_server, board
+):
+    minutes(service, 1, seconds=3 * 3600)
+    expired = [item for item in data_items(service, "confirmed#") if "expires" in item]
+    assert expired
+    service.services.data_table.delete_many((item["pk"]["S"], item["sk"]["S"]) for item in expired)
+    redis_server.client.save()
+    board.play("A100")
+    minutes(service, 1)
+    roll_back(service, redis_server)
+
+    minutes(service, 2)
+
+    assert_mended_in_place(board, [(1, "A", 101), (2, "D", 24), (3, "C", 4), (4, "B", 2)])
 
 
 def test_an_erased_player_does_not_return_with_a_snapshot_from_hours_ago(service, redis_server, board):

@@ -265,3 +265,19 @@ def test_a_segment_whose_write_outlasts_its_flush_gets_another(service, boards):
     pass_hours(service, 1)
 
     assert (ledger_items(service, "log."), manifest(board).rows) == ([], 1)
+
+
+def test_a_retry_under_other_settings_never_replaces_the_first_copy(service):
+    board = Leaderboard(service, periods=["daily", "weekly"])
+    board.play("X1")
+    for periods in (["daily"], ["daily", "weekly"]):
+        board.submit("A", 9, submissionId="a")
+        service.drain()
+        pass_hours(service, 0.2)
+        service.patch(board.path, {"periods": periods})
+
+    service.delete("/api/v1/players/X")  # Each run is then rewritten, which changes their order.
+    for _ in range(2):
+        pass_hours(service, 3)
+
+    assert (board.top(period="weekly"), board.differences()) == ([(1, "A", 9)], [])

@@ -123,7 +123,12 @@ class WriteReceipts:
 
         def with_these(old: Confirmed) -> Confirmed:
             dropped.clear()
-            if now - old.newer_since >= REPLAY_TIME // 2:
+            if now - old.newer_since >= REPLAY_TIME:  # The board was idle, so its receipts may expire.
+                dropped.extend((*old.older, *old.newer))
+                old = Confirmed(
+                    old.newest, _raised(old.replayable_after, old.newest.items()), [], [], now, old.newest
+                )
+            elif now - old.newer_since >= REPLAY_TIME // 2:
                 dropped.extend(old.older)
                 replayable_after = _raised(old.replayable_after, old.newer_after.items())
                 old = Confirmed(old.newest, replayable_after, old.newer, [], now, old.newest)

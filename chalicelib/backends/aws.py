@@ -7,15 +7,19 @@ service. Queue functions have no caller waiting, so they keep every retry.
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
-from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from contextvars import ContextVar, copy_context
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from chalicelib.errors import Unavailable
 
 if TYPE_CHECKING:
     from chalicelib.backends.direct import DirectClient
+
+A = TypeVar("A")
+T = TypeVar("T")
 
 # The circuit breaker: a request stops calling a service once failed calls to it have taken this long in total.
 WASTED_SECONDS = 3.0
@@ -72,6 +76,7 @@ def request_deadline(timer: Callable[[], float] = time.monotonic) -> Iterator[No
 CONNECT_SECONDS = 1
 READ_SECONDS = 4
 ATTEMPTS = 3
+_CONNECTIONS = 16
 
 
 class AwsClients:
@@ -114,6 +119,16 @@ def calling(service: str) -> Iterator[None]:
         raise Unavailable(f"{service} is not answering; try again") from error
 
 
+def in_parallel(call: Callable[[A], T], arguments: Sequence[A]) -> list[T]:
+    """For calls that mostly wait for AWS. The results are in the order of `arguments`."""
+    if len(arguments) <= 1:
+        return [call(argument) for argument in arguments]
+    with ThreadPoolExecutor(_CONNECTIONS) as pool:
+        # Copying the context gives the threads the request's deadline.
+        calls = [pool.submit(copy_context().run, call, argument) for argument in arguments]
+        return [done.result() for done in calls]
+
+
 def _forbid_late_retry(**_: object) -> bool | None:
     """To botocore, `False` forbids the retry and `None` leaves it to the usual rules."""
     deadline = current_deadline()
@@ -130,7 +145,7 @@ def _build(service: str, endpoint_url: str | None) -> Any:
         retries={"mode": "standard", "total_max_attempts": ATTEMPTS},
         parameter_validation=False,  # AWS validates anyway, and this is a third of a batch write's CPU.
         tcp_keepalive=True,
-        max_pool_connections=16,
+        max_pool_connections=_CONNECTIONS,
     )
     client = boto3.client(service, endpoint_url=endpoint_url, config=config)  # type: ignore[call-overload]
     service_id = client.meta.service_model.service_id.hyphenize()

@@ -1,6 +1,6 @@
 """Writing one file of a job's output. The files are independent, so they can be written in any order, or twice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -35,7 +35,7 @@ class RunMerger:
             return
         selection = Selection.of_range(players)
         found = self.stores.erasures.applied(
-            board, players, output.erased_until, self._read(board, inputs, selection)
+            board, players, output.erased_until, self.stores.runs.submissions(board, inputs, selection)
         )
         if job.kind is JobKind.MERGE:
             merged = [s for history in histories_from(found).values() for s in history.submissions]
@@ -46,7 +46,10 @@ class RunMerger:
     def count_players(self, board: Board, runs: Sequence[Run]) -> int:
         """An estimate, from the players at the start of the range."""
         sample = EVERYONE.first_page(sum(run.rows for run in runs), _SAMPLE_ROWS)
-        found = {submission.player_id for submission in self._read(board, runs, Selection.of_range(sample))}
+        found = {
+            submission.player_id
+            for submission in self.stores.runs.submissions(board, runs, Selection.of_range(sample))
+        }
         return len(found) * EVERYONE.stop // sample.stop
 
     def _after_expiry(
@@ -71,7 +74,7 @@ class RunMerger:
         stores = self.stores
         in_log = stores.segments.read(board, players, stores.manifests.get(board).log_partitions)
         runs = [run for run in stores.manifests.get(board).runs if run.name not in job.inputs]
-        found = [*in_log, *self._read(board, runs, players)]
+        found = [*in_log, *self.stores.runs.submissions(board, runs, players)]
         return map_reduce(found, lambda s: s.player_id, lambda s: s.submission_id)
 
     def _summaries(
@@ -81,13 +84,15 @@ class RunMerger:
         selection, old = Selection.of_range(players), manifest.checkpoint
         decisions = self.stores.decisions.read(board, selection)
         earlier = self.stores.runs.summaries(board, old, selection) if old else ()
-        histories = histories_from(self._read(board, inputs, selection), decisions, earlier)
+        histories = histories_from(self.stores.runs.submissions(board, inputs, selection), decisions, earlier)
         records = self.players.sanctions(histories)
         if changed := [
             name for name, history in histories.items() if not history.summary_holds(records[name])
         ]:
             runs = [*(run for run in manifest.runs if run.checkpointed), *inputs]
-            whole = histories_from(self._read(board, runs, Selection.of_players(changed)), decisions)
+            whole = histories_from(
+                self.stores.runs.submissions(board, runs, Selection.of_players(changed)), decisions
+            )
             histories |= {name: whole.get(name) or PlayerHistory(name) for name in changed}
 
         @cache
@@ -105,8 +110,3 @@ class RunMerger:
                 ids = history.used_ids(player)
                 summaries.append(Summary(player_id, standings, ids.hashes, ids.newest, history.basis(player)))
         return summaries
-
-    def _read(self, board: Board, runs: Iterable[Run], players: Selection) -> Iterable[Submission]:
-        return (
-            submission for run in runs for submission in self.stores.runs.submissions(board, run, players)
-        )

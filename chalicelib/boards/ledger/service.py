@@ -4,7 +4,7 @@ Submissions move from format 1 to segments, and from segments to runs. Each is c
 looks in that same order. So a read may find a submission twice, which does no harm, but never misses one.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -18,10 +18,10 @@ from chalicelib.boards.ledger.planning import SHORTEST_ERASURE_WAIT
 from chalicelib.boards.ledger.ranges import Range, Selection
 from chalicelib.boards.ledger.store.all import LedgerStores
 from chalicelib.boards.ledger.store.format1 import Items
-from chalicelib.boards.ledger.store.manifest import Manifest
 from chalicelib.boards.ledger.store.segments import LogPartition, SegmentId, by_partition
 from chalicelib.boards.ledger.tasks import CompactLedger, FlushLog, SweepLedger
 from chalicelib.boards.model.board import Board, Conversion
+from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, is_sealed
 from chalicelib.boards.model.submission import Submission, Verdict
 from chalicelib.clock import MINUTE, Clock, next_multiple
 from chalicelib.errors import Unavailable
@@ -54,7 +54,8 @@ class Ledger:
 
     def append(self, board: Board, submissions: Sequence[Submission]) -> list[SegmentId]:
         uncounted = [submission for submission in submissions if submission.verdict is not Verdict.COUNTED]
-        self.stores.unranked.add(board, {submission.player_id for submission in uncounted})
+        unranked = submissions if is_sealed(board, GLOBAL_ALLTIME) else uncounted
+        self.stores.unranked.add(board, {submission.player_id for submission in unranked})
         segments = self._append_to_log(board, submissions)
         self._list_for_review(board, [s for s in uncounted if s.verdict is Verdict.HELD])
         return segments
@@ -165,12 +166,14 @@ class Ledger:
             if manifest.log_partitions > partitions:
                 partitions = manifest.log_partitions
                 continue
-            checkpoint = manifest.checkpoint if summarised else None
+            checkpoint, runs = (
+                (manifest.checkpoint, manifest.after_checkpoint) if summarised else (None, manifest.runs)
+            )
             with suppress(ObjectMissing):  # A run was replaced and deleted after the manifest was read.
                 return histories_from(
                     [
                         *(old.submissions if old else ()),
-                        *self._in_runs(board, manifest, players, summarised),
+                        *stores.runs.submissions(board, runs, players),
                         *in_log,
                     ],
                     [*(old.decisions if old else ()), *stores.decisions.read(board, players)],
@@ -178,9 +181,3 @@ class Ledger:
                 )
         self._tasks.ensure(SweepLedger(board.name, board.uid))  # It repairs the manifest of a restored table.
         raise Unavailable("A part of the board's ledger is missing from S3; try again")
-
-    def _in_runs(
-        self, board: Board, manifest: Manifest, players: Selection, summarised: bool
-    ) -> Iterator[Submission]:
-        for run in manifest.after_checkpoint if summarised else manifest.runs:
-            yield from self.stores.runs.submissions(board, run, players)

@@ -7,14 +7,16 @@ from their position, and reading it takes the file's header and one ranged read.
 """
 
 import struct
-from collections.abc import Callable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple, TypeVar
 
 import msgspec
 from cachetools import LRUCache
-from more_itertools import consecutive_groups, map_reduce
+from more_itertools import chunked, consecutive_groups, flatten, map_reduce
 
+from chalicelib.backends.aws import in_parallel
 from chalicelib.backends.s3 import Bucket
 from chalicelib.boards.ledger.models import Summary
 from chalicelib.boards.ledger.ranges import Range, Selection, position_of
@@ -29,6 +31,9 @@ ROWS_PER_BLOCK = 500
 BLOCKS_PER_FILE = 100
 # Reading this many unwanted blocks costs less than another request.
 _GAP_BLOCKS = 4
+# This bounds the memory of a read.
+_FILES_AT_ONCE = 32
+_FILES_MEASURED = 256
 
 Row = TypeVar("Row", Submission, Summary)
 
@@ -64,17 +69,26 @@ class Header(NamedTuple):
     offsets: list[int]
 
 
+class _Read(NamedTuple):
+    """Some blocks of one file."""
+
+    key: str
+    run: Run
+    blocks: list[int]
+
+
 class RunFiles:
     def __init__(self, bucket: Bucket) -> None:
         self._bucket = bucket
         self._headers: LRUCache[str, Header] = LRUCache(2000)
+        self._lock = threading.Lock()
 
-    def submissions(self, board: Owner, run: Run, players: Selection) -> Iterator[Submission]:
-        for block in self._blocks(board, run, players):
+    def submissions(self, board: Owner, runs: Iterable[Run], players: Selection) -> Iterator[Submission]:
+        for block in self._blocks(board, runs, players):
             yield from columns.unpack_submissions(block, players.includes)
 
     def summaries(self, board: Owner, checkpoint: Run, players: Selection) -> Iterator[Summary]:
-        for block in self._blocks(board, checkpoint, players):
+        for block in self._blocks(board, [checkpoint], players):
             yield from columns.unpack_summaries(block, players.includes)
 
     def write_submissions(self, board: Owner, run: Run, file: int, submissions: Sequence[Submission]) -> None:
@@ -89,10 +103,13 @@ class RunFiles:
         return [file for file in range(run.files) if _key(board, run, file) not in written]
 
     def measured(self, board: Owner, run: Run) -> Run:
-        """With what its files really hold, in place of what was planned."""
-        headers = [self._header(board, run, file) for file in range(run.files)]
-        rows, oldest = sum(header.rows for header in headers), min(header.oldest for header in headers)
-        return msgspec.structs.replace(run, rows=rows, oldest=oldest)
+        """With what its files really hold, in place of what was planned. A large run is judged by some of them."""
+        files = range(min(run.files, _FILES_MEASURED))
+        headers = in_parallel(lambda file: self._header(_key(board, run, file), run), files)
+        rows = sum(header.rows for header in headers) * run.files // len(files)
+        # A run with no rows is dropped, so an estimate is never 0.
+        rows = rows if len(files) == run.files else max(rows, 1)
+        return msgspec.structs.replace(run, rows=rows, oldest=min(header.oldest for header in headers))
 
     def _write(
         self,
@@ -111,28 +128,39 @@ class RunFiles:
         header = _layout(run).pack(FILE_FORMAT, len(rows), oldest, *accumulate(map(len, blocks)))
         self._bucket.put_once(_key(board, run, file), b"".join([header, *blocks]))
 
-    def _blocks(self, board: Owner, run: Run, players: Selection) -> Iterator[bytes]:
-        per_file = run.blocks_per_file
-        wanted = players.parts_of(run.players, run.files * per_file)
-        for file, numbers in groupby(wanted, lambda number: number // per_file):
-            key = _key(board, run, file)
-            blocks = [number % per_file for number in numbers]
-            if per_file <= _GAP_BLOCKS * len(blocks):
-                content = self._bucket.get(key)
-                offsets = _parsed(run, content).offsets
-                yield from (content[offsets[block] : offsets[block + 1]] for block in blocks)
-                continue
-            offsets = self._header(board, run, file).offsets
-            for group in map(list, consecutive_groups(blocks)):
-                start, stop = offsets[group[0]], offsets[group[-1] + 1]
-                content = self._bucket.get(key, start, stop) if start < stop else b""
-                yield from (content[offsets[block] - start : offsets[block + 1] - start] for block in group)
+    def _blocks(self, board: Owner, runs: Iterable[Run], players: Selection) -> Iterator[bytes]:
+        reads = (read for run in runs for read in _reads(board, run, players))
+        for some in chunked(reads, _FILES_AT_ONCE):
+            yield from flatten(in_parallel(self._read, some))
 
-    def _header(self, board: Owner, run: Run, file: int) -> Header:
-        key = _key(board, run, file)
-        if key not in self._headers:
-            self._headers[key] = _parsed(run, self._bucket.get(key, 0, _layout(run).size))
-        return self._headers[key]
+    def _read(self, read: _Read) -> list[bytes]:
+        key, run, blocks = read
+        if run.blocks_per_file <= _GAP_BLOCKS * len(blocks):
+            content = self._bucket.get(key)
+            offsets = _parsed(run, content).offsets
+            return [content[offsets[block] : offsets[block + 1]] for block in blocks]
+        offsets, found = self._header(key, run).offsets, []
+        for group in map(list, consecutive_groups(blocks)):
+            start, stop = offsets[group[0]], offsets[group[-1] + 1]
+            content = self._bucket.get(key, start, stop) if start < stop else b""
+            found += [content[offsets[block] - start : offsets[block + 1] - start] for block in group]
+        return found
+
+    def _header(self, key: str, run: Run) -> Header:
+        with self._lock:
+            header = self._headers.get(key)
+        if header is None:
+            header = _parsed(run, self._bucket.get(key, 0, _layout(run).size))
+            with self._lock:
+                self._headers[key] = header
+        return header
+
+
+def _reads(board: Owner, run: Run, players: Selection) -> Iterator[_Read]:
+    per_file = run.blocks_per_file
+    wanted = players.parts_of(run.players, run.files * per_file)
+    for file, numbers in groupby(wanted, lambda number: number // per_file):
+        yield _Read(_key(board, run, file), run, [number % per_file for number in numbers])
 
 
 def runs_folder(board: Owner) -> str:

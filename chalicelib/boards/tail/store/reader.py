@@ -4,13 +4,12 @@ Redis is read before and after DynamoDB. If no batch was committed in between, t
 are unchanged, so the answers fit together. Otherwise a page is checked player by player, and a count is repeated.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from more_itertools import map_reduce
 
+from chalicelib.backends.aws import in_parallel
 from chalicelib.backends.redis import Argument, RedisClient, Script
 from chalicelib.boards.index.store.shards import checked_reply, shards_of
 from chalicelib.boards.model.board import Board
@@ -22,14 +21,10 @@ from chalicelib.boards.tail.store.items import STRIPES, TailItems
 from chalicelib.boards.tail.store.scripts import script_call, tail_keys, tail_script
 from chalicelib.errors import Unavailable
 
-S = TypeVar("S")
-T = TypeVar("T")
-
 _COUNT = tail_script("count")
 _READ_CACHED = tail_script("read_cached")
 _ATTEMPTS = 6
 _MAX_KEYS_PER_READ = 2000
-_THREADS = 16
 
 
 class CountInterrupted(Unavailable):
@@ -94,7 +89,7 @@ class TailReader:
 
     def count_before(self, key: bytes) -> int:
         """Exact. It reads the key's bucket in each shard."""
-        return sum(_in_parallel(lambda counts: self._count_in(counts, key), self.counts([key])))
+        return sum(in_parallel(lambda counts: self._count_in(counts, key), self.counts([key])))
 
     def walk(self, point: bytes, forward: bool, count: int) -> list[bytes]:
         """The keys from `point` on or, going backwards, from before it. Nearest first."""
@@ -109,7 +104,7 @@ class TailReader:
 
     def _walk_some(self, point: bytes, forward: bool, count: int) -> tuple[list[bytes], bytes | None]:
         limit = min(_limit_per_source(count, len(self._shards)), _MAX_KEYS_PER_READ)
-        pages = _in_parallel(lambda shard: self._shard_page(shard, point, forward, limit), self._shards)
+        pages = in_parallel(lambda shard: self._shard_page(shard, point, forward, limit), self._shards)
         keys = sorted((key for page in pages for key in page.keys), reverse=not forward)
         last_keys = [last_key for page in pages for last_key in page.last_keys]
         if not last_keys:
@@ -168,12 +163,3 @@ def _shard_counts(shard: TailShard, reply: list[Any]) -> ShardCounts:
 def _limit_per_source(count: int, sources: int) -> int:
     """How many keys to read from each source so that one round is nearly always enough."""
     return count if sources == 1 else min(count, 5 * count // (4 * sources) + 8)
-
-
-def _in_parallel(read: Callable[[S], T], shards: list[S]) -> list[T]:
-    if len(shards) == 1:
-        return [read(shards[0])]
-    with ThreadPoolExecutor(_THREADS) as pool:
-        # Copying the context gives the threads the request's deadline for DynamoDB.
-        reads = [pool.submit(copy_context().run, read, shard) for shard in shards]
-        return [done.result() for done in reads]

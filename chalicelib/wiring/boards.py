@@ -128,7 +128,7 @@ class BoardServices:
         self.flusher = LogFlusher(catalog, stores, tasks, clock)
         self.compactor = Compactor(catalog, self.ledger, RunMerger(stores, self.players), tasks, clock)
         self.sweeper = LedgerSweeper(catalog, stores, tasks, clock)
-        self.of_player = BoardsOfPlayer(catalog, self.ledger, self.views)
+        self.of_player = BoardsOfPlayer(catalog, self.ledger, self.views, tasks)
 
     def _wire_archive(self, push: PushTrigger) -> None:
         backends, catalog, players = self._backends, self.catalog, self.players

@@ -7,7 +7,7 @@ from chalicelib.boards.archive.tasks import AmendArchives, CloseBoard, CloseRank
 from chalicelib.boards.index.tasks import CheckAllBoards, CheckRedis, RebuildPiece, SweepLayouts
 from chalicelib.boards.ingest.tasks import ApplyWaitingScores, RequeueScores
 from chalicelib.boards.ledger.tasks import CompactLedger, DeleteSeenIds, FlushLog, SweepLedger, WriteFiles
-from chalicelib.boards.moderation.tasks import EnforceSanctions, RecomputePlayer
+from chalicelib.boards.moderation.tasks import EnforceSanctions, ListPlayers, RecomputePlayer, SearchLedgers
 from chalicelib.boards.tail.tasks import EvictTail, PurgeTail, PurgeTailShard
 from chalicelib.boards.tasks import CheckBoard, ConvertLedger, DropLayout, ForgetExpired, PurgeBoard
 from chalicelib.events.tasks import PublishEvent
@@ -51,6 +51,8 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
         PurgeTailShard: lambda task: boards.tail.purge_shard(task),
         RecomputePlayer: boards.reviewer.recompute,
         EnforceSanctions: services.sanctions.enforce,
+        SearchLedgers: services.sanctions.search_ledgers,
+        ListPlayers: boards.of_player.list_players,
         CopyPlayer: services.players.copy_player,
         CopyPlayers: services.players.copy_players,
         ListSanctioned: services.players.list_sanctioned,

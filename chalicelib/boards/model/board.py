@@ -91,6 +91,8 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     conversion: Conversion = Conversion.PENDING
     # Whether writes that Redis has lost are being replayed.
     catching_up: bool = False
+    # Whether the ledger lists every player as unranked, as it does some time after a tournament has closed.
+    players_listed: bool = False
 
     @classmethod
     def new(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from more_itertools import chunked, ilen
 from msgspec.structs import replace
@@ -20,13 +20,14 @@ from chalicelib.boards.index.recompute import Recomputer
 from chalicelib.boards.ledger.service import Ledger
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.moderation.boards_of_player import BOARDS_PER_STEP, BoardsOfPlayer
-from chalicelib.boards.moderation.tasks import EnforceSanctions
+from chalicelib.boards.moderation.tasks import EnforceSanctions, SearchLedgers
 from chalicelib.errors import NotFound, Unavailable
 from chalicelib.players.models import Player
 from chalicelib.players.service import Players
 
 _BOARDS_IN_A_REQUEST = 25
 _BOARDS_SEARCHED_IN_A_REQUEST = 5000
+_LEDGERS_READ_IN_A_REQUEST = 50
 _BOARDS_COUNTED = 100
 
 # Deletes a player's data in another feature. If there can be much of it, the eraser yields between steps.
@@ -52,6 +53,7 @@ class Sanctions:
         return self._apply(player_id, lambda: self.players.change(player_id, partial(replace, banned=False)))
 
     def erase(self, player_id: str) -> bool:
+        self.tasks.run_later(SearchLedgers(player_id), AFTER_ANY_FUNCTION)
         return self._apply(player_id, lambda: self.players.mark_erased(player_id))
 
     def boards_left(self, player: Player, player_id: str) -> int:
@@ -71,6 +73,13 @@ class Sanctions:
                 yield replace(task, after_other=board.name)
             yield replace(task, after_other=boards[-1].name)
 
+    def search_ledgers(self, task: SearchLedgers) -> Steps:
+        player = self.players.store.consistent([task.player_id])[task.player_id]
+        for board in self.catalog.all(task.after):
+            if board.has_scores and self._has_erased(board, player, task.player_id):
+                self._recompute(task.player_id, board.name, board.uid)
+            yield replace(task, after=board.name)
+
     def _apply(self, player_id: str, change_player: Callable[[], object]) -> bool:
         task = EnforceSanctions(player_id)
         # The ledger's index by player can lag, so the task runs a second time later.
@@ -80,15 +89,26 @@ class Sanctions:
         try:
             erased = self.tasks.run_inline(task, self._run_erasers(task))
             searched = list(islice(self.catalog.all(), _BOARDS_SEARCHED_IN_A_REQUEST + 1))
-            boards = self.boards_of.among(player_id, searched)
-            for board in boards[:_BOARDS_IN_A_REQUEST]:
-                self._recompute(player_id, board.name, board.uid)
-            is_done = len(searched) <= _BOARDS_SEARCHED_IN_A_REQUEST and len(boards) <= _BOARDS_IN_A_REQUEST
+            is_done = (
+                self._recompute_some(player_id, searched) and len(searched) <= _BOARDS_SEARCHED_IN_A_REQUEST
+            )
             if not is_done:
                 self.tasks.run_soon(task)
         except Unavailable:
             return False
         return erased and is_done
+
+    def _recompute_some(self, player_id: str, boards: Sequence[Board]) -> bool:
+        """Returns whether there was time for all of them. Those that need no search come first."""
+        candidates = self.boards_of.candidates(player_id, boards)
+        certain = [board for board, is_certain in candidates if is_certain]
+        uncertain = [board for board, is_certain in candidates if not is_certain]
+        found = (b for b in uncertain[:_LEDGERS_READ_IN_A_REQUEST] if self.boards_of.has_player(b, player_id))
+        for count, board in enumerate(chain(certain, found)):
+            if count == _BOARDS_IN_A_REQUEST:
+                return False
+            self._recompute(player_id, board.name, board.uid)
+        return len(uncertain) <= _LEDGERS_READ_IN_A_REQUEST
 
     def _has_erased(self, board: Board, player: Player, player_id: str) -> bool:
         """Once an erasure is recorded in the ledger, the submissions are unreadable and compaction removes them."""

@@ -68,7 +68,7 @@ class Erasures:
 
 @dataclass
 class UnrankedPlayers:
-    """Players who may have submissions and no entry: banned, erased, or with none that counts.
+    """Players who may have submissions and no entry: banned, erased, with none that counts, or in a closed tournament.
 
     A player's other boards are found by asking Redis, so most players cost no item.
     """

@@ -3,7 +3,10 @@
 With `BENCH_EARLIER_RELEASE` release 0.1.0 is measured too.
 """
 
+from dataclasses import dataclass
 from pathlib import Path
+
+import httpx
 
 from benchmarks.earlier_release import beside, earlier_checkout
 from benchmarks.ledger.game import BOARD_PATH, Game, new_game
@@ -16,38 +19,58 @@ WINNERS = 10_000
 EARLIER_WINNERS = 1000
 
 
+@dataclass(frozen=True)
+class _Call:
+    reply: httpx.Response
+    is_right: bool
+
+    @property
+    def seconds(self) -> float:
+        return self.reply.elapsed.total_seconds()
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s" + (
+            "" if self.is_right else f", not done (status {self.reply.status_code})"
+        )
+
+
 def run(report: Report) -> None:
     _report_trail(report)
     _report_winners(report)
 
 
 def _report_trail(report: Report) -> None:
-    checkout = earlier_checkout()
-    then = _time_trail(checkout) if checkout else {}
-    for work, took in _time_trail().items():
-        earlier = f"{then[work]:.2f} s" if then else None
-        work = f"A player with {TRAIL:,} submissions, `sum`: {work}"
-        report.add(work, beside(f"{took:.2f} s", earlier), "1 s", took < 1)
+    then = {}
+    if checkout := earlier_checkout():
+        with new_game(checkout, operator="sum") as game:
+            then = _read_and_retract(game, _send_trail(game).pop())
+    with new_game(None, operator="sum") as game:
+        scores = _send_trail(game)
+        for when in ("just after sending", "a day later"):
+            for work, call in _read_and_retract(game, scores.pop()).items():
+                if not call.is_right:
+                    raise RuntimeError(f"{work} is wrong {when}")
+                measured = beside(str(call), str(then.pop(work)) if work in then else None)
+                work = f"{work} for a player with {TRAIL:,} submissions, `sum`, {when}"
+                report.add(work, measured, "1 s", call.seconds < 1)
+            game.jump(days=1)
 
 
-def _time_trail(checkout: Path | None = None) -> dict[str, float]:
-    with new_game(checkout, operator="sum") as game:
-        scores = one_each(new_ids(1) * TRAIL)
-        game.send(scores)
-        times = _read_and_retract(game, scores.pop(), "just after they were sent")
-        game.jump(days=1)
-        return times | _read_and_retract(game, scores.pop(), "a day later")
+def _send_trail(game: Game) -> list[Score]:
+    scores = one_each(new_ids(1) * TRAIL)
+    game.send(scores)
+    return scores
 
 
-def _read_and_retract(game: Game, score: Score, when: str) -> dict[str, float]:
-    player, page = score["playerId"], {}
+def _read_and_retract(game: Game, score: Score) -> dict[str, _Call]:
+    player, http = score["playerId"], game.stack.http
     path = f"{BOARD_PATH}/players/{player}/submissions"
-    reading = seconds(lambda: page.update(game.call("GET", path, limit=100)))
-    retracting = seconds(lambda: game.call("DELETE", f"{path}/{score['submissionId']}"))
+    page = http.get(path, params={"limit": 100})
+    is_whole = page.is_success and (len(page.json()["submissions"]), page.json()["total"]) == (100, TRAIL)
+    retraction = http.delete(f"{path}/{score['submissionId']}")
     game.totals[player] -= score["score"]
-    if len(page["submissions"]) != 100 or not game.has_totals([player], "alltime"):
-        raise RuntimeError(f"The trail or the total is wrong {when}")
-    return {f"a page of the trail, {when}": reading, f"a retraction, {when}": retracting}
+    is_retracted = retraction.is_success and game.has_totals([player], "alltime")
+    return {"A page of the trail": _Call(page, is_whole), "A retraction": _Call(retraction, is_retracted)}
 
 
 def _report_winners(report: Report) -> None:

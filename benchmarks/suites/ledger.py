@@ -1,4 +1,4 @@
-"""What the ledger and the id filter cost for each score. All ids are UUIDv4.
+"""What the ledger and the id filter cost for each score.
 
 Units, bytes and requests are counted, so they don't depend on the machine. With `BENCH_EARLIER_RELEASE` release 0.1.0
 is counted too, over fewer scores, because it has items for each.
@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from benchmarks.earlier_release import beside, earlier_checkout, run_module
 from benchmarks.ledger.counting import Bill, Workload
-from benchmarks.ledger.scores import BATCH, new_ids
+from benchmarks.ledger.scores import BATCH, new_ids, new_timed_ids
 from benchmarks.report import Report
-from benchmarks.stage import stage
+from benchmarks.stage import Stage, stage
+from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.submission import fingerprint_of
 
 # Enough for eight flushes, and so for a merge.
@@ -79,20 +80,27 @@ def _bill(workload: Workload, checkout: Path | None = None) -> Bill:
 
 def _report_id_filter(report: Report) -> None:
     with stage() as on:
-        for each in (1, 20, 250, 500, 5000):
-            board, players = on.board(f"ids-{each}", periods=[]), FILTERED_IDS // each
-            for numbers in sliced(list(range(players)) * each, BATCH):
-                batch = [
-                    replace(submission, submission_id=name, fingerprint=fingerprint_of(name))
-                    for submission, name in zip(
-                        on.submissions(board, numbers), new_ids(len(numbers)), strict=True
-                    )
-                ]
-                on.boards.writer.fan_out(board, board.live, batch, ())
-            keys = on.redis.client.keys(f"*{board.live.generation}*:ids")
-            size = sum(on.redis.client.memory_usage(key, samples=0) for key in keys)
-            assert size, "The id filter was not found"
-            report.add(
-                f"The id filter in Redis, ids a player: {each:,}",
-                f"{size / FILTERED_IDS:.1f} B an id, {size / players:,.0f} B a player",
-            )
+        now = on.service.clock.now() // 1000
+        for kind, ids in (
+            ("UUIDv4", new_ids(FILTERED_IDS)),
+            ("UUIDv7", new_timed_ids(range(now - FILTERED_IDS, now))),
+        ):
+            for each in (1, 20, 250, 500, 5000):
+                size = _filter_bytes(on, on.board(f"{kind.lower()}-{each}", periods=[]), ids, each)
+                report.add(
+                    f"The id filter in Redis, {kind} ids a player: {each:,}",
+                    f"{size / len(ids):.1f} B an id, {size * each / len(ids):,.0f} B a player",
+                )
+
+
+def _filter_bytes(on: Stage, board: Board, ids: list[str], each: int) -> int:
+    players = list(range(len(ids) // each)) * each
+    for numbers, names in zip(sliced(players, BATCH), sliced(ids, BATCH), strict=True):
+        batch = [
+            replace(submission, submission_id=name, fingerprint=fingerprint_of(name))
+            for submission, name in zip(on.submissions(board, numbers), names, strict=True)
+        ]
+        # Only a rare false match may be left for a recompute, or the filter would lack ids.
+        assert len(on.boards.writer.fan_out(board, board.live, batch, ()).to_recompute) <= 2
+    (key,) = on.redis.client.keys(f"*{board.live.generation}*:ids")
+    return int(on.redis.client.memory_usage(key, samples=0))

@@ -63,7 +63,7 @@ class Subscriptions:
     def _add(
         self, connection_id: str, request: SubscriptionRequest, viewer: Viewer, *, from_url: bool
     ) -> None:
-        now, partition = self.clock.wall(), self.partitions.first_with_room(request.subject.source)
+        now, partition = self.clock.wall(), self.partitions.admit(request.subject.source)
         added = Subscription(secrets.token_hex(8), connection_id, request, viewer, partition, now)
 
         def add_to(stored: Connection | None) -> Connection:

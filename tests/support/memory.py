@@ -23,3 +23,11 @@ def used_memory(redis_server):
 def full(redis_server):
     """Nothing that is freed meanwhile makes room."""
     return memory_limit(redis_server, 1)
+
+
+def age_keys(redis_server, seconds):
+    """Brings every key's expiry that much nearer, since Redis does not follow the tests' clock."""
+    for node in getattr(redis_server, "nodes", [redis_server]):
+        for key in node.client.scan_iter(count=1000):
+            if (left := node.client.pttl(key)) >= 0:
+                node.client.pexpire(key, left - seconds * 1000)

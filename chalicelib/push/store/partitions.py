@@ -16,8 +16,9 @@ from chalicelib.push.models import PARTITION_CAPACITY, Partition, Subscription
 from chalicelib.push.sent import SentState
 
 _LUA = Path(__file__).parents[1] / "lua"
-_SET_SUBSCRIPTION = Script(_LUA / "set_subscription.lua")
-# Rounds go on in a full Redis, as reads do. Only a new subscription needs room.
+# Subscriptions and their rounds go on in a full Redis, as reads do. Only `admit` needs room.
+_WATCH_SOURCE = Script(_LUA / "watch_source.lua")
+_SET_SUBSCRIPTION = Script(_LUA / "set_subscription.lua").even_if_full
 _REQUEST_ROUND = Script(_LUA / "leases.lua", _LUA / "request_round.lua").even_if_full
 _BEGIN_ROUND = Script(_LUA / "leases.lua", _LUA / "begin_round.lua").even_if_full
 _END_ROUND = Script(_LUA / "leases.lua", _LUA / "end_round.lua").even_if_full
@@ -45,8 +46,9 @@ class PartitionStore:
     redis: RedisClient
     clock: Clock
 
-    def first_with_room(self, source: str) -> Partition:
-        """Subscribers who arrive at the same time can overfill it a little."""
+    def admit(self, source: str) -> Partition:
+        """The partition for a new subscription, or `RedisFull`. Those that arrive together can overfill it a little."""
+        self.redis.run(_WATCH_SOURCE, [_WATCHED], [self._now(), source])
         sizes = self.redis.call("HGETALL", _key(source, _SIZES))
         full = {int(number) for number, size in sizes.items() if int(size) >= PARTITION_CAPACITY}
         return Partition(source, next(number for number in count() if number not in full))
@@ -54,7 +56,7 @@ class PartitionStore:
     def add(self, subscriptions: Sequence[Subscription]) -> list[Subscription]:
         """Returns the ones that were not there already."""
         sources = {subscription.partition.source for subscription in subscriptions}
-        self.redis.call_all([("ZADD", _WATCHED, self._now(), source) for source in sources])
+        self.redis.run_all([(_WATCH_SOURCE.even_if_full, [_WATCHED], [self._now(), one]) for one in sources])
         added = self.redis.run_all([_set_call(one, msgspec.json.encode(one)) for one in subscriptions])
         return [subscription for subscription, is_new in zip(subscriptions, added, strict=True) if is_new]
 

@@ -69,6 +69,9 @@ class RedisUnavailable(Unavailable):
 class RedisFull(RedisUnavailable):
     """Redis has reached `maxmemory`. It still reads and deletes, and refuses whatever could take more memory."""
 
+    def __init__(self) -> None:
+        super().__init__("Redis is full; try again once it has room", retry_after=10)
+
 
 class UnknownFormat(Exception):
     """Stored data or a message was written by a later release."""

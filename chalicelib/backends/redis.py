@@ -282,7 +282,7 @@ def _without_failures(replies: list[Any]) -> list[Any]:
 
 def _unavailable(cause: Exception | None = None) -> RedisUnavailable:
     if isinstance(cause, OutOfMemoryError):
-        return RedisFull("Redis is full; try again once it has room", retry_after=10)
+        return RedisFull()
     return RedisUnavailable("Redis is not answering; try again")
 
 

@@ -19,7 +19,7 @@ from chalicelib.fantasy.standings.store import SnapshotStore
 from chalicelib.fantasy.teams.models import Column
 from chalicelib.fantasy.teams.store.columns import ColumnStore
 
-# Standings that lag the log by more than this were lost, rather than still being published.
+# Standings that lag the log by more than this were lost, unless they wait for room in Redis.
 _NORMAL_LAG = 30 * SECOND
 # A batch that is still in the inbox after this long has lost its message, or is stuck behind a failing one.
 _OVERDUE = 2 * MINUTE
@@ -74,15 +74,22 @@ class ContestRepairer:
         intact: list[SnapshotInputs] = []
         for inputs, recent in zip(live, recents, strict=True):
             is_behind = recent and recent[0].order and not inputs.is_source_of(recent[0])
-            if is_behind and self.clock.now() - max(map(changed_at, inputs.link.match_ids)) > _NORMAL_LAG:
+            if (
+                is_behind
+                and self.clock.now() - max(map(changed_at, inputs.link.match_ids)) > _NORMAL_LAG
+                and not self.snapshots.waits_for_room(inputs.link.contest_id)
+            ):
                 self.snapshots.withdraw_before(inputs.link.contest_id, inputs.version)
             is_damaged = recent and lost.intersection([recent[0].order, recent[0].levels])
             (damaged if is_damaged else intact).append(inputs)
-        self.publisher.publish(damaged, card, force=True)
-        self.publisher.publish(intact, card, quiet=True)
         # Without the matrices in Redis, a page of standings can cost 100 DynamoDB reads, and a correction thousands.
         matrix_columns = [column for inputs in live for column in inputs.link.matrix.columns]
-        self.columns.restore(self.columns.expire(matrix_columns))
+        missing = self.columns.expire(matrix_columns)
+        try:
+            self.publisher.publish(damaged, card, force=True)
+        finally:  # Also in a full Redis, because this renews their expiry.
+            self.publisher.publish(intact, card, quiet=True)
+        self.columns.restore(missing)
 
     def _differences(self, contest: Contest) -> Iterator[str]:
         for match_id in contest.match_ids:

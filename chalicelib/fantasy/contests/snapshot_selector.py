@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import SECOND, Clock
-from chalicelib.errors import Gone, NotFound, TryLater, Unavailable
+from chalicelib.errors import Gone, NotFound, RedisFull, TryLater, Unavailable
 from chalicelib.fantasy.contests.models import Action, Contest, State
 from chalicelib.fantasy.contests.service import Contests
 from chalicelib.fantasy.contests.tasks import CheckMatch
@@ -54,6 +54,8 @@ class SnapshotSelector:
             yield view if version in (None, view.snapshot.version) else self._pinned(view, version or 0)
         except ColumnLost:
             self._request_repair(contest)
+            if self.snapshots.waits_for_room(contest.contest_id):
+                raise RedisFull from None
             raise
 
     def _latest(self, contest: Contest, *, consistent: bool = False) -> ContestView | None:

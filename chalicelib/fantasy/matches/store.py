@@ -106,9 +106,9 @@ class ScorecardCopies:
         return None if copy is None else _decoder.decode(copy.partition(b":")[2])
 
     def put(self, card: Scorecard) -> None:
-        """Does nothing if Redis holds a later version."""
+        """Does nothing if Redis holds a later version. A full Redis takes it too, or points would lag."""
         copy = b"%d:%b" % (card.version, msgspec.json.encode(card))
-        self.redis.run(KEEP_NEWER, [_key(card.match.match_id)], [copy, COPY_SECONDS])
+        self.redis.run(KEEP_NEWER.even_if_full, [_key(card.match.match_id)], [copy, COPY_SECONDS])
 
 
 def _key(match_id: str) -> str:

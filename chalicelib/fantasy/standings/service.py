@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from chalicelib import telemetry
-from chalicelib.errors import RedisUnavailable
+from chalicelib.errors import RedisFull, RedisUnavailable
 from chalicelib.fantasy.matches.changes import LinkedContest, LinkStage
 from chalicelib.fantasy.matches.scorecards import Scorecard
 from chalicelib.fantasy.matches.store import MatchLogs
@@ -97,14 +97,18 @@ class SnapshotPublisher:
         notifying them. `quiet` turns that off. `force` republishes standings that look unchanged.
         """
         tallies = {one.tally_column: one.tally for one in contests}
-        self.columns.write({column: tally.encoded() for column, tally in tallies.items()})
         small = [one for one in contests if one.link.matrix.teams <= MOST_TEAMS_RANKED_ON_READ]
         large = [one for one in contests if one.link.matrix.teams > MOST_TEAMS_RANKED_ON_READ]
-        results = self.snapshots.publish([one.request(one.snapshot()) for one in small], force=force)
-        self._report(small, results, cause, quiet)
-        for inputs in sorted(large, key=lambda one: one.link.matrix.teams):
-            telemetry.add_fields(contest_id=inputs.link.contest_id)
-            self._report([inputs], [self._publish_large(inputs, force)], cause, quiet)
+        try:
+            self.columns.write({column: tally.encoded() for column, tally in tallies.items()})
+            results = self.snapshots.publish([one.request(one.snapshot()) for one in small], force=force)
+            self._report(small, results, cause, quiet)
+            for inputs in sorted(large, key=lambda one: one.link.matrix.teams):
+                telemetry.add_fields(contest_id=inputs.link.contest_id)
+                self._report([inputs], [self._publish_large(inputs, force)], cause, quiet)
+        except RedisFull:
+            self.snapshots.mark_waiting([one.link.contest_id for one in contests])
+            raise
 
     def notify_again(self, contest_id: str, settled: Snapshot | None) -> None:
         """Notifies listeners of the contest's current version, even though it has not changed."""
@@ -129,7 +133,11 @@ class SnapshotPublisher:
         if not result.needed:
             return result
         written = self.sorter.write(inputs.link.matrix, self.rule_sets.get(inputs.link.rules), inputs.tally)
-        (result,) = self.snapshots.publish([inputs.request(inputs.snapshot(*written))], force=force)
+        try:
+            (result,) = self.snapshots.publish([inputs.request(inputs.snapshot(*written))], force=force)
+        except RedisFull:
+            self.columns.delete(written)
+            raise
         if not result.published:
             self.columns.delete(written)
         # The snapshot just replaced keeps its levels, because previous ranks are read from them.

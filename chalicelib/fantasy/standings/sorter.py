@@ -3,6 +3,7 @@
 The modules that load NumPy are imported late, since reads don't need it.
 """
 
+from chalicelib.errors import RedisFull
 from chalicelib.fantasy.rules.engine import Rules
 from chalicelib.fantasy.standings.tallies import Tally
 from chalicelib.fantasy.standings.team_arrays import TeamArrays
@@ -33,7 +34,11 @@ class TeamSorter:
         token, (order, levels) = new_token(), self.compute(matrix, rules, tally)
         order_column = Column(f"{token}.order", len(order) // 4, 4, durable)
         levels_column = Column(f"{token}.levels", len(levels) // 16, 16, durable)
-        self._columns.write({order_column: order, levels_column: levels})
+        try:
+            self._columns.write({order_column: order, levels_column: levels})
+        except RedisFull:  # The pages that did fit would keep Redis full until they expire.
+            self._columns.delete([order_column, levels_column])
+            raise
         return order_column, levels_column
 
     def _arrays(self, matrix: LineupMatrix, rules: Rules) -> TeamArrays:

@@ -16,6 +16,7 @@ SNAPSHOT_KEYS = f"{KEY_PREFIX}contest:"
 
 _PUBLISH = Script(Path(__file__).parent / "lua/publish.lua")
 _WITHDRAW = Script(Path(__file__).parent / "lua/withdraw.lua")
+_MARK_WAITING = Script(Path(__file__).parent / "lua/mark_waiting.lua").even_if_full
 _NEEDED, _PUBLISHED = 1, 2  # Statuses of `publish.lua`.
 _CONTESTS_PER_TRIP = 1000
 
@@ -67,13 +68,21 @@ class SnapshotStore:
 
     def withdraw_before(self, contest_id: str, version: int) -> None:
         """Stops serving the contest if its newest snapshot is older than `version`."""
-        self.redis.run(_WITHDRAW, _keys(contest_id), [version, TTL_SECONDS])
+        self.redis.run(_WITHDRAW, _keys(contest_id)[:2], [version, TTL_SECONDS])
+
+    def mark_waiting(self, contest_ids: Sequence[str]) -> None:
+        """Records that a full Redis refused these contests' snapshots. Publishing takes the mark off."""
+        for chunk in sliced(contest_ids, _CONTESTS_PER_TRIP):
+            self.redis.run_all([(_MARK_WAITING, _keys(contest_id), [TTL_SECONDS]) for contest_id in chunk])
+
+    def waits_for_room(self, contest_id: str) -> bool:
+        return bool(self.redis.call("EXISTS", _keys(contest_id)[2]))
 
 
-def _keys(contest_id: str) -> tuple[str, str]:
+def _keys(contest_id: str) -> tuple[str, str, str]:
     # Hex, because a brace in the id would end the hash tag early.
     prefix = f"{SNAPSHOT_KEYS}{{{contest_id.encode().hex()}}}"
-    return f"{prefix}:snapshots", f"{prefix}:offered"
+    return f"{prefix}:snapshots", f"{prefix}:offered", f"{prefix}:waiting"
 
 
 def _snapshot(member: bytes) -> Snapshot:

@@ -2,6 +2,7 @@
 --
 -- KEYS[1]  the contest's snapshots: a sorted set of "time fingerprint JSON", scored by version
 -- KEYS[2]  the highest version offered so far, published or not
+-- KEYS[3]  exists while a snapshot waits for room
 -- ARGV[1]  version
 -- ARGV[2]  fingerprint
 -- ARGV[3]  the snapshot as JSON, or '' to ask only whether it is needed
@@ -23,6 +24,7 @@ local unchanged = newest[1] and (version == current or string.match(newest[1], '
 if unchanged and not forced then
   redis.call('SET', KEYS[2], ARGV[1], 'EX', ARGV[6])
   redis.call('EXPIRE', KEYS[1], ARGV[6])
+  redis.call('DEL', KEYS[3])
   return {SKIPPED, current}
 end
 if ARGV[3] == '' then return {NEEDED, current} end
@@ -31,6 +33,7 @@ if version == current then redis.call('ZREM', KEYS[1], newest[1]) end
 redis.call('ZADD', KEYS[1], ARGV[1], ARGV[4] .. ' ' .. fingerprint .. ' ' .. ARGV[3])
 redis.call('SET', KEYS[2], ARGV[1], 'EX', ARGV[6])
 redis.call('EXPIRE', KEYS[1], ARGV[6])
+redis.call('DEL', KEYS[3])
 
 -- Delete snapshots that were replaced long enough ago. Always keep two, for previous ranks.
 while redis.call('ZCARD', KEYS[1]) > 2 do

@@ -48,6 +48,7 @@ from chalicelib.boards.ledger.ids import IdLookup
 from chalicelib.boards.ledger.merging import RunMerger
 from chalicelib.boards.ledger.service import Ledger
 from chalicelib.boards.ledger.store.all import LedgerStores
+from chalicelib.boards.ledger.store.manifest import Manifests
 from chalicelib.boards.ledger.sweep import LedgerSweeper
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.moderation.boards_of_player import BoardsOfPlayer
@@ -109,7 +110,8 @@ class BoardServices:
         self.views = LiveViews(redis, self._tail)
         self.writer = RankingWriter(redis, self.receipts, self._tail, clock)
         self.catalog = Catalog(backends.records("board", Board), self.shards, backends.tasks, clock)
-        self.waiting = WaitingScores(ItemSets(table, clock, "waiting-scores"), backends.tasks)
+        manifests = Manifests(backends.table("ledger"), backends.bucket)
+        self.waiting = WaitingScores(ItemSets(table, clock, "waiting-scores"), manifests, backends.tasks)
         batches = ItemSets(table, clock, "deferred-scores")
         self.deferred = DeferredScores(
             batches, self.catalog, self.shards, self.in_flight, self.waiting, backends.queues, backends.tasks

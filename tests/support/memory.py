@@ -1,6 +1,9 @@
 """Limits on the memory of the tests' Redis."""
 
 from contextlib import contextmanager
+from types import SimpleNamespace
+
+from redis import Redis
 
 
 @contextmanager
@@ -23,6 +26,16 @@ def used_memory(redis_server):
 def full(redis_server):
     """Nothing that is freed meanwhile makes room."""
     return memory_limit(redis_server, 1)
+
+
+@contextmanager
+def stack_full(stack):
+    """`full`, for the Redis of a running stack."""
+    with (
+        Redis.from_url(stack.environment["RANKLINE_REDIS_URL"]) as client,
+        full(SimpleNamespace(client=client)),
+    ):
+        yield
 
 
 def age_keys(redis_server, seconds):

@@ -5,7 +5,8 @@ import json
 from playwright.sync_api import expect
 
 from tests.support.catching_up import catching_up
-from tests.web.stage import Contest, ok, press, sign_in
+from tests.support.memory import stack_full
+from tests.web.stage import Contest, advance, ok, press, sign_in
 
 
 def confirm(page, verb):
@@ -161,6 +162,34 @@ def test_a_boards_state_says_that_it_is_catching_up(page, stack, board):
         expect(condition).to_have_text("Catching up")
 
     expect(condition).to_have_text("Whole")
+
+
+def test_the_health_page_says_that_redis_is_full(page, stack):
+    page.set_viewport_size({"width": 360, "height": 740})
+    sign_in(page, stack, "/#/admin/health")
+
+    with stack_full(stack):
+        expect(page.get_by_text("Full", exact=True)).to_be_visible()
+        expect(page.get_by_text("Redis is full: new scores wait")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+    expect(page.get_by_text("Answering", exact=True)).to_be_visible()
+
+
+def test_a_boards_state_says_that_scores_are_waiting(page, stack, board):
+    board.play({"A": 1})
+    sign_in(page, stack, "/#/admin/boards")
+    press(page.get_by_role("row").filter(has_text=board.name), "State")
+    condition = page.get_by_role("dialog").locator(".badge")
+
+    with stack_full(stack):
+        board.play({"B": 2})
+        expect(condition).to_have_text("Scores are waiting")
+        expect(page.get_by_role("dialog")).to_contain_text("once Redis has room")
+    advance(stack, minutes=1)
+
+    expect(condition).to_have_text("Whole")
+    assert board.top() == [("B", 2), ("A", 1)]
 
 
 def test_retention_is_among_the_further_settings(page, stack, board):

@@ -27,6 +27,7 @@ export function showCondition(board) {
       state,
       facts({ "In Redis": conditionBadge(condition, catchingUp), Shards: number(shards), Rebuild: rebuild }),
       catchingUp && h("p", "Redis lost some writes, and they are being replayed. This needs no rebuild."),
+      condition === "behind" && h("p", "They are ranked once Redis has room. This needs no rebuild."),
     );
   };
   const rebuild = async () => {

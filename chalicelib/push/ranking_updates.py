@@ -24,7 +24,7 @@ FriendsOf = Callable[[str], Sequence[str]]
 _TOTAL_REFRESH_MILLISECONDS = 30_000
 
 
-class _RankingPush(Push):
+class _RankingPush(Push, kw_only=True):
     subscription: str
     version: int
     board: str
@@ -33,25 +33,26 @@ class _RankingPush(Push):
     region: str | None
     resets_at: datetime | None
     total: int
+    catching_up: bool = False
 
 
-class RankingSnapshot(_RankingPush, tag="snapshot"):
+class RankingSnapshot(_RankingPush, tag="snapshot", kw_only=True):
     entries: list[Entry]
     own: Entry | msgspec.UnsetType | None = msgspec.UNSET
 
 
-class RankUpdate(_RankingPush, tag="rank_update"):
+class RankUpdate(_RankingPush, tag="rank_update", kw_only=True):
     entries: list[Entry]
     removed: list[str]
     reset: bool
 
 
-class OwnRank(_RankingPush, tag="own_rank"):
+class OwnRank(_RankingPush, tag="own_rank", kw_only=True):
     own: Entry | None
     previous_rank: int | None
 
 
-class FriendScoreUpdate(_RankingPush, tag="friend_score_update"):
+class FriendScoreUpdate(_RankingPush, tag="friend_score_update", kw_only=True):
     entries: list[Entry]
 
 
@@ -115,7 +116,8 @@ class RankingUpdateBuilder:
         view = (subject, caller.has_key, caller.player_id is not None)
         if view not in self._tops:
             page = self.reader.top(caller, subject.selection, subject.limit)
-            content = digest(page.ranking.key, resets_at(page.board, page.ranking), page.entries)
+            reset = resets_at(page.board, page.ranking)
+            content = digest(page.ranking.key, reset, page.entries, page.board.catching_up)
             self.sent_state.lists[content] = [entry.player_id for entry in page.entries]
             self._tops[view] = page, content
         return self._tops[view]
@@ -156,4 +158,5 @@ class RankingUpdateBuilder:
             "region": ranking.region,
             "resets_at": None if reset is None else to_datetime(reset),
             "total": page.total,
+            "catching_up": page.board.catching_up,
         }

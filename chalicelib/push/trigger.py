@@ -19,7 +19,7 @@ class PushTrigger:
     queues: Queues
 
     def on_ranking_change(self, change: RankingChange) -> None:
-        if change.submissions or change.recomputed or change.rebuilt:
+        if change.submissions or change.recomputed or change.rebuilt or change.board.catching_up:
             self._try_request_rounds([board_source(change.board.name)])
 
     def on_closing(self, notice: PeriodClosed | RewardsGranted) -> None:

@@ -29,7 +29,7 @@ def dashboard(function_names: list[str]) -> Json:
         "Messages waiting": [_line(metrics.backlog(queue), queue) for queue in Queue],
         "Dead letters": [_line(metrics.dead_letters(queue), queue) for queue in Queue],
         "Errors": [_line(own(name)) for name in ("Errors", "FailedMessages", "RedisDown")],
-        "Needs a look": [_line(own(name)) for name in ("OverduePeriods", "LateScores", "Repairs")],
+        "Needs a look": [_line(own(name)) for name in ("OverduePeriods", "LateScores", "Repairs", "Replays")],
         "Pushes": [_line(own(name)) for name in ("Pushes", "FailedPushes")],
         "Fullest Redis shard (%)": [_line(own("RedisMemory", "Maximum"))],
         "Function concurrency": by_function("ConcurrentExecutions", "Maximum"),

@@ -98,18 +98,19 @@ def test_watching_is_by_pushes_and_ends_when_the_board_is_deleted(stack):
             list(updates)
 
 
-def test_watching_polls_until_the_board_has_caught_up(stack, board):
+def test_watching_says_by_pushes_that_the_board_is_catching_up(stack, board):
     board.play({"A": 1})
     with connect(stack.url, stack.admin_key) as api:
         updates = follow(api, None, {"board": board.name}, sleep=lambda _: None)
+        seen = [next(updates) for _ in range(2)]
         with catching_up(stack, board.name):
-            during = [next(updates) for _ in range(2)]
-        after = [next(updates) for _ in range(2)]
+            seen.append(next(updates))
+        seen.append(next(updates))
 
-    assert [(status, "catching up" in summary(page)) for page, status in during + after] == [
-        ("connecting", True),
-        ("polling", True),
-        ("polling", False),
+    assert [(status, "catching up" in summary(page)) for page, status in seen] == [
+        ("connecting", False),
+        ("live", False),
+        ("live", True),
         ("live", False),
     ]
 

@@ -5,6 +5,7 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.catching_up import catching_up
@@ -82,16 +83,21 @@ def test_a_lost_socket_gives_way_to_polling_and_then_comes_back(page, board):
     expect_ranking(page, {"C": 30, "B": 20, "A": 10})
 
 
-def test_a_board_says_that_it_is_catching_up_until_it_has(page, stack, board):
+@pytest.mark.parametrize("embedded", [False, True])
+def test_pushes_say_that_a_board_is_catching_up_until_it_has(page, stack, board, embedded):
     board.play({"A": 10})
-    page.goto(board.address)
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"/embed?board={board.name}" if embedded else board.address)
     expect_status(page, "Live")
+    page.route("**/top?*", lambda route: route.abort())
     notice = page.get_by_text("Catching up")
 
     with catching_up(stack, board.name):
-        board.play({"B": 20})
         expect(notice).to_be_visible()
-        expect_ranking(page, {"B": 20, "A": 10})
+        board.play({"B": 20})
+        expect_ranking(page, {"B": 20, "A": 10}, board.name if embedded else "Ranking")
+        expect(notice).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
 
     expect(notice).to_have_count(0)
 

@@ -63,6 +63,9 @@ class Standing(wire.Result):
     rank_bounds: tuple[int, int] | None = None
     score_text: str | None = None
     subscores: list[wire.Number] | None = None
+    catching_up: Annotated[bool, msgspec.Meta(description="Writes that Redis lost are being replayed")] = (
+        False
+    )
 
 
 class Stored(wire.Result):
@@ -163,4 +166,5 @@ def _standing(outcome: SubmitResult) -> Standing:
         after.margin and after.margin.around(rank),
         text_if_beyond_double(score),
         subscores or None,
+        outcome.board.catching_up,
     )

@@ -41,7 +41,9 @@ class Replayer:
             untracked_until = max(current.untracked_until, self.clock.now())
             return {} if current.catching_up else {"catching_up": True, "untracked_until": untracked_until}
 
-        return self.catalog.change(board, catching_up)
+        begun = self.catalog.change(board, catching_up)
+        self.listener(RankingChange(begun))  # So that sockets are told.
+        return begun
 
     def catch_up(self, board: Board) -> bool:
         """Returns false if only a rebuild can restore the live layout."""
@@ -51,6 +53,7 @@ class Replayer:
             inspection = self.shards.inspect(board.live, pending)
             if inspection.states == {ShardState.READY}:
                 self.listener(RankingChange(self.catalog.change(board, _caught_up), rebuilt=True))
+                telemetry.count("Replays")
                 return True
             if inspection.states != {ShardState.READY, ShardState.BEHIND}:
                 return False

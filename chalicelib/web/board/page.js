@@ -11,6 +11,7 @@ import { connectionBadge, hero, stat, titlePicker } from "../ui/hero.js";
 import { icon } from "../ui/icons.js";
 import { pager } from "../ui/pager.js";
 import { RankTable } from "../ui/rank-table.js";
+import { catchingUpNotice } from "./catching-up.js";
 import { countdown } from "./countdown.js";
 import { distributionChart } from "./distribution.js";
 import { offerEmbedding } from "./embedding.js";
@@ -49,7 +50,7 @@ class BoardPage {
   #connection = connectionBadge();
   #moves = latestMoves();
   #notice = h("div");
-  #catchingUp = h("p.catching-up", { role: "status" });
+  #catchingUp = catchingUpNotice();
   #players = stat("Players");
   #leader = stat("Top score");
   #search = input("player", { type: "search", placeholder: "Find a player", ariaLabel: "Find a player by name or id" });
@@ -97,7 +98,7 @@ class BoardPage {
     return h(
       "div.column.split",
       h("div.toolbar", this.#pickers.elements, search, embed),
-      h("section.card", this.#catchingUp, this.#table.element, this.#notice, this.#pager.element),
+      h("section.card", this.#catchingUp.element, this.#table.element, this.#notice, this.#pager.element),
       h("aside", this.#card.element, this.#chart.element, this.#moves.element),
     );
   }
@@ -120,15 +121,7 @@ class BoardPage {
     const signal = AbortSignal.any([this.#signal, this.#following.signal]);
     const selection = { ...this.#selection };
     let drawn = null;
-    // A push doesn't say whether the board is catching up. The chart's reply does, so it is read until that ends.
-    const readDetails = throttled(DETAILS_MS, signal, async () => {
-      const { catchingUp } = await this.#readDetails(selection, signal);
-      if (signal.aborted) return;
-      const shown = Boolean(catchingUp) && !drawn.closed;
-      this.#showCatchingUp(shown);
-      if (shown) readDetails();
-    });
-    this.#showCatchingUp(false);
+    const readDetails = throttled(DETAILS_MS, signal, () => this.#readDetails(selection, signal));
     this.#feed = followRanking(selection, { limit: PAGE_SIZE, offset }, signal, {
       onStatus: (status) => drawn?.closed || this.#connection.show(status),
       onError: (error) => this.#fail(error),
@@ -147,18 +140,13 @@ class BoardPage {
       this.#card.show(selection, this.#playerId),
     ]);
     if (!signal.aborted) this.#chart.show(distribution);
-    return distribution;
-  }
-
-  #showCatchingUp(shown) {
-    const text = shown ? "Catching up. Some recent changes may be missing for a moment." : "";
-    if (this.#catchingUp.textContent !== text) this.#catchingUp.textContent = text;
   }
 
   #draw(page) {
     const { region, periodKey } = this.#selection;
     const first = page.entries[0];
     this.#page = page;
+    this.#catchingUp.show(page.catchingUp);
     this.#pickers.show(page.periodKey);
     this.#players.value.textContent = number(page.total);
     this.#players.note.textContent = region ?? "Global";
@@ -201,7 +189,7 @@ class BoardPage {
 
   #fail(error) {
     this.#page = null;
-    this.#showCatchingUp(false);
+    this.#catchingUp.show(false);
     this.#table.show([]);
     this.#moves.show([], null);
     this.#chart.show({ buckets: [], total: 0, exact: true });

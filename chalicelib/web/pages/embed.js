@@ -1,5 +1,6 @@
 // One ranking, for another site's iframe. It never reads a key, so it shows only what is public.
 
+import { catchingUpNotice } from "../board/catching-up.js";
 import { countdown } from "../board/countdown.js";
 import { periodName } from "../board/periods.js";
 import { followRanking, playerRow } from "../board/source.js";
@@ -27,10 +28,12 @@ async function show() {
   const [badge, clock] = [connectionBadge(), countdown(signal, () => feed.refresh())];
   const table = new RankTable({ label: title, heading: "Player" });
   const [notice, total, reset] = [h("div"), h("span"), h("span", { hidden: true }, "Resets in ", clock.left)];
+  const catchingUp = catchingUpNotice();
   const scope = [selection.periodKey ?? periodName(selection.period), selection.region].filter(Boolean);
   fill(
     main,
     h("header", h("div", h("h1", title), h("p.muted", scope.join(" · "))), badge.element),
+    catchingUp.element,
     h("div.scroller", { tabIndex: 0 }, table.element, notice),
     h("footer.muted", total, reset),
   );
@@ -42,12 +45,14 @@ async function show() {
         page.periodKey,
       );
       fill(notice, !page.entries.length && empty("No scores yet"));
+      catchingUp.show(page.catchingUp);
       total.textContent = plural(page.total, "player");
       reset.hidden = !page.resetsAt || Boolean(selection.periodKey);
       clock.setDeadline(page.resetsAt);
     },
     onError(error) {
       table.show([]);
+      catchingUp.show(false);
       fill(notice, failure(error));
     },
   });

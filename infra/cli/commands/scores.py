@@ -52,7 +52,9 @@ def submit(
         "achievedAt": achieved_at,
     }
     body = {name: value for name, value in fields.items() if value is not None}
-    print_reply(api.post("/api/v1/leaderboard/scores", body, repeatable=True), as_json)
+    reply = api.post("/api/v1/leaderboard/scores", body, repeatable=True)
+    note_if_catching_up(reply)
+    print_reply(reply, as_json)
 
 
 @commands.command()

@@ -35,10 +35,9 @@ def follow(
     page = api.get("/api/v1/leaderboard/top", **query)
     yield WatchedPage(page, "connecting")
     while True:
-        if not page.get("catchingUp"):  # Only a poll can say when that ends.
-            with suppress(OSError, WebSocketException, Failure):
-                for page in _pushed(api.get("/api/v1/info")["socketUrl"], {**query, "token": token}):
-                    yield WatchedPage(page, "live")
+        with suppress(OSError, WebSocketException, Failure):
+            for page in _pushed(api.get("/api/v1/info")["socketUrl"], {**query, "token": token}):
+                yield WatchedPage(page, "live")
         try:
             page, status = api.get("/api/v1/leaderboard/top", **query), "polling"
         except Failure as failure:

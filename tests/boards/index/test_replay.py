@@ -88,6 +88,28 @@ def test_every_read_says_that_it_is_catching_up(service, redis_server, board):
     assert (state["condition"], state["catchingUp"], state["rebuilding"]) == ("whole", True, False)
 
 
+def test_a_scores_reply_says_that_it_is_catching_up(service, redis_server, board):
+    board.play("A100")
+    service.drain()
+    roll_back(service, redis_server)
+
+    service.run_schedules()
+
+    assert [board.submit("B", 1, submissionId=name).ok["catchingUp"] for name in "xy"] == [True, True]
+    service.drain()
+    assert "catchingUp" not in board.submit("B", 1, submissionId="z").ok
+
+
+def test_a_replay_is_counted_once_and_not_as_a_repair(service, redis_server, board, counted):
+    board.play("A100")
+    service.drain()
+    roll_back(service, redis_server)
+
+    minutes(service, 3)
+
+    assert (counted["Replays"], counted.get("Repairs")) == ([1], None)
+
+
 def test_a_loss_is_noticed_at_the_reconnection(service, redis_server, board):
     board.play("A100")
     service.drain()

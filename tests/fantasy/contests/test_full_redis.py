@@ -110,9 +110,7 @@ def test_an_erased_users_team_is_not_shown(game, redis_server, wait):
 
 
 @pytest.mark.parametrize(("owner", "method"), [(TeamSorter, "compute"), (TeamSorter, "write")])
-def test_standings_that_do_not_fit_leave_nothing_behind(
-    game, redis_server, wait, in_columns, owner, method
-):
+def test_standings_that_do_not_fit_leave_nothing_behind(game, redis_server, wait, in_columns, owner, method):
     """Redis has room for small writes, and fills up whenever the sorted teams are written."""
     game.solo_contest()
     game.play(stat("A", 1))

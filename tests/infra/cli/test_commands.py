@@ -79,6 +79,7 @@ def test_commands_say_that_a_board_is_catching_up(rankline, stack, tmp_path):
     commands = [
         ["top"],
         ["rank", "ann"],
+        ["submit", "ann", 5],
         ["history", "--period-key", today],
         ["export", tmp_path / "behind.csv"],
         ["verify"],

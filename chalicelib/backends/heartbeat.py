@@ -17,6 +17,7 @@ import msgspec
 from chalicelib.backends.dynamodb import Table
 from chalicelib.backends.records import read_revision, revise
 from chalicelib.backends.redis import RedisClient, Script
+from chalicelib.backends.redis_losses import RedisLosses
 
 _ADVANCE = Script(Path(__file__).parent / "lua/advance_heartbeat.lua").even_if_full
 _SET = Script(Path(__file__).parent / "lua/set.lua").even_if_full
@@ -34,6 +35,7 @@ class Mismatch(NamedTuple):
 class Heartbeat:
     redis: RedisClient
     table: Table
+    losses: RedisLosses
 
     @contextmanager
     def advance(self) -> Iterator[Mismatch]:
@@ -47,6 +49,8 @@ class Heartbeat:
         replies = self.redis.run_all([(_ADVANCE, [key], [expected.get(key, 0)]) for key in nodes])
         counters = {key: counter for key, (counter, _) in zip(nodes, replies, strict=True)}
         lost = [key for key, (_, matched) in zip(nodes, replies, strict=True) if not matched]
+        # A counter that has no copy yet is new, as after a deployment or a slot move.
+        self.losses.check(known_loss=any(key in expected for key in lost))
         yield Mismatch({slot for key in (nodes if is_ahead else lost) for slot in nodes[key]}, is_ahead)
         self.redis.run_all([(_SET, [key], [counters[key]]) for key in lost])
 

@@ -4,6 +4,7 @@ from functools import cached_property, partial
 
 from chalicelib.backends.heartbeat import Heartbeat
 from chalicelib.backends.item_sets import ItemSets
+from chalicelib.backends.redis_losses import RedisLosses
 from chalicelib.boards.archive.amender import ArchiveAmender
 from chalicelib.boards.archive.cleaner import ArchiveCleaner
 from chalicelib.boards.archive.history import History
@@ -117,8 +118,9 @@ class BoardServices:
             batches, self.catalog, self.shards, self.in_flight, self.waiting, backends.queues, backends.tasks
         )
         self.ranking_listeners.append(self.deferred.on_ranking_change)
+        self.losses = RedisLosses(redis, table, clock)
         self.outstanding = OutstandingScores(
-            self.in_flight, self.deferred, self.waiting, backends.queues, clock
+            self.in_flight, self.deferred, self.waiting, backends.queues, self.losses, clock
         )
 
     def _wire_ledger(self) -> None:
@@ -173,7 +175,7 @@ class BoardServices:
         self.refresher = Refresher(catalog, ledger, self.recomputer, tasks)
         self.checker = BoardChecker(catalog, shards, self.replayer, self.rebuilder, self._tail, tasks)
         self.health = HealthCheck(
-            Heartbeat(backends.redis, table), shards, catalog, self.replayer, players, tasks
+            Heartbeat(backends.redis, table, self.losses), shards, catalog, self.replayer, players, tasks
         )
         self.layout_sweeper = LayoutSweeper(backends.redis, catalog)
         self.verifier = BoardVerifier(ledger, self.players, shards, self.views, clock)
@@ -181,7 +183,7 @@ class BoardServices:
     def _wire_ingest(self) -> None:
         backends, catalog, clock = self._backends, self.catalog, self._backends.clock
         self.tickets = Tickets(backends.token_secret)
-        checks = AntiCheatChecks(self.views, self.shards, RateLimiter(backends.redis), self.tickets, clock)
+        checks = AntiCheatChecks(self.views, self.deferred, RateLimiter(backends.redis), self.tickets, clock)
         admitter = ScoreAdmitter(catalog, self.players, checks, self.writer, self.ids)
         enqueuer = ScoreEnqueuer(catalog, backends.queues, self.in_flight, RefusalCounts(backends.redis))
         self.submitter = ScoreSubmitter(catalog, admitter, enqueuer, self.writer, self.views, clock)

@@ -7,12 +7,12 @@ from cachetools import TTLCache
 
 from chalicelib.amounts import LARGEST, SMALLEST, scale
 from chalicelib.boards.index.store.reader import LiveViews
-from chalicelib.boards.index.store.shards import Shards
+from chalicelib.boards.ingest.deferred import DeferredScores
 from chalicelib.boards.ingest.models import Refusals, mark_refused
 from chalicelib.boards.ingest.store import RateLimiter
 from chalicelib.boards.ingest.tickets import Tickets
 from chalicelib.boards.model.anti_cheat import AntiCheat, OutlierRule, TicketRule
-from chalicelib.boards.model.board import Board
+from chalicelib.boards.model.board import Board, IncompleteBoard
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME
 from chalicelib.boards.model.sort_key import Operator, Order
 from chalicelib.boards.model.submission import Submission, Verdict
@@ -26,10 +26,10 @@ class AntiCheatChecks:
     """Both methods set verdicts, and return the refusals by position. Messages never reveal a limit."""
 
     def __init__(
-        self, views: LiveViews, shards: Shards, limiter: RateLimiter, tickets: Tickets, clock: Clock
+        self, views: LiveViews, deferred: DeferredScores, limiter: RateLimiter, tickets: Tickets, clock: Clock
     ) -> None:
         self._views = views
-        self._shards = shards
+        self._deferred = deferred
         self._limiter = limiter
         self._tickets = tickets
         # Cached for boards with a tail: a quantile there takes many DynamoDB queries, and changes slowly.
@@ -48,6 +48,7 @@ class AntiCheatChecks:
         """The checks that ask Redis. Nothing is recorded unless all of them could run.
 
         `late` scores arrive in any order, so a jump may only mean that an earlier score is still queued. It is held.
+        Raises `IncompleteBoard` in place of judging a jump against a standing that is known to lack scores.
         """
         rules = board.settings.anti_cheat or _NO_RULES
         refusals: Refusals = {}
@@ -94,12 +95,10 @@ class AntiCheatChecks:
         ordering, summing = board.ordering, board.settings.operator is Operator.SUM
         sign = 1 if board.settings.order is Order.DESC else -1
         max_jump = rules.max_jump and scale(rules.max_jump, board.settings.decimals, "maxJump")
-        standings = self._views.open(board, GLOBAL_ALLTIME).standings(
-            list({s.player_id for s in submissions})
-        )
+        standings = self._standings(board, submissions)
+        confirm_standing = self._standing_check(board, submissions, dict(standings))
         threshold = self._threshold(board, rules.outliers, sign) if rules.outliers else None
         checked: set[tuple[str, str]] = set()
-        require_room = cache(lambda: self._shards.require_room(board))
         for position, submission in enumerate(submissions):
             identity = (submission.player_id, submission.submission_id)
             if position in refusals or submission.verdict is not Verdict.COUNTED or identity in checked:
@@ -115,8 +114,8 @@ class AntiCheatChecks:
                 else signed_score - sign * ordering.score(old)
             )
             too_far = bool(max_jump and gain is not None and gain > max_jump)
-            if too_far:  # In a full Redis, the standing may only lack scores that are waiting.
-                require_room()
+            if too_far:
+                confirm_standing(submission)
             if summing and _leaves_64_bits(ordering.values(new), submission.values):
                 message = "score would take the player's total beyond 64 bits"
                 refusals[position] = RuleViolation(message, field="score", code="total_out_of_range")
@@ -132,6 +131,26 @@ class AntiCheatChecks:
             else:
                 standings[submission.player_id] = new
                 checked.add(identity)
+
+    def _standings(self, board: Board, submissions: Sequence[Submission]) -> dict[str, bytes]:
+        return self._views.open(board, GLOBAL_ALLTIME).standings(list({s.player_id for s in submissions}))
+
+    def _standing_check(
+        self, board: Board, submissions: Sequence[Submission], standings: dict[str, bytes]
+    ) -> Callable[[Submission], None]:
+        """The check raises if a player's standing may lack earlier scores. It reads nothing until it is called."""
+        ranked_until = cache(lambda: self._deferred.ranked_until(board))
+        # The missing scores may have been ranked just after the first read.
+        read_again = cache(lambda: self._standings(board, submissions))
+
+        def confirm(submission: Submission) -> None:
+            player_id = submission.player_id
+            if ranked_until() < submission.accepted_at or read_again().get(player_id) != standings.get(
+                player_id
+            ):
+                raise IncompleteBoard
+
+        return confirm
 
     def _threshold(self, board: Board, rule: OutlierRule, sign: int) -> int | None:
         key = (board.uid, board.revision)

@@ -1,6 +1,6 @@
-"""Scores that wait for a rebuild or for room in Redis, because their anti-cheat checks need the board's rankings.
+"""Scores that wait for a repair or for room in Redis, because their anti-cheat checks need the board's rankings.
 
-They wait in DynamoDB, since either can outlast a message's retries. A period does not close while any are waiting.
+They wait in DynamoDB, since either can outlast a message's retries. A period does not close without its own.
 """
 
 from dataclasses import dataclass
@@ -25,11 +25,13 @@ from chalicelib.boards.model.periods import NEVER
 
 # Few enough to fit a DynamoDB item.
 _SUBMISSIONS_PER_ITEM = 40
+# Starts a name that has a time. Names of the first format start with a digit, so they sort before these.
+_NAME_FORMAT = "v2"
 
 
 @dataclass
 class DeferredScores:
-    # One set for each board uid.
+    # One set for each board uid, in the order in which the items' earliest scores were accepted.
     batches: ItemSets
     catalog: Catalog
     shards: Shards
@@ -41,11 +43,20 @@ class DeferredScores:
     def add(self, batch: ScoreBatch) -> None:
         for number, some in enumerate(chunked(batch.submissions, _SUBMISSIONS_PER_ITEM)):
             content = msgspec.json.encode(replace(batch, submissions=some))
-            self.batches.put(batch.uid, f"{batch.batch_id}#{number}", content)
+            name = f"{_NAME_FORMAT}#{min(s.accepted_at for s in some):020}#{batch.batch_id}#{number:03}"
+            self.batches.put(batch.uid, name, content)
         self.tasks.run_later(RequeueScores(batch.board, batch.uid))
 
     def any(self, board: Board) -> bool:
         return self.batches.first_name(board.uid) is not None
+
+    def any_accepted_before(self, board: Board, instant: int) -> bool:
+        return self._oldest(board) < instant
+
+    def ranked_until(self, board: Board) -> int:
+        """The standings are not known to lack any score from before this instant. Raises `RedisFull`."""
+        oldest = self._oldest(board)
+        return oldest if self._can_judge(board) else 0
 
     def requeue_soon(self, board: Board) -> bool:
         """Returns whether the board has any deferred scores."""
@@ -60,10 +71,8 @@ class DeferredScores:
 
     def requeue(self, task: RequeueScores) -> Steps:
         board = self.catalog.find(task.board, task.uid)
-        if board:
-            self.shards.require_room(board)
-            if not self.shards.is_complete(board) or self.waiting.any_accepted_before(board, NEVER):
-                raise RetryLater
+        if board and not self._can_judge(board):
+            raise RetryLater
         for item in self.batches.all(task.uid):
             if board:
                 # A new id, so that closing waits for the batch as long as for any other.
@@ -73,3 +82,20 @@ class DeferredScores:
                 self.queues.send(Queue.SCORES, [batch])
             self.batches.remove(task.uid, [item.name])
             yield task
+
+    def _can_judge(self, board: Board) -> bool:
+        """Whether Redis has every score that is in the ledger. Raises `RedisFull`."""
+        self.shards.require_room(board)
+        return (
+            not board.catching_up
+            and not self.waiting.any_accepted_before(board, NEVER)
+            and self.shards.is_complete(board)
+        )
+
+    def _oldest(self, board: Board) -> int:
+        """When the earliest deferred score was accepted. An item whose name has no time may be of any period."""
+        name = self.batches.first_name(board.uid)
+        if name is None:
+            return NEVER
+        name_format, accepted_at, *_ = name.split("#")
+        return int(accepted_at) if name_format == _NAME_FORMAT else 0

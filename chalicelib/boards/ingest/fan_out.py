@@ -83,7 +83,7 @@ class LedgerRecorder:
         )
 
     def _check(self, board: Board, records: list[RecordedSubmission]) -> list[RecordedSubmission]:
-        """Runs the checks that the request could not. Defers the scores that need a rebuild or room first."""
+        """Runs the checks that the request could not. Defers the scores that need a repair or room first."""
         for record in records:
             if record.earlier and record.is_redelivered:
                 record.submission.verdict = record.earlier.verdict

@@ -11,7 +11,7 @@ from more_itertools import map_reduce
 from chalicelib.backends.redis import KEY_PREFIX, Argument, Command, RedisClient, Script
 from chalicelib.boards.ingest.models import ScoreBatch
 from chalicelib.boards.model.board import Board
-from chalicelib.boards.model.submission import Submission, idempotency_key
+from chalicelib.boards.model.submission import Submission, fingerprint_of, idempotency_key
 from chalicelib.clock import HOUR, MINUTE, SECOND, Clock
 from chalicelib.players.models import DIGEST_BYTES, player_digest
 
@@ -84,7 +84,9 @@ class RateLimiter:
             key = idempotency_key(submission.player_id, submission.submission_id)
             player, id_hash = key[:DIGEST_BYTES], key[DIGEST_BYTES:]
             positions[player].append(position)
-            arguments[player] += (id_hash + submission.fingerprint, submission.accepted_at)
+            # A score with a generated id gets this fingerprint if its checks are left to the fan-out.
+            fingerprint = submission.fingerprint or fingerprint_of(submission.values)
+            arguments[player] += (id_hash + fingerprint, submission.accepted_at)
         replies = self.redis.run_all(
             [(_RATE_LIMIT, [f"{KEY_PREFIX}rate:{board.uid}:{d.hex()}"], arguments[d]) for d in positions]
         )

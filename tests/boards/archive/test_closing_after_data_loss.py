@@ -129,3 +129,94 @@ def test_a_score_that_is_deferred_while_the_sealer_looks_is_waited_for(service, 
     pass_minutes(service, 2)
 
     assert winners(board) == [(1, "B")]
+
+
+def lose_a_queued_scores_listing(service, redis_server, *, past_a_heartbeat=False):
+    board = daily_board(service)
+    board.play("A1")
+    service.move_clock("2026-03-20T23:59:00Z")
+    service.run_schedules()
+    service.drain()
+    redis_server.client.save()
+    if past_a_heartbeat:
+        service.run_schedules()
+        service.drain()
+    board.play("B2")
+    redis_server.kill()
+    redis_server.start()
+    service.restart()
+    return board
+
+
+def close_without_the_queue(service):
+    for _ in range(2):
+        service.run_schedules()
+        service.drain(*NOT_SCORES)
+
+
+@pytest.mark.parametrize("past_a_heartbeat", [False, True])
+def test_a_queued_score_wins_after_a_failover_that_lost_only_its_requests_writes(
+    service, redis_server, past_a_heartbeat
+):
+    board = lose_a_queued_scores_listing(service, redis_server, past_a_heartbeat=past_a_heartbeat)
+    service.clock.set("2026-03-21T00:05:00Z")
+    close_without_the_queue(service)
+    assert board.get("winners", **DAY).status == 409
+
+    pass_minutes(service, 2)
+
+    assert winners(board) == [(1, "B")]
+
+
+def test_closing_notices_a_failover_before_any_heartbeat_does(service, redis_server):
+    board = lose_a_queued_scores_listing(service, redis_server)
+    service.clock.set("2026-03-21T00:05:00Z")
+    service.services.tasks.send_due()
+    service.drain(*NOT_SCORES)
+    assert board.get("winners", **DAY).status == 409
+
+    pass_minutes(service, 2)
+
+    assert winners(board) == [(1, "B")]
+
+
+@pytest.mark.parametrize("fails_over", [False, True])
+def test_a_busy_queue_delays_no_closing_unless_a_failover_is_recent(service, redis_server, fails_over):
+    board = daily_board(service)
+    board.play("A1")
+    pass_minutes(service, 2)
+    if fails_over:
+        redis_server.client.save()
+        redis_server.kill()
+        redis_server.start()
+        service.restart()
+        pass_minutes(service, 1)
+        service.clock.wait(36 * 60)
+    redis_server.client.client_kill_filter(_type="normal")
+    service.services.queues.send_bodies(Queue.SCORES, [b"keeps the queue busy"])
+    service.clock.set("2026-03-21T00:05:00Z")
+
+    close_without_the_queue(service)
+
+    assert winners(board) == [(1, "A")]
+
+
+def test_a_deferred_item_whose_name_has_no_time_is_waited_for_and_ranked(service, redis_server, boards):
+    board = daily_board(service, antiCheat={"maxPerHour": 5})
+    board.play("A1")
+    pass_minutes(service, 1)
+    items, uid = boards.deferred.batches, boards.catalog.consistent(board.name).uid
+    with full(redis_server):
+        assert board.submit("B", 99).status == 202
+        service.drain(Queue.SCORES)
+        [item] = items.all(uid)
+        items.remove(uid, [item.name])
+        items.put(uid, f"{service.clock.wall()}-0123456789ab#0", item.content)
+        service.clock.set("2026-03-21T06:00:00Z")
+        assert board.submit("C", 1).status == 202
+        pass_minutes(service, 2)
+        assert board.get("winners", **DAY).status == 409
+
+    pass_minutes(service, 2)
+
+    assert winners(board) == [(1, "B")]

@@ -6,6 +6,7 @@ import pytest
 
 from chalicelib.backends.queues import Queue
 from chalicelib.boards.ledger.service import Ledger
+from tests.support.faults import once_before
 from tests.support.leaderboard import Leaderboard
 from tests.support.memory import full, memory_limit, used_memory
 from tests.support.past import DAY, NEXT_MORNING, closed_keys, data_items, reward_rule, winners
@@ -96,6 +97,32 @@ def test_a_jump_is_not_judged_against_a_standing_that_lacks_waiting_scores(servi
     assert board.trail("A")[-1] == (999, "held", "jump_too_large")
 
 
+@pytest.mark.parametrize("rules", [{}, {"maxPerHour": 5}], ids=["waiting", "deferred"])
+def test_a_jump_is_not_judged_until_the_earlier_scores_have_used_the_room(service, redis_server, rules):
+    board = played(service, "A10", antiCheat={"maxJump": 15, **rules})
+    with full(redis_server):
+        assert board.submit("A", 20, submissionId="early").status == 202
+        service.drain()
+    assert board.submit("A", 30, submissionId="next").status == 202
+    service.drain(Queue.SCORES)
+    minutes(service, 2)
+    assert board.top() == [(1, "A", 30)]
+    assert board.submit("A", 99).error["code"] == "jump_too_large"
+
+
+def test_a_jump_is_not_judged_against_a_standing_read_just_before_it_was_completed(
+    service, redis_server, boards
+):
+    board = played(service, "A10", antiCheat={"maxJump": 15})
+    with full(redis_server):
+        assert board.submit("A", 20, submissionId="early").status == 202
+        service.drain()
+    with once_before(boards.deferred, "ranked_until", lambda: minutes(service, 2)):
+        assert board.submit("A", 30, submissionId="next").status == 202
+    minutes(service, 1)
+    assert board.top() == [(1, "A", 30)]
+
+
 @pytest.mark.parametrize("rules", [None, {"maxPerHour": 5}])
 def test_a_period_waits_for_its_own_scores(service, redis_server, rules):
     board = played(service, "A1", periods=["daily"], rewards=[reward_rule([1, 1])], antiCheat=rules)
@@ -109,8 +136,9 @@ def test_a_period_waits_for_its_own_scores(service, redis_server, rules):
     assert winners(board) == [(1, "B")]
 
 
-def test_a_period_that_lacks_nothing_is_archived_and_freed(service, redis_server):
-    board = played(service, "A1", periods=["daily"])
+@pytest.mark.parametrize("rules", [None, {"maxPerHour": 5}])
+def test_a_period_that_lacks_nothing_is_archived_and_freed(service, redis_server, rules):
+    board = played(service, "A1", periods=["daily"], antiCheat=rules)
     assert keys_with(redis_server, "2026-03-20")
     with full(redis_server):
         service.clock.set(NEXT_MORNING)

@@ -249,3 +249,24 @@ def test_a_redelivery_after_a_failed_redis_call_reads_no_history(service, redis_
         assert service.deliver(Queue.SCORES, bodies * 2) == []
 
     assert (calls["Query"], board.get("top", period="daily").ok["total"], board.differences()) == (0, 104, [])
+
+
+@pytest.mark.parametrize("is_noticed", [False, True])
+def test_a_jump_is_not_judged_against_a_standing_that_lacks_lost_scores(service, redis_server, is_noticed):
+    board = Leaderboard(service, antiCheat={"maxJump": 15, "maxPerHour": 3})
+    board.play("A10")
+    minutes(service, 2)
+    redis_server.client.save()
+    board.play("A20")
+    service.drain()
+    roll_back(service, redis_server)
+    if is_noticed:
+        service.run_schedules()
+        assert board.get("top").ok["catchingUp"]
+
+    assert board.submit("A", 30).status == 202
+    service.drain(Queue.SCORES)
+    minutes(service, 2)
+
+    assert board.top() == [(1, "A", 30)]
+    assert board.submit("A", 31).status == 200, "The deferred score was counted twice towards maxPerHour"

@@ -19,7 +19,7 @@ from chalicelib.boards.model.settings import MAX_REGIONS, BoardSettings, checked
 from chalicelib.boards.model.settings_changes import check_change, seasons_under
 from chalicelib.boards.tasks import CheckBoard, DropLayout, PurgeBoard
 from chalicelib.clock import MINUTE, SECOND, Clock
-from chalicelib.errors import NotFound, RedisUnavailable, Refusal, quoted
+from chalicelib.errors import NotFound, RedisUnavailable, Refusal, Unavailable, quoted
 
 T = TypeVar("T")
 
@@ -99,6 +99,9 @@ class Catalog:
             if board is None:
                 return Board.new(name, settings, open_layout(settings), seasons, now)
             check_change(board, settings, now)
+            if (settings.shards, settings.hot_limit) != (board.settings.shards, board.settings.hot_limit):
+                # A new shape gets its own try.
+                board = replace(board, rebuild_abandoned_at=0)
             if board.has_scores or board.live.matches(settings):
                 return _revised(board, settings=settings, seasons=seasons)
             touched.extend(board.layouts)
@@ -107,7 +110,8 @@ class Catalog:
             )
 
         board = self._store(name, edited)
-        self.discard([layout for layout in touched if layout not in board.layouts])
+        with suppress(Unavailable):  # The settings are stored, and these layouts have no scores.
+            self.discard([layout for layout in touched if layout not in board.layouts])
         return board
 
     def change(self, board: Board, edit: Callable[[Board], dict[str, Any]]) -> Board:
@@ -152,8 +156,14 @@ class Catalog:
         def registered(current: Board) -> dict[str, Any]:
             if current.layouts != board.layouts:
                 return {}
-            # If Redis lost the rankings, it may have lost the list of queued batches too.
-            return {"building": layout, "untracked_until": max(current.untracked_until, self.clock.now())}
+            return {
+                "building": layout,
+                # If Redis lost the rankings, it may have lost the list of queued batches too.
+                "untracked_until": max(current.untracked_until, self.clock.now()),
+                "rebuild_abandoned_at": 0
+                if layout.matches(current.settings)
+                else current.rebuild_abandoned_at,
+            }
 
         changed = self.change(board, registered)
         self.discard([old for old in (layout, board.building) if old and old not in changed.layouts])

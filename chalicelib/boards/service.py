@@ -36,9 +36,9 @@ class BoardLifecycle:
         if old := self.catalog.find(name):
             self._before_change(old, edit(old.settings))
         board = self.catalog.put(name, edit)
-        return (
-            board if (board.building or board.live).matches(board.settings) else self.rebuilder.start(board)
-        )
+        with suppress(Unavailable):  # The settings are stored, and `CheckBoard` is due to do the same.
+            return self.rebuilder.follow_settings(board)
+        return board
 
     def purge(self, task: PurgeBoard) -> Steps:
         if self.catalog.find(task.board, task.uid):
@@ -50,7 +50,7 @@ class BoardLifecycle:
 
     def _before_change(self, board: Board, new: BoardSettings) -> None:
         old = board.settings
-        if not board.live.matches(new):
+        if not all(layout.matches(new) for layout in board.layouts):
             self.tasks.run_later(CheckBoard(board.name), AFTER_REQUEST)
         if _timing(new) != _timing(old) and (board.has_scores or board.seasons):
             self.tasks.run_later(CloseBoard(board.name, board.uid), 0, AFTER_REQUEST)

@@ -21,6 +21,7 @@ from chalicelib.boards.index.applier import ScoreApplier
 from chalicelib.boards.index.health import BoardChecker, HealthCheck
 from chalicelib.boards.index.models import RankingChange, RankingListener
 from chalicelib.boards.index.rebuild import Rebuilder
+from chalicelib.boards.index.rebuild_room import RebuildAbandoner
 from chalicelib.boards.index.recompute import Recomputer
 from chalicelib.boards.index.refresh import Refresher
 from chalicelib.boards.index.replay import Replayer
@@ -173,7 +174,11 @@ class BoardServices:
         )
         self.replayer = Replayer(catalog, shards, ledger, self.applier, clock, self._on_ranking_change)
         self.refresher = Refresher(catalog, ledger, self.recomputer, tasks)
-        self.checker = BoardChecker(catalog, shards, self.replayer, self.rebuilder, self._tail, tasks)
+        abandoned = ItemSets(table, clock, "abandoned-rebuilds")
+        self.abandoner = RebuildAbandoner(catalog, shards, self.rebuilder, abandoned, clock)
+        self.checker = BoardChecker(
+            catalog, shards, self.replayer, self.rebuilder, self.abandoner, self._tail, tasks
+        )
         self.health = HealthCheck(
             Heartbeat(backends.redis, table, self.losses), shards, catalog, self.replayer, players, tasks
         )

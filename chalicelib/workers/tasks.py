@@ -38,7 +38,7 @@ def task_handlers(services: Services) -> dict[type[Task], Handler]:
         CheckBoard: boards.checker.check,
         CheckAllBoards: boards.checker.check_all,
         SweepLayouts: boards.layout_sweeper.sweep,
-        RebuildPiece: boards.rebuilder.rebuild_piece,
+        RebuildPiece: boards.abandoner.rebuild_piece,
         DropLayout: boards.rebuilder.drop_layout,
         CloseBoard: boards.closer.close_board,
         CloseRanking: boards.closer.close_ranking,

@@ -15,7 +15,7 @@ from chalicelib.backends.tasks.models import TaskRecord, kind_of
 from chalicelib.backends.tasks.runner import QUICK_RETRIES
 from chalicelib.backends.tasks.service import Tasks
 from chalicelib.clock import to_datetime
-from chalicelib.errors import RedisUnavailable
+from chalicelib.errors import RedisUnavailable, quoted
 
 resource = Resource("Operations")
 
@@ -91,6 +91,10 @@ def get_status(call: Call) -> Status:
     redis, is_full = _redis_status(shards), any(shard.is_full for shard in shards)
     tasks = _task_status(call.services.tasks)
     problems = _problems(queues, redis, tasks, is_full)
+    problems += [
+        f"The rebuild of board {quoted(name)} was abandoned, because Redis had no room for the new copy"
+        for name in call.services.boards.abandoner.to_report()
+    ]
     return Status(not problems, problems, __version__, queues, redis, tasks, is_full)
 
 

@@ -16,6 +16,10 @@ from chalicelib.fantasy.contests.tasks import RebuildContest
 
 resource = Resource("Repair")
 
+_NO_ROOM = (
+    "The rebuild was abandoned, because Redis had no room for the new copy. Make room, and rebuild again"
+)
+
 
 class Condition(StrEnum):
     WHOLE = "whole"
@@ -27,6 +31,7 @@ class BoardState(wire.Result):
     """An incomplete board can't be read. A whole one can, even while it is being rebuilt or is catching up.
 
     One that is behind can be read too, but lacks scores that wait for room in a full Redis.
+    `rebuildError` says why the last rebuild was abandoned.
     """
 
     board: str
@@ -35,6 +40,7 @@ class BoardState(wire.Result):
     rebuilding: bool
     percent_rebuilt: int | None = None
     catching_up: bool = False
+    rebuild_error: str | None = None
 
 
 class VerifyBody(wire.Body):
@@ -131,8 +137,9 @@ def _state(call: Call, board: Board) -> BoardState:
     condition = Condition.WHOLE if whole else Condition.INCOMPLETE
     if whole and boards.outstanding.any_set_aside(board):
         condition = Condition.BEHIND
+    error = _NO_ROOM if board.rebuild_abandoned_at else None
     return BoardState(
-        board.name, condition, board.live.shards, board.building is not None, percent, catching_up
+        board.name, condition, board.live.shards, board.building is not None, percent, catching_up, error
     )
 
 

@@ -19,11 +19,13 @@ from chalicelib.backends.tasks.service import Tasks
 from chalicelib.boards.catalog import Catalog
 from chalicelib.boards.index.models import Tail
 from chalicelib.boards.index.rebuild import Rebuilder
+from chalicelib.boards.index.rebuild_room import RebuildAbandoner
 from chalicelib.boards.index.replay import Replayer
 from chalicelib.boards.index.store.shards import INTACT, Shards
 from chalicelib.boards.index.tasks import CheckAllBoards, SweepLayouts
 from chalicelib.boards.model.board import Board, ShardState, StaleBoard
 from chalicelib.boards.tasks import CheckBoard
+from chalicelib.errors import RedisFull
 from chalicelib.players.service import Players
 
 _BOARDS_PER_STEP = 100
@@ -73,6 +75,7 @@ class BoardChecker:
     shards: Shards
     replayer: Replayer
     rebuilder: Rebuilder
+    abandoner: RebuildAbandoner
     tail: Callable[[], Tail]
     tasks: Tasks
 
@@ -81,7 +84,11 @@ class BoardChecker:
         if board is None:
             return
         with suppress(StaleBoard):  # The board was deleted meanwhile.
-            self._repair(board)
+            try:
+                self._repair(board)
+            except RedisFull:
+                self.abandoner.make_room(self.catalog.find(board.name, board.uid) or board)
+                raise
             board = self.catalog.find(task.board) or board
             evicting = [
                 self.tail().evict_backlog(board, layout) for layout in board.layouts if layout.hot_limit
@@ -107,9 +114,9 @@ class BoardChecker:
         if not (self.shards.states(board.building) <= INTACT if board.building else is_readable):
             telemetry.logger.warning("Redis has lost part of a board", extra={"board": board.name})
             telemetry.count("Repairs")
-            self.rebuilder.start(board)
-        elif not (board.building or board.live).matches(board.settings):
-            self.rebuilder.start(board)
+            self.rebuilder.repair(board)
+        elif board.needs_new_layout:
+            self.rebuilder.follow_settings(board)
         elif board.building:
             self.rebuilder.resume(board)
 
@@ -128,9 +135,5 @@ class BoardChecker:
 
 
 def _needs_check(board: Board, states: set[ShardState]) -> bool:
-    is_plain = (
-        not (board.building or board.catching_up)
-        and not board.live.hot_limit
-        and board.live.matches(board.settings)
-    )
+    is_plain = not (board.building or board.catching_up or board.live.hot_limit or board.needs_new_layout)
     return states != {ShardState.READY} or not is_plain

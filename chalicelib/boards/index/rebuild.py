@@ -40,16 +40,52 @@ class Rebuilder:
     tasks: Tasks
     listener: RankingListener
 
-    def start(self, board: Board) -> Board:
-        """Starts a rebuild in place of `board.building`. Does nothing if another has started since `board` was read."""
+    def start(self, board: Board, layout: Layout | None = None) -> Board:
+        """Starts a rebuild in place of `board.building`. Does nothing if another has started since `board` was read.
+
+        The new layout follows the board's settings, unless one is given.
+        """
         self.tasks.run_later(CheckBoard(board.name), AFTER_REQUEST)
         if board.building:
             self._drop_once_replaced(board, board.building)
-        layout = Layout.new(board.settings)
+        layout = layout or Layout.new(board.settings)
         self.shards.set_state(layout, board.revision, [ShardState.MISSING], ShardState.BUILDING)
         changed = self.catalog.begin_rebuild(board, layout)
         if changed.building == layout:
             self.resume(changed)
+        return changed
+
+    def repair(self, board: Board) -> None:
+        """Like `start`, but does not try again a shape that did not fit."""
+        self.start(board, board.live.renewed() if board.rebuild_abandoned_at else None)
+
+    def follow_settings(self, board: Board) -> Board:
+        """Starts a rebuild for new settings, or cancels the one under way if they were set back."""
+        if not board.needs_new_layout:
+            return board
+        if board.live.matches(board.settings) and self.shards.is_readable(board.live):
+            return self.stop(board)
+        return self.start(board)
+
+    def stop(self, board: Board, abandoned_at: int = 0) -> Board:
+        """Ends any rebuild and frees its copy. Does nothing if the layouts have changed since `board` was read."""
+        layout = board.building
+
+        def stopped(current: Board) -> dict[str, Any]:
+            if current.layouts != board.layouts:
+                return {}
+            return {"building": None, "rebuild_abandoned_at": abandoned_at or current.rebuild_abandoned_at}
+
+        # The live layout may be damaged, and then still needs a rebuild.
+        self.tasks.run_later(CheckBoard(board.name), 0, AFTER_REQUEST)
+        if layout:
+            self._drop_once_replaced(board, layout)
+            if layout.hot_limit and not board.live.hot_limit:
+                self.tasks.run_later(DeleteSeenIds(board.name, board.uid), AFTER_ANY_FUNCTION)
+        changed = self.catalog.change(board, stopped)
+        if layout and layout not in changed.layouts:
+            self.catalog.discard([layout])
+            self.listener(RankingChange(changed, rebuilt=True))  # A period may be waiting to close.
         return changed
 
     def resume(self, board: Board) -> None:

@@ -61,6 +61,10 @@ class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
     def new(cls, settings: BoardSettings) -> "Layout":
         return cls(secrets.token_hex(6), settings.shards, settings.hot_limit)
 
+    def renewed(self) -> "Layout":
+        """A new layout of the same shape."""
+        return Layout(secrets.token_hex(6), self.shards, self.hot_limit)
+
     def matches(self, settings: BoardSettings) -> bool:
         return (self.shards, self.hot_limit) == (settings.shards, settings.hot_limit)
 
@@ -93,6 +97,8 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     catching_up: bool = False
     # Whether the ledger lists every player as unranked, as it does some time after a tournament has closed.
     players_listed: bool = False
+    # If set, a rebuild did not fit in Redis. The layout keeps its shape, whatever the settings, until an admin asks.
+    rebuild_abandoned_at: int = 0
 
     @classmethod
     def new(
@@ -117,6 +123,11 @@ class Board(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     @property
     def layouts(self) -> list[Layout]:
         return [self.live] if self.building is None else [self.live, self.building]
+
+    @property
+    def needs_new_layout(self) -> bool:
+        """Whether a rebuild must start, for the board to get the `shards` and `hotLimit` of its settings."""
+        return not self.rebuild_abandoned_at and not (self.building or self.live).matches(self.settings)
 
     @property
     def has_tail(self) -> bool:

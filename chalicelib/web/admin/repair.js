@@ -21,13 +21,14 @@ const COLUMNS = {
 export function showCondition(board) {
   const [state, findings] = [h("div.stack"), h("div.stack", { role: "status" })];
   const closed = new AbortController();
-  const draw = ({ condition, catchingUp, shards, rebuilding, percentRebuilt }) => {
+  const draw = ({ condition, catchingUp, shards, rebuilding, percentRebuilt, rebuildError }) => {
     const rebuild = rebuilding ? `${percentRebuilt ?? 0}% done` : "Not running";
     fill(
       state,
       facts({ "In Redis": conditionBadge(condition, catchingUp), Shards: number(shards), Rebuild: rebuild }),
       catchingUp && h("p", "Redis lost some writes, and they are being replayed. This needs no rebuild."),
       condition === "behind" && h("p", "They are ranked once Redis has room. This needs no rebuild."),
+      rebuildError && h("p", `${rebuildError}.`),
     );
   };
   const rebuild = async () => {

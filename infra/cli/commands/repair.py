@@ -58,11 +58,16 @@ def rebuild(
         api.post(f"/api/v3/contests/{segment(name)}/rebuild", repeatable=True)
     for name in boards:
         api.post(f"{board_path(name)}/rebuild", repeatable=True)
+    errors = []
     for name in boards if wait else ():
         with progress(f"Rebuilding {name}", 100) as set_progress:
             while (state := api.get(f"{board_path(name)}/state"))["rebuilding"]:
                 set_progress(state["percentRebuilt"])
                 time.sleep(_POLL_SECONDS)
+        if error := state.get("rebuildError"):
+            errors.append(f"{name}: {error}")
+    if errors:
+        raise Failure("\n".join(errors))
     summary = (
         f"{'Rebuilt' if wait else 'Started on'} {len(boards)} board(s). Queued {len(contests)} contest(s)."
     )

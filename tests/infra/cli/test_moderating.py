@@ -112,6 +112,16 @@ def test_verify_names_a_difference_and_rebuild_mends_it(rankline, stack):
     assert rankline("verify", "--json").json["differences"] == []
 
 
+def test_rebuild_says_why_it_was_abandoned(invoke, monkeypatch):
+    state = {"rebuilding": False, "rebuildError": "Redis had no room"}
+    transport = httpx.MockTransport(lambda _: httpx.Response(200, json=state))
+    monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=transport))
+
+    run = invoke("rebuild", "-b", "game", url="http://rankline.invalid", key="k")
+
+    assert (run.status, "game: Redis had no room" in run.err, "Rebuilt" in run.out) == (1, True, False)
+
+
 def test_verify_advises_room_and_no_rebuild_while_scores_wait(invoke, monkeypatch):
     transport = httpx.MockTransport(lambda _: httpx.Response(200, json={"condition": "behind"}))
     monkeypatch.setattr(httpx, "Client", partial(httpx.Client, transport=transport))

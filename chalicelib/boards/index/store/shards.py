@@ -143,6 +143,9 @@ class Shards:
     def is_complete(self, board: Board) -> bool:
         return self.live_states(board) == {ShardState.READY}
 
+    def is_readable(self, layout: Layout) -> bool:
+        return self.states(layout) <= {ShardState.READY, ShardState.BEHIND}
+
     def live_states(self, board: Board) -> set[ShardState]:
         """Also starts the repair of whatever it finds."""
         states = self.states(board.live)

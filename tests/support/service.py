@@ -14,6 +14,8 @@ import msgspec
 from chalice.app import ScheduledEventConfig, SQSEventConfig
 from chalice.local import LambdaEventConverter, RouteMatcher
 from moto import mock_aws
+from moto.core import DEFAULT_ACCOUNT_ID
+from moto.sqs.models import sqs_backends
 
 import app
 from chalicelib.backends.aws import AwsClients
@@ -54,10 +56,13 @@ class MovableClock(Clock):
         self.expire_caches()
 
     def wait(self, seconds):
-        """Lets real time pass: idempotency records and leases age too."""
+        """Lets real time pass: idempotency records, leases and delayed messages age too."""
         self._calendar_shift += seconds * SECOND
         self._wall_shift += seconds * SECOND
         self._cache_shift += seconds
+        for queue in sqs_backends[DEFAULT_ACCOUNT_ID]["us-east-1"].queues.values():
+            for message in queue._messages:
+                message.delayed_until -= seconds * 1000
 
     def expire_caches(self):
         self._cache_shift += 1000

@@ -20,13 +20,22 @@ SERVER_FAULTS = {
     "Redis emptied": ChaosRun.empty_redis,
     "Redis rolled back": ChaosRun.roll_redis_back,
 }
-CLUSTER_FAULTS = {"primaries killed": cluster_faults.fail_over, "slots moved": cluster_faults.move_slots}
+CLUSTER_FAULTS = {
+    "Redis emptied": cluster_faults.empty_primary,
+    "slots moved": cluster_faults.move_slots,
+    "primaries killed": cluster_faults.fail_over,
+}
+# Each of these faults must lead to its repair at least once.
+REPAIR_OF = {
+    "Redis emptied": "pages rebuilt from a checkpoint",
+    "Redis rolled back": "rollbacks replayed in place",
+}
 
 
 def main():
     parser = argparse.ArgumentParser(prog="make chaos OPTIONS=", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--submissions", type=int, default=100_000)
+    parser.add_argument("--submissions", type=int, default=1_000_000)
     parser.add_argument("--rounds", type=int, default=2, help="How often each Redis fault happens.")
     parser.add_argument(
         "--cluster", action="store_true", help="Kill a primary and move slots, on 16-shard boards."
@@ -48,7 +57,7 @@ def main():
         with Environment(directory, cluster) as env:
             deduplicate = not options.without_deduplication
             run = ChaosRun(env, options.seed, options.submissions, deduplicate=deduplicate, settings=settings)
-            checker = run.run([*redis_faults.values()] * options.rounds)
+            checker = run.run([*redis_faults.values()], options.rounds)
 
     print("Faults:", ", ".join(f"{count:,} {name}" for name, count in env.faults().items() if count))
     print("Compared:", ", ".join(f"{count:,} {name}" for name, count in checker.compared.items()))
@@ -66,7 +75,8 @@ def main():
 
 
 def missing_faults(happened, planned):
-    return list(Counter([*RANDOM_FAULTS, *planned]) - happened)
+    repairs = [repair for fault, repair in REPAIR_OF.items() if fault in planned]
+    return list(Counter([*RANDOM_FAULTS, *planned, *repairs]) - happened)
 
 
 if __name__ == "__main__":

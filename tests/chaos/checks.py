@@ -1,9 +1,13 @@
 """Compares everything that the service shows with a model built from what the clients were told."""
 
-from collections import defaultdict
+import random
+from collections import Counter, defaultdict
 from datetime import datetime
 
-from chalicelib.clock import to_datetime
+from more_itertools import map_reduce
+
+from chalicelib.boards.ledger.ranges import POSITIONS, Range
+from chalicelib.clock import to_instant
 from tests.chaos.clients import OPERATORS, REGIONS
 from tests.support import model
 from tests.support.leaderboard import API, rows
@@ -11,6 +15,9 @@ from tests.support.leaderboard import API, rows
 TIES = {"best": "first", "latest": "dense", "sum": "shared"}
 YESTERDAY, TODAY = "2026-03-20", "2026-03-21"
 REWARDED_RANKS = 10
+MIDNIGHT = to_instant(datetime.fromisoformat(f"{TODAY}T00:00:00Z"))
+# How many players' trails and rewards are read through the API, which costs a request for each.
+SAMPLE = 50
 REWARDS = [
     {"period": "daily", "scope": scope, "ranks": [1, REWARDED_RANKS], "type": "currency", "value": 100}
     for scope in ("global", "region")
@@ -18,29 +25,33 @@ REWARDS = [
 
 
 class Checker:
-    def __init__(self, service):
+    def __init__(self, service, seed):
         self._service = service
+        self._rng = random.Random(seed)
         self.problems = []
         self.compared = defaultdict(int)
 
-    def check_boards(self, acknowledged):
-        due_rewards = set()
+    def check_boards(self, records):
+        retracted = {submission_id for record in records for submission_id in record.retracted}
+        banned = {player for record in records for player in record.banned}
+        self.compared.update({"retractions": len(retracted), "bans": len(banned)})
+        by_board = map_reduce((s for record in records for s in record.scores), lambda score: score.board)
+        due_rewards, players = [], set()
         for board in OPERATORS:
-            scores = self._timed(board, [score for score in acknowledged if score.board == board])
+            by_player = map_reduce(by_board[board], lambda score: score.player)
+            players |= set(by_player)
+            self._check_trails(board, by_player, retracted)
+            scores = [
+                model.Score(s.player, (s.score,), (moment, s.index_in_batch), s.region)
+                for s, moment in self._timed(board, by_player)
+                if s.submission_id not in retracted and s.player not in banned
+            ]
             for region in REGIONS:
                 own = [score for score in scores if region in (None, score.region)]
-                for period in ("alltime", "weekly", "monthly"):
-                    self._check_ranking(board, "top", own, region=region, period=period)
-                by_day = {
-                    day: [s for s in own if s.when[0].date().isoformat() == day] for day in (YESTERDAY, TODAY)
-                }
-                self._check_ranking(board, "top", by_day[TODAY], region=region, period="daily")
-                past = {"region": region, "period": "daily", "periodKey": YESTERDAY}
-                archive = self._check_ranking(board, "history", by_day[YESTERDAY], **past)
-                due_rewards |= {(p, board, region, rank) for rank, p, _ in archive if rank <= REWARDED_RANKS}
+                due_rewards += self._check_rankings(board, region, own)
         granted = [
-            (player, reward["board"], reward.get("region"), reward["rank"])
-            for player in {score.player for score in acknowledged}
+            _reward(reward)
+            for player in {player for player, *_ in due_rewards} | set(self._sample(players))
             for reward in self._service.get(f"/api/v1/players/{player}/rewards").ok["rewards"]
         ]
         self._expect("rewards", "The rewards", sorted(granted, key=str), sorted(due_rewards, key=str))
@@ -63,36 +74,67 @@ class Checker:
             sorted(expected),
         )
 
-    def _timed(self, board, acknowledged):
-        """Only the service knows the very moment at which it accepted a score. It must lie within the request."""
-        by_player, scores = defaultdict(list), []
-        for score in acknowledged:
-            by_player[score.player].append(score)
-        for player, own in by_player.items():
+    def _check_trails(self, board, by_player, retracted):
+        for player in self._sample(by_player):
             trail = self._service.get(f"/api/v1/boards/{board}/players/{player}/submissions", limit=1000).ok
-            counted = [entry for entry in trail["submissions"] if entry["status"] == "counted"]
-            found, sent = (
-                [(e["submissionId"], e["score"]) for e in counted],
-                [(s.submission_id, s.score) for s in own],
-            )
-            self._expect("submissions", f"The ledger of {player} on {board}", sorted(found), sorted(sent))
-            accepted = {
-                entry["submissionId"]: datetime.fromisoformat(entry["acceptedAt"]) for entry in counted
-            }
-            for score in own:
-                earliest, latest = to_datetime(score.first_tried_at), to_datetime(score.acknowledged_at)
-                moment = accepted.get(score.submission_id, earliest)
-                if not earliest <= moment <= latest:
-                    self.problems.append(f"{score} was stamped {moment}, outside its request")
-                scores.append(
-                    model.Score(player, (score.score,), (moment, score.index_in_batch), score.region)
-                )
-        return scores
+            found = [
+                (e["submissionId"], e["score"], e["status"])
+                for e in trail["submissions"]
+                if e["status"] != "repeat"
+            ]
+            sent = [
+                (s.submission_id, s.score, "retracted" if s.submission_id in retracted else "counted")
+                for s in by_player[player]
+            ]
+            self._expect("trail entries", f"The trail of {player} on {board}", sorted(found), sorted(sent))
 
-    def _check_ranking(self, board, route, scores, **query):
-        expected = [
-            (r.rank, r.player, r.values[0]) for r in model.ranking(scores, operator=board, ties=TIES[board])
-        ]
+    def _timed(self, board, by_player):
+        """Only the service knows the very moment at which it accepted a score. It must lie within the request."""
+        stored = dict(self._first_submissions(board))
+        for player in {*by_player, *stored}:
+            firsts, own = stored.get(player, {}), by_player.get(player, [])
+            found = sorted((name, score, region) for name, (score, region, _) in firsts.items())
+            sent = sorted((s.submission_id, s.score, s.region) for s in own)
+            self._expect("submissions", f"The ledger of {player} on {board}", found, sent)
+            for score in own:
+                *_, moment = firsts.get(score.submission_id, [score.first_tried_at])
+                if not score.first_tried_at <= moment <= score.acknowledged_at:
+                    self.problems.append(f"{score} was stamped {moment}, outside its request")
+                yield score, moment
+
+    def _first_submissions(self, name):
+        """Reads the whole ledger, and yields each player with the earliest submission of each of their ids."""
+        boards, position = self._service.services.boards, 0
+        board = boards.catalog.consistent(name)
+        while position < POSITIONS:
+            histories, position = boards.ledger.scan(board, Range(position, POSITIONS))
+            for history in histories:
+                latest_first = sorted(history.submissions, key=lambda submission: -submission.sequence)
+                firsts = {s.submission_id: (s.values[0], s.region, s.accepted_at) for s in latest_first}
+                yield history.player_id, firsts
+
+    def _check_rankings(self, board, region, scores):
+        """Returns the rewards that are due."""
+
+        def ranked(own):
+            return [
+                (r.rank, r.player, r.values[0]) for r in model.ranking(own, operator=board, ties=TIES[board])
+            ]
+
+        overall = ranked(scores)
+        for period in ("alltime", "weekly", "monthly"):
+            self._check_ranking(board, "top", overall, region=region, period=period)
+        today = ranked([score for score in scores if score.when[0] >= MIDNIGHT])
+        self._check_ranking(board, "top", today, region=region, period="daily")
+        yesterday = ranked([score for score in scores if score.when[0] < MIDNIGHT])
+        past = {"region": region, "period": "daily", "periodKey": YESTERDAY}
+        self._check_ranking(board, "history", yesterday, **past)
+        due = [(player, board, region, rank) for rank, player, _ in yesterday if rank <= REWARDED_RANKS]
+        winners = self._service.get(f"{API}/winners", board=board, limit=1000, **past).ok["winners"]
+        self._expect("winners", f"The winners of {board} {past}", sorted(map(_reward, winners)), sorted(due))
+        return due
+
+    def _check_ranking(self, board, route, expected, **query):
         shown = []
         while page := rows(
             self._service.get(f"{API}/{route}", board=board, limit=1000, offset=len(shown), **query).ok
@@ -101,12 +143,18 @@ class Checker:
         self._expect(
             "archived entries" if route == "history" else "entries", f"{board} {query}", shown, expected
         )
-        return expected
+
+    def _sample(self, players):
+        return self._rng.sample(sorted(players), min(SAMPLE, len(players)))
 
     def _expect(self, kind, what, found, expected):
         self.compared[kind] += len(expected)
         if found != expected:
-            extra, missing = [x for x in found if x not in expected], [x for x in expected if x not in found]
+            extra, missing = [*Counter(found) - Counter(expected)], [*Counter(expected) - Counter(found)]
             self.problems.append(
                 f"{what}: has {extra[:3]}, lacks {missing[:3]} ({len(found)} for {len(expected)})"
             )
+
+
+def _reward(reward):
+    return reward["playerId"], reward["board"], reward.get("region"), reward["rank"]

@@ -1,21 +1,26 @@
-"""Game servers and a match feed that retry until they are acknowledged, and write down what was."""
+"""Game servers, a moderator and a match feed that retry until they are acknowledged, and write down what was."""
 
 import pickle
 import random
 import time
-from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
+from more_itertools import sliced
+
+from chalicelib.clock import DAY
 from tests.chaos.functions import make_unreliable
 from tests.support.faults import Crash, crash
 
 OPERATORS = ("best", "latest", "sum")
 REGIONS = (None, "EU", "NA")
+# The board that starts in format 1. A sum shows any score that is counted twice.
+CONVERTED = "sum"
+LARGEST_BATCH = 1000
 ATHLETES = [f"athlete{number}" for number in range(12)]
 
 
-@dataclass(frozen=True)
-class Acknowledged:
+class Acknowledged(NamedTuple):
     board: str
     player: str
     submission_id: str
@@ -24,6 +29,14 @@ class Acknowledged:
     index_in_batch: int
     first_tried_at: int
     acknowledged_at: int
+
+
+class Record(NamedTuple):
+    """What a client was told."""
+
+    scores: list[Acknowledged]
+    retracted: set[str]
+    banned: set[str]
 
 
 class Client:
@@ -35,48 +48,109 @@ class Client:
         make_unreliable(env, self._service, self._faults, "handlers", crash, death_rate=0.003)
 
     def post(self, path, body):
+        self.request("POST", path, body)
+
+    def request(self, method, path, body=None, retried=(503,)):
         while True:
             try:
-                answer = self._service.post(path, body)
+                answer = self._service.request(method, path, body)
             except Crash:
                 answer = None
-            answered = answer and answer.status != 503
+            answered = answer and answer.status not in retried
             if answered and not self._env.should_fail(self._faults, 0.05, "replies lost"):
                 assert answer.ok.get("rejected", []) == [], answer.text
                 return
             self._env.count_fault("requests retried")
             time.sleep(0.05)
 
+    def submit(self, scores):
+        """Each score is a tuple of the first five fields of `Acknowledged`."""
+        names = ("board", "playerId", "submissionId", "score", "region")
+        bodies, began = [dict(zip(names, score, strict=True)) for score in scores], self._env.clock.now()
+        if len(bodies) == 1:
+            self.post("/api/v1/leaderboard/scores", bodies[0])
+        else:
+            self.post("/api/v1/leaderboard/scores/batch", {"scores": bodies})
+        ended = self._env.clock.now()
+        return [Acknowledged(*score, index, began, ended) for index, score in enumerate(scores)]
+
+    def retract(self, score):
+        """A queued score is not found if Redis has lost its idempotency record."""
+        path = f"/api/v1/boards/{score.board}/players/{score.player}/submissions/{score.submission_id}"
+        self.request("DELETE", path, retried=(503, 404))
+
+    def new_scores(self, name, numbers, players, boards=OPERATORS):
+        rng = self.rng
+        return [
+            (
+                board := rng.choice(boards),
+                f"p{rng.randrange(players)}",
+                f"{name}-{number}",
+                rng.randrange(-20, 50) if board == "sum" else rng.randrange(players),
+                rng.choice(REGIONS),
+            )
+            for number in numbers
+        ]
+
+    def write_down(self, name, record):
+        (self._env.directory / f"{name}.pickle").write_bytes(pickle.dumps(record))
+
+
+def read_record(env, name):
+    return pickle.loads((env.directory / f"{name}.pickle").read_bytes())
+
+
+def send_earlier_scores(env, seed, count, players):
+    client, acknowledged = Client(env, seed), []
+    for numbers in sliced(range(count), LARGEST_BATCH):
+        acknowledged += client.submit(client.new_scores("earlier", numbers, players, [CONVERTED]))
+    client.write_down("earlier", Record(acknowledged, set(), set()))
+
 
 def send_scores(env, seed, name, count, players, progress, allowance):
     """`progress` counts what is acknowledged. The run raises `allowance`, so that its faults all find traffic."""
-    client, acknowledged = Client(env, seed), []
-    rng = client.rng
-    while len(acknowledged) < count:
-        while len(acknowledged) > allowance.value * count:
+    client, acknowledged, retracted = Client(env, seed), [], set()
+    rng, earlier, first_day = client.rng, read_record(env, "earlier").scores, env.clock.now() // DAY
+    large = min(LARGEST_BATCH, max(20, count // 100))
+    while (sent := len(acknowledged)) < count:
+        while (allowed := int(allowance.value * count) - sent) <= 0:
             time.sleep(0.05)
-        size = min(count - len(acknowledged), rng.choice((1, 1, 5, 20, max(20, count // 250))))
-        scores = [
-            {
-                "board": (board := rng.choice(OPERATORS)),
-                "playerId": f"p{rng.randrange(players)}",
-                "submissionId": f"{name}-{len(acknowledged) + index}",
-                "score": rng.randrange(-20, 50) if board == "sum" else rng.randrange(players),
-                "region": rng.choice(REGIONS),
-            }
-            for index in range(size)
-        ]
-        began = env.clock.now()
-        if size == 1:
-            client.post("/api/v1/leaderboard/scores", scores[0])
-        else:
-            client.post("/api/v1/leaderboard/scores/batch", {"scores": scores})
-        ended = env.clock.now()
-        acknowledged += [
-            Acknowledged(*score.values(), index, began, ended) for index, score in enumerate(scores)
-        ]
+        size = min(allowed, rng.choice((1, 1, 5, 20, large, large)))
+        acknowledged += client.submit(client.new_scores(name, range(sent, sent + size), players))
+        roll, old = rng.random(), rng.choice(acknowledged)
+        if roll < 0.04:  # A late repeat changes nothing, so it is not written down.
+            client.submit([rng.choice((old, rng.choice(earlier)))[:5]])
+        # Not on the first day, whose rewards would then depend on a race with its closing.
+        elif roll < 0.12 and old.first_tried_at // DAY > first_day:
+            client.retract(old)
+            retracted.add(old.submission_id)
         progress.value = len(acknowledged)
-    (env.directory / f"{name}.pickle").write_bytes(pickle.dumps(acknowledged))
+    client.write_down(name, Record(acknowledged, retracted, set()))
+
+
+def moderate(env, seed, count, allowance):
+    """Bans, restores and retracts, often while the scores are queued. Its players are too low to win a reward."""
+    client, record = Client(env, seed), Record([], set(), set())
+    rng = client.rng
+    for number in range(count):
+        while number > allowance.value * count:
+            time.sleep(0.05)
+        scores = [
+            (board, f"suspect{number}", f"suspect{number}-{index}", -rng.randrange(10**6, 10**7), "EU")
+            for index, board in enumerate(OPERATORS * 2)
+        ]
+        record.scores.extend(client.submit(scores))
+        score = rng.choice(rng.choice((record.scores, record.scores[-6:])))
+        if number % 3 == 0:
+            client.request("PUT", f"/api/v1/players/{score.player}/ban", {})
+            record.banned.add(score.player)
+        elif number % 6 == 4:
+            record.banned.remove(player := rng.choice(sorted(record.banned)))
+            client.request("DELETE", f"/api/v1/players/{player}/ban")
+        else:
+            client.retract(score)
+            record.retracted.add(score.submission_id)
+    client.write_down("moderator", record)
 
 
 def play_match(env, seed, count, allowance):
@@ -114,4 +188,4 @@ def play_match(env, seed, count, allowance):
         event = corrected.get(event_id) or own[max(own)]
         if not event.get("void"):
             points[event["playerId"]] += event["amount"]
-    (env.directory / "match.pickle").write_bytes(pickle.dumps(points))
+    client.write_down("match", points)

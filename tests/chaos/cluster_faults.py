@@ -13,6 +13,11 @@ def fail_over(run):
     run.until(cluster.is_settled)
 
 
+def empty_primary(run):
+    run.env.redis.primary_holding_most().client.flushall()
+    run.env.count_fault("Redis emptied")
+
+
 def move_slots(run):
     for _ in run.env.redis.move_busy_slots():
         run.env.count_fault("slots moved")

@@ -12,7 +12,7 @@ from datetime import datetime
 
 from chalicelib.backends.aws import AwsClients
 from chalicelib.backends.queues import Queue
-from chalicelib.clock import Clock, to_instant
+from chalicelib.clock import DAY, HOUR, MINUTE, Clock, to_instant
 from chalicelib.settings import load_settings
 from infra.aws.resources import create_resources
 from infra.local.aws_emulator import run_emulator
@@ -29,6 +29,14 @@ RANDOM_FAULTS = (
     "deaths at DynamoDB calls",
     "deaths at SQS calls",
     "deaths at Redis calls",
+    "deaths at S3 calls",
+    "kills during a flush",
+    "kills during a merge",
+    "kills during a checkpoint",
+    "kills during a sweep",
+    "kills during a conversion",
+    "S3 calls refused",
+    "S3 replies lost",
     "messages duplicated",
     "messages delayed",
     "batches reordered",
@@ -38,6 +46,8 @@ RANDOM_FAULTS = (
     "requests retried",
 )
 REDIS_FAULTS = ("Redis killed", "Redis emptied", "Redis rolled back", "primaries killed", "slots moved")
+# Not faults, but counted with them.
+REPAIRS = ("replays", "rollbacks replayed in place", "pages rebuilt from a checkpoint")
 # A rare fault has this chance until it first happens, so that a short run has it too.
 FIRST_CHANCE = 0.25
 
@@ -60,6 +70,11 @@ class SharedClock(Clock):
     def set(self, moment):
         self._calendar_shift.value += max(0, to_instant(datetime.fromisoformat(moment)) - self.now())
 
+    def skip(self, minutes):
+        """Moves the calendar alone, but never past 20:00, so that only the run decides when the day ends."""
+        latest = self.now() // DAY * DAY + 20 * HOUR
+        self._calendar_shift.value += max(0, min(minutes * MINUTE, latest - self.now()))
+
     def start_at(self, moment):
         self._calendar_shift.value = to_instant(datetime.fromisoformat(moment)) - super().now()
 
@@ -77,9 +92,11 @@ class Environment:
         self.directory = directory
         self.clock = SharedClock()
         self.faults_on = shared(ctypes.c_bool, False)
+        # When a fan-out to a board without a tail last began, on the monotonic clock.
+        self.replayable_write_at = shared(ctypes.c_double)
         self.redis = cluster or RedisServer(directory)
         self._cluster = cluster is not None
-        self._faults = {name: shared(ctypes.c_int64) for name in (*REDIS_FAULTS, *RANDOM_FAULTS)}
+        self._faults = {name: shared(ctypes.c_int64) for name in (*REDIS_FAULTS, *RANDOM_FAULTS, *REPAIRS)}
         self._children = []
 
     def __enter__(self):
@@ -140,6 +157,10 @@ class Environment:
         for fault in faults:
             self.count_fault(fault)
         return True
+
+    def should_fail_often(self, rng, fault, *others):
+        """For a fault of a short stage. It grows rarer each time, so that the stage still ends."""
+        return self.should_fail(rng, FIRST_CHANCE / 4 ** min(self._faults[fault].value, 5), fault, *others)
 
     def count_fault(self, fault):
         self._faults[fault].value += 1

@@ -8,24 +8,26 @@ from contextlib import suppress
 from functools import partial
 
 from botocore.exceptions import ClientError
-from pytest import MonkeyPatch
 
 from chalicelib.backends.queues import Queue
-from chalicelib.boards.index.store import arguments
 from chalicelib.errors import Unavailable
+from tests.chaos import probes
 from tests.support.service import queue_sources
 
 # Far shorter than on AWS, so that a slow batch is also delivered to a second worker while the first is at it.
-VISIBILITY_SECONDS = {Queue.TASKS: 12, Queue.BULK: 12}
+VISIBILITY_SECONDS = {Queue.TASKS: 12, Queue.BULK: 30}
 USUAL_VISIBILITY_SECONDS = 5
 
 
-def make_unreliable(env, service, rng, function_kind, die, death_rate):
-    """DynamoDB throttles and leaves items unprocessed, and the function may die before or after any call."""
+def make_unreliable(env, service, rng, function_kind, die, death_rate, stages=()):
+    """DynamoDB throttles and leaves items unprocessed, S3 fails, and the function may die before or after any call."""
 
     def killable(backend, call):
         def maybe_die():
-            if env.should_fail(rng, death_rate, f"{function_kind} killed", f"deaths at {backend} calls"):
+            faults = (f"{function_kind} killed", f"deaths at {backend} calls")
+            if stages and env.should_fail_often(rng, f"kills during {stages[-1]}", *faults):
+                die()
+            if env.should_fail(rng, death_rate, *faults):
                 die()
 
         def wrapped(*arguments, **options):
@@ -53,8 +55,19 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate):
             reply["UnprocessedItems" if writing else "UnprocessedKeys"] = left
         return reply
 
+    def failing(call_s3, operation, request):
+        error = ClientError({"Error": {"Code": "InternalError"}}, operation)
+        if env.should_fail(rng, 0.002, "S3 calls refused"):
+            raise error
+        reply = call_s3(operation, request)
+        if operation.startswith(("Put", "Delete")) and env.should_fail(rng, 0.02, "S3 replies lost"):
+            raise error
+        return reply
+
     aws = service.services.aws
     dynamodb, transactions, sqs = aws.direct("dynamodb"), aws.client("dynamodb"), aws.direct("sqs")
+    s3 = aws.client("s3")
+    s3._make_api_call = killable("S3", partial(failing, s3._make_api_call))
     dynamodb.call = killable("DynamoDB", partial(unreliable, dynamodb.call))
     transactions._make_api_call = killable("DynamoDB", partial(unreliable, transactions._make_api_call))
     sqs.call = killable("SQS", sqs.call)
@@ -62,16 +75,24 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate):
     service.services.redis.run_in_order = killable("Redis", service.services.redis.run_in_order)
 
 
-def run_worker(env, queue, seed, deduplicate):
-    rng, service = random.Random(seed), env.new_service()
+def run_worker(env, queue, seed, submissions, deduplicate):
+    probes.shrink_limits(submissions)
+    probes.report_repairs(env)
     if not deduplicate:
-        _switch_off_deduplication()
+        probes.switch_off_deduplication()
+    stages = probes.track_stages()
+    rng, service, messages = random.Random(seed), env.new_service(), []
+    sqs, url = service.services.aws.client("sqs"), service.services.queues.url(queue)
 
     def die():
+        for message in messages:  # Spares the run the wait for their timeout.
+            with suppress(ClientError):
+                sqs.change_message_visibility(
+                    QueueUrl=url, ReceiptHandle=message["ReceiptHandle"], VisibilityTimeout=1
+                )
         os.kill(os.getpid(), signal.SIGKILL)
 
-    make_unreliable(env, service, rng, "workers", die, death_rate=0.003 if queue is Queue.SCORES else 0.0005)
-    sqs, url = service.services.aws.client("sqs"), service.services.queues.url(queue)
+    make_unreliable(env, service, rng, "workers", die, 0.003 if queue is Queue.SCORES else 0.0005, stages)
     receiving = {
         "QueueUrl": url,
         "MaxNumberOfMessages": queue_sources()[queue].batch_size,
@@ -117,9 +138,3 @@ def _mangled(env, rng, sqs, url, messages):
     if env.faults_on.value and kept != [message for message in messages if message in kept]:
         env.count_fault("batches reordered")
     return kept
-
-
-def _switch_off_deduplication():
-    """Drops the idempotency records, and with them the id filter. The product has no such switch."""
-    patch = MonkeyPatch()  # Unlike an assignment, it fails if the name is gone.
-    patch.setattr(arguments, "pack_record", lambda _: b"")

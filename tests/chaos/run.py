@@ -1,15 +1,16 @@
 """A chaos run: traffic with faults and a midnight, and then time without faults for the service to recover."""
 
 import ctypes
-import pickle
 import random
 import time
 from itertools import count
 
 from chalicelib.backends.queues import Queue
+from chalicelib.boards.model.board import Conversion
 from tests.chaos import clients, functions
 from tests.chaos.checks import REWARDS, TIES, TODAY, YESTERDAY, Checker
 from tests.chaos.environment import shared
+from tests.chaos.format1 import rewrite_in_format1
 
 CLIENTS = 3
 WORKERS = (
@@ -20,9 +21,12 @@ WORKERS = (
     Queue.TASKS,
     Queue.TASKS,
     Queue.BULK,
+    Queue.BULK,
     Queue.PUSHES,
 )
-TIMEOUT_SECONDS = 900
+# The faults wait for the fan-out to come this close to the clients, so that they are spread over its work too.
+BACKLOG_MESSAGES = 30
+TIMEOUT_SECONDS = 300
 RECOVERY_ROUNDS = 6
 
 
@@ -30,33 +34,49 @@ class ChaosRun:
     def __init__(self, env, seed, submissions, *, deduplicate=True, settings=None):
         self.env = env
         self._service = env.service
+        self._seed = seed
         self._rng = random.Random(seed)
         self._seeds = (f"{seed}-{number}" for number in count())
         self._each = -(-submissions // CLIENTS)
         self._deduplicate = deduplicate
         self._settings = settings or {}
         self._allowance = shared(ctypes.c_double)
+        self._trickle_to = 0
         self._progress = [shared(ctypes.c_int64) for _ in range(CLIENTS)]
         self._functions = {}
         self._clients = []
 
-    def run(self, redis_faults):
-        """Causes each of the Redis faults once, during traffic. Returns the checker, with its results."""
+    def run(self, redis_faults, rounds):
+        """Causes each of the Redis faults once a round, during traffic. Returns the checker, with its results.
+
+        The last round comes after a checkpoint and keeps its order. It must not end with a fault that needs a
+        rebuild, which would hide the faults of the fan-out.
+        """
         self._set_up()
         self.env.faults_on.value = True
-        steps = [*redis_faults]
-        self._rng.shuffle(steps)
-        steps.insert(len(steps) // 2, ChaosRun._cross_midnight)
+        earlier = redis_faults * (rounds - 1)
+        self._rng.shuffle(earlier)
+        steps = [
+            ChaosRun._begin_conversion,
+            *earlier,
+            ChaosRun._make_checkpoint,
+            *redis_faults * min(rounds, 1),
+        ]
+        steps.insert(len(steps) // 2 + 1, ChaosRun._cross_midnight)
+        gap, started = 1 / (len(steps) + 0.8), time.monotonic()
         for number, step in enumerate(steps, 1):
-            # Redis is left alone towards the end, so that no last rebuild can hide a fault of the fan-out.
-            share = 0.8 * number / len(steps)
-            self._allowance.value = share
-            self.until(lambda share=share: self._share_sent() >= share - 0.3 / len(steps))
+            self._allowance.value = max(self._allowance.value, number * gap)
+            self._trickle_to = (number + 0.4) * gap
+            self.until(lambda least=(number - 0.2) * gap: self._share_sent() >= least)
+            self.until(lambda: self._backlog() <= BACKLOG_MESSAGES)
+            name = step.__name__.strip("_").replace("_", " ")
+            print(f"{time.monotonic() - started:4.0f} s, {self._share_sent():4.0%} sent: {name}", flush=True)
             step(self)
+            self._skip(65)  # Long enough for a flush and a sweep to fall due.
         self.until(self._is_whole)
         self._allowance.value = 1
         self.until(lambda: not any(client.is_alive() for client in self._clients))
-        self.until(lambda: self._service.services.queues.depth(Queue.SCORES).waiting == 0)
+        self.until(lambda: self._backlog() == 0)
         self._recover()
         return self._check()
 
@@ -65,7 +85,7 @@ class ChaosRun:
         self.until(lambda: time.monotonic() > deadline)
 
     def allow_more(self, share=0.02):
-        self._allowance.value = min(0.9, self._allowance.value + share)
+        self._allowance.value = min(0.99, self._allowance.value + share)
 
     def kill_redis(self):
         """Its data is safe on disk, but it is gone for a while."""
@@ -80,11 +100,20 @@ class ChaosRun:
     def roll_redis_back(self):
         """Starts from complete boards, so that only the lost writes can reveal the rollback."""
         self.until(self._is_whole)
+        layouts, replays = self._plain_layouts(), self.env.faults()["replays"]
         self.env.redis.client.save()
-        self.allow_more()
-        self.wait(2)
-        self.until(lambda: self.env.redis.client.info("persistence")["rdb_changes_since_last_save"])
+        self._await_replayable_write()
         self._restart_redis("Redis rolled back")
+        self.until(lambda: self.env.faults()["replays"] > replays or self._plain_layouts() != layouts)
+        self.until(self._is_whole)
+        if self._plain_layouts() == layouts:
+            self.env.count_fault("rollbacks replayed in place")
+
+    def _await_replayable_write(self):
+        since = time.monotonic()
+        self.allow_more(0.03)
+        self.wait(1)
+        self.until(lambda: self.env.replayable_write_at.value > since or self.allow_more(0.001))
 
     def _restart_redis(self, fault):
         self.env.redis.kill()
@@ -92,6 +121,25 @@ class ChaosRun:
         self.allow_more()
         self.wait(1)
         self.env.redis.start()
+
+    def _begin_conversion(self):
+        """The first schedule asks for it, and it falls due as the calendar moves after this step."""
+        self._service.services.upgrader.start_if_needed()
+        self.until(lambda: not self._service.services.queues.depth(Queue.TASKS).total)
+
+    def _make_checkpoint(self):
+        """A checkpoint takes only runs that are two hours old."""
+        stores = self._service.services.boards.ledger.stores
+        self.until(lambda: self._board(clients.CONVERTED).conversion is not Conversion.PENDING)
+        board, now = self._board(clients.CONVERTED), self.env.clock.now()
+        self._skip(10)
+        self.until(lambda: (stores.segments.oldest(board, 1) or now) >= now)
+        self._skip(125)
+        self.until(lambda: stores.manifests.get(board).checkpoint)
+
+    def _skip(self, minutes):
+        self.env.clock.skip(minutes)
+        self._service.services.tasks.send_due()
 
     def _cross_midnight(self):
         """The grace ends once the requests under way at midnight are answered. Their messages may still be queued."""
@@ -105,9 +153,15 @@ class ChaosRun:
 
     def _set_up(self):
         env, put, post = self.env, self._service.put, self._service.post
-        env.clock.start_at(f"{YESTERDAY}T22:00:00Z")
+        env.clock.start_at(f"{YESTERDAY}T00:00:00Z")
         for operator, ties in TIES.items():
-            own = {"operator": operator, "ties": ties, "rewards": REWARDS, "graceSeconds": 3600}
+            own = {
+                "operator": operator,
+                "ties": ties,
+                "rewards": REWARDS,
+                "graceSeconds": 3600,
+                "archiveDepth": None,
+            }
             spread = {} if ties == "dense" else {"shards": 4} | self._settings
             assert put(f"/api/v1/boards/{operator}", own | spread).ok
         assert put(
@@ -119,44 +173,48 @@ class ChaosRun:
         teams = [{"teamId": team, "userId": team, "players": own} for team, own in self._lineups.items()]
         assert post("/api/v3/contests/contest/teams", {"teams": teams}).ok["rejected"] == []
         assert post("/api/v3/contests/contest/lock").ok
-        players = max(30, self._each * CLIENTS // 40)
+        self._start_clients()
+
+    def _start_clients(self):
+        env, submissions = self.env, self._each * CLIENTS
+        players, earlier = max(30, submissions // 40), min(5000, max(150, submissions // 20))
+        sender = env.spawn(clients.send_earlier_scores, env, next(self._seeds), earlier, players)
+        sender.join()
+        assert sender.exitcode == 0
+        self._service.drain()
+        rewrite_in_format1(self._service, clients.CONVERTED)
+        env.clock.wait(3 * 3600)  # Their idempotency records expire.
         for number, progress in enumerate(self._progress):
-            arguments = (
-                env,
-                next(self._seeds),
-                f"client{number}",
-                self._each,
-                players,
-                progress,
-                self._allowance,
-            )
-            self._clients.append(env.spawn(clients.send_scores, *arguments))
-        events = max(40, self._each // 50)
-        self._clients.append(env.spawn(clients.play_match, env, next(self._seeds), events, self._allowance))
+            arguments = (f"client{number}", self._each, players, progress, self._allowance)
+            self._clients.append(env.spawn(clients.send_scores, env, next(self._seeds), *arguments))
+        for work, actions in (
+            (clients.moderate, min(60, max(8, self._each // 300))),
+            (clients.play_match, min(1000, max(40, self._each // 50))),
+        ):
+            self._clients.append(env.spawn(work, env, next(self._seeds), actions, self._allowance))
 
     def _recover(self):
         """Time passes, and the schedule runs, only while the queues are empty: leases run out and tasks fall due."""
         self.env.faults_on.value = False
         for rounds in range(RECOVERY_ROUNDS):
             self.until(self.env.is_quiet)
-            if rounds >= 2 and self._is_whole() and self._yesterday_is_archived():
+            if rounds >= 2 and self._is_whole() and self._is_converted_and_closed():
                 return
             self.env.clock.wait(40 * 60)
             self._service.run_schedules()
-        raise AssertionError("The boards were not rebuilt and closed")
+        raise AssertionError("The boards were not rebuilt, converted and closed")
 
     def _check(self):
         for function in self._functions.values():
             function.kill()
-        checker, directory = Checker(self._service), self.env.directory
-        checker.check_boards(
-            [s for n in range(CLIENTS) for s in pickle.loads((directory / f"client{n}.pickle").read_bytes())]
-        )
-        checker.check_contest(pickle.loads((directory / "match.pickle").read_bytes()), self._lineups)
+        checker = Checker(self._service, self._seed)
+        names = ["earlier", "moderator", *(f"client{number}" for number in range(CLIENTS))]
+        checker.check_boards([clients.read_record(self.env, name) for name in names])
+        checker.check_contest(clients.read_record(self.env, "match"), self._lineups)
         return checker
 
     def until(self, condition):
-        """While it waits, it replaces each function that has died, as Lambda would."""
+        """While it waits, it replaces each function that has died, as Lambda would, and lets some traffic through."""
         deadline = time.monotonic() + TIMEOUT_SECONDS
         while True:
             assert not any(client.exitcode for client in self._clients), (
@@ -164,13 +222,26 @@ class ChaosRun:
             )
             for slot, queue in enumerate((*WORKERS, None)):
                 if slot not in self._functions or not self._functions[slot].is_alive():
-                    work = (functions.run_worker, self.env, queue, next(self._seeds), self._deduplicate)
+                    options = (self._each * CLIENTS, self._deduplicate)
+                    work = (functions.run_worker, self.env, queue, next(self._seeds), *options)
                     schedule = (functions.run_schedule, self.env, next(self._seeds))
                     self._functions[slot] = self.env.spawn(*(work if queue else schedule))
             if condition():
                 return
             assert time.monotonic() < deadline, f"Gave up waiting for {condition}"
+            if self._allowance.value < self._trickle_to:
+                self.allow_more(0.0005)
             time.sleep(0.1)
+
+    def _backlog(self):
+        return self._service.services.queues.depth(Queue.SCORES).waiting
+
+    def _board(self, name):
+        return self._service.services.boards.catalog.consistent(name)
+
+    def _plain_layouts(self):
+        """A rebuild replaces a board's layout, and a replay does not. A board with a tail is always rebuilt."""
+        return [board.layouts for board in map(self._board, clients.OPERATORS) if not board.has_tail]
 
     def _share_sent(self):
         return sum(progress.value for progress in self._progress) / (self._each * CLIENTS)
@@ -180,6 +251,8 @@ class ChaosRun:
         states = (self._service.get(f"/api/v1/boards/{board}/state").json for board in clients.OPERATORS)
         return all(state.get("condition") == "whole" and not state["rebuilding"] for state in states)
 
-    def _yesterday_is_archived(self):
-        boards = [self._service.services.boards.catalog.consistent(name) for name in clients.OPERATORS]
-        return all(board.archived_until > board.created_at for board in boards)
+    def _is_converted_and_closed(self):
+        return all(
+            board.conversion is Conversion.DONE and board.archived_until > board.created_at
+            for board in map(self._board, clients.OPERATORS)
+        )

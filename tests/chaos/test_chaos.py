@@ -18,7 +18,8 @@ def test_no_acknowledged_score_is_lost_or_counted_twice():
     run = chaos("--submissions", "1500", "--rounds", "1")
 
     assert run.returncode == 0, run.stdout + run.stderr
-    for evidence in ("Redis killed", "Redis emptied", "Redis rolled back", "duplicated", "1,500 submissions"):
+    # The clients' 1,500 submissions, 150 in format 1 and the moderator's 48.
+    for evidence in ("Redis killed", "Redis emptied", "Redis rolled back", "duplicated", "1,698 submissions"):
         assert evidence in run.stdout
 
 
@@ -35,3 +36,8 @@ def test_a_fault_that_happened_less_often_than_planned_is_named():
 
     del happened["calls throttled"]
     assert missing_faults(happened, ["Redis killed"] * 2) == ["calls throttled", "Redis killed"]
+
+
+def test_a_rollback_that_was_never_replayed_is_named():
+    happened = Counter([*RANDOM_FAULTS, "Redis rolled back"])
+    assert missing_faults(happened, ["Redis rolled back"]) == ["rollbacks replayed in place"]

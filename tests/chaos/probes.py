@@ -1,0 +1,114 @@
+"""What a worker changes in the product: smaller limits, and probes that say what it is doing.
+
+Unlike an assignment, each patch fails if its name is gone.
+"""
+
+import inspect
+import time
+from contextlib import contextmanager
+
+from pytest import MonkeyPatch
+
+from chalicelib.boards.index import rebuild, refresh
+from chalicelib.boards.index.recompute import Recomputer
+from chalicelib.boards.index.replay import Replayer
+from chalicelib.boards.index.store import arguments, writer
+from chalicelib.boards.ledger import flush, planning, service
+from chalicelib.boards.ledger.compaction import Compactor
+from chalicelib.boards.ledger.merging import RunMerger
+from chalicelib.boards.ledger.store import runs
+from chalicelib.boards.ledger.sweep import LedgerSweeper
+
+# A run of this size reaches the real limits.
+FULL_SIZE = 500_000
+# With the least that each may become.
+_LIMITS = (
+    (service, "FLUSH_AFTER_ROWS", 400),
+    (flush, "FLUSH_AFTER_ROWS", 400),
+    (service, "ROWS_PER_PAGE", 200),
+    (planning, "MERGE_WIDTH", 3),
+    (planning, "SMALL_RUN", 100),
+    (planning, "CHECKPOINT_ROWS", 30),
+    (runs, "ROWS_PER_BLOCK", 30),
+    (runs, "BLOCKS_PER_FILE", 3),
+    (rebuild, "ROWS_PER_PIECE", 300),
+    (refresh, "ITEMS_PER_STEP", 10),
+)
+
+_patch = MonkeyPatch()
+
+
+def shrink_limits(submissions):
+    """So that a short run has several runs, files, blocks and pages too."""
+    for module, name, least in _LIMITS:
+        scaled = getattr(module, name) * min(submissions, FULL_SIZE) // FULL_SIZE
+        _patch.setattr(module, name, max(least, scaled))
+
+
+def switch_off_deduplication():
+    """Drops the idempotency records, and with them the id filter. The product has no such switch."""
+    _patch.setattr(arguments, "pack_record", lambda _: b"")
+
+
+def track_stages():
+    """Returns a list that ends with the stage of compaction or conversion that this process is in, if any."""
+    stages = []
+
+    @contextmanager
+    def inside(stage):
+        stages.append(stage)
+        try:
+            yield
+        finally:
+            stages.pop()
+
+    def track(owner, method, stage_of):
+        original = getattr(owner, method)
+
+        def call(*given):
+            with inside(stage_of(*given)):
+                return original(*given)
+
+        def steps(*given):
+            with inside(stage_of(*given)):
+                yield from original(*given)
+
+        _patch.setattr(owner, method, steps if inspect.isgeneratorfunction(original) else call)
+
+    def kind_of_job(_self, _board, _manifest, job, *_):
+        return f"a {job.kind}"
+
+    track(flush.LogFlusher, "_move", lambda *_: "a flush")
+    track(Compactor, "_advance", kind_of_job)
+    track(RunMerger, "write_file", kind_of_job)
+    track(LedgerSweeper, "sweep", lambda *_: "a sweep")
+    track(refresh.Refresher, "convert", lambda *_: "a conversion")
+    return stages
+
+
+def report_repairs(env):
+    """Tells the run of writes that could be replayed, of replays, and of rebuilds that read a checkpoint."""
+    fan_out, replay, store = writer.RankingWriter.fan_out, Replayer._replay, Recomputer.store
+
+    def fanning_out(self, board, layout, submissions, *others):
+        began = time.monotonic()
+        applied = fan_out(self, board, layout, submissions, *others)
+        if submissions and layout == board.live and not layout.hot_limit:
+            env.replayable_write_at.value = began
+        return applied
+
+    def replaying(self, board, replays):
+        succeeded = replay(self, board, replays)
+        if succeeded and any(one.segments for one in replays):
+            env.count_fault("replays")
+        return succeeded
+
+    def storing(self, board, layout, watch, histories):
+        left = store(self, board, layout, watch, histories)
+        if layout == board.building and any(history.summary for history in histories):
+            env.count_fault("pages rebuilt from a checkpoint")
+        return left
+
+    _patch.setattr(writer.RankingWriter, "fan_out", fanning_out)
+    _patch.setattr(Replayer, "_replay", replaying)
+    _patch.setattr(Recomputer, "store", storing)

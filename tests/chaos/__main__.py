@@ -4,11 +4,10 @@ import argparse
 import sys
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
 
-from tests.chaos import cluster_faults
-from tests.chaos.environment import RANDOM_FAULTS, Environment
+from tests.chaos import cluster_faults, server_faults
+from tests.chaos.environment import Environment
 from tests.chaos.run import ChaosRun
 from tests.support.redis_cluster import RedisCluster
 
@@ -16,19 +15,14 @@ DIFFERENCES_FOUND = 3
 FAULTS_MISSING = 4
 
 SERVER_FAULTS = {
-    "Redis killed": ChaosRun.kill_redis,
-    "Redis emptied": ChaosRun.empty_redis,
-    "Redis rolled back": ChaosRun.roll_redis_back,
+    "Redis killed": server_faults.kill_redis,
+    "Redis emptied": server_faults.empty_redis,
+    "Redis rolled back": server_faults.roll_redis_back,
 }
 CLUSTER_FAULTS = {
     "Redis emptied": cluster_faults.empty_primary,
     "slots moved": cluster_faults.move_slots,
     "primaries killed": cluster_faults.fail_over,
-}
-# Each of these faults must lead to its repair at least once.
-REPAIR_OF = {
-    "Redis emptied": "pages rebuilt from a checkpoint",
-    "Redis rolled back": "rollbacks replayed in place",
 }
 
 
@@ -54,29 +48,26 @@ def main():
         cluster = RedisCluster(directory / "cluster", replicas=True) if options.cluster else None
         if cluster:
             settings["shards"], redis_faults = 16, CLUSTER_FAULTS
-        with Environment(directory, cluster) as env:
+        with Environment(directory, options.submissions, cluster) as env:
             deduplicate = not options.without_deduplication
-            run = ChaosRun(env, options.seed, options.submissions, deduplicate=deduplicate, settings=settings)
-            checker = run.run([*redis_faults.values()], options.rounds)
+            run = ChaosRun(env, options.seed, deduplicate=deduplicate, settings=settings)
+            try:
+                checker = run.run([*redis_faults.values()], options.rounds)
+            finally:
+                print(env.tally.table())
 
-    print("Faults:", ", ".join(f"{count:,} {name}" for name, count in env.faults().items() if count))
     print("Compared:", ", ".join(f"{count:,} {name}" for name, count in checker.compared.items()))
     print(
         *checker.problems[:20],
         f"{len(checker.problems)} differences, in {time.monotonic() - started:.0f} s",
         sep="\n",
     )
-    missing = missing_faults(env.faults(), [*redis_faults] * options.rounds)
+    missing = env.tally.missing([*redis_faults] * options.rounds)
     if missing:
-        print("Planned, but did not happen:", ", ".join(missing))
+        print("Planned, but happened too seldom:", ", ".join(missing))
     if checker.problems:
         return DIFFERENCES_FOUND
     return FAULTS_MISSING if missing else 0
-
-
-def missing_faults(happened, planned):
-    repairs = [repair for fault, repair in REPAIR_OF.items() if fault in planned]
-    return list(Counter([*RANDOM_FAULTS, *planned, *repairs]) - happened)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ class Client:
             if answered and not self._env.should_fail(self._faults, 0.05, "replies lost"):
                 assert answer.ok.get("rejected", []) == [], answer.text
                 return
-            self._env.count_fault("requests retried")
+            self._env.tally.add("requests retried")
             time.sleep(0.05)
 
     def submit(self, scores):

@@ -7,7 +7,6 @@ import signal
 import socket
 import sys
 import time
-from collections import Counter
 from datetime import datetime
 
 from chalicelib.backends.aws import AwsClients
@@ -17,38 +16,14 @@ from chalicelib.settings import load_settings
 from infra.aws.resources import create_resources
 from infra.local.aws_emulator import run_emulator
 from infra.local.environment import leave_real_aws
+from tests.chaos.tally import Tally
 from tests.support.redis_server import RedisServer
 from tests.support.service import ADMIN_KEY, Service
 
 FORK = multiprocessing.get_context("fork")
-# Each happens at random, and at least once in every run.
-RANDOM_FAULTS = (
-    "workers killed",
-    "handlers killed",
-    "schedules killed",
-    "deaths at DynamoDB calls",
-    "deaths at SQS calls",
-    "deaths at Redis calls",
-    "deaths at S3 calls",
-    "kills during a flush",
-    "kills during a merge",
-    "kills during a checkpoint",
-    "kills during a sweep",
-    "kills during a conversion",
-    "S3 calls refused",
-    "S3 replies lost",
-    "messages duplicated",
-    "messages delayed",
-    "batches reordered",
-    "calls throttled",
-    "batches left unprocessed",
-    "replies lost",
-    "requests retried",
-)
-REDIS_FAULTS = ("Redis killed", "Redis emptied", "Redis rolled back", "primaries killed", "slots moved")
-# Not faults, but counted with them.
-REPAIRS = ("replays", "rollbacks replayed in place", "pages rebuilt from a checkpoint")
-# A rare fault has this chance until it first happens, so that a short run has it too.
+# This board's dense ties keep it on one shard and without a tail, so its lost writes can be replayed.
+UNSHARDED = "latest"
+# A rare fault has this chance until it first happens in each part of the run, so that a short run has it too.
 FIRST_CHANCE = 0.25
 
 
@@ -73,7 +48,7 @@ class SharedClock(Clock):
     def skip(self, minutes):
         """Moves the calendar alone, but never past 20:00, so that only the run decides when the day ends."""
         latest = self.now() // DAY * DAY + 20 * HOUR
-        self._calendar_shift.value += max(0, min(minutes * MINUTE, latest - self.now()))
+        self._calendar_shift.value += max(0, min(int(minutes * MINUTE), latest - self.now()))
 
     def start_at(self, moment):
         self._calendar_shift.value = to_instant(datetime.fromisoformat(moment)) - super().now()
@@ -87,16 +62,17 @@ class SharedClock(Clock):
 
 
 class Environment:
-    def __init__(self, directory, cluster=None):
+    def __init__(self, directory, submissions, cluster=None):
         leave_real_aws()
         self.directory = directory
+        self.submissions = submissions
+        self.tally = Tally(submissions)
         self.clock = SharedClock()
         self.faults_on = shared(ctypes.c_bool, False)
-        # When a fan-out to a board without a tail last began, on the monotonic clock.
+        # When a fan-out to the unsharded board last began, on the monotonic clock.
         self.replayable_write_at = shared(ctypes.c_double)
         self.redis = cluster or RedisServer(directory)
         self._cluster = cluster is not None
-        self._faults = {name: shared(ctypes.c_int64) for name in (*REDIS_FAULTS, *RANDOM_FAULTS, *REPAIRS)}
         self._children = []
 
     def __enter__(self):
@@ -150,23 +126,19 @@ class Environment:
 
     def should_fail(self, rng, chance, *faults):
         """Whether the caller should cause a fault now. If so, counts it under each name in `faults`."""
-        if not all(self._faults[fault].value for fault in faults):
+        if not all(map(self.tally.in_this_part, faults)):
             chance = max(chance, FIRST_CHANCE)
         if not self.faults_on.value or rng.random() >= chance:
             return False
         for fault in faults:
-            self.count_fault(fault)
+            self.tally.add(fault)
         return True
 
     def should_fail_often(self, rng, fault, *others):
-        """For a fault of a short stage. It grows rarer each time, so that the stage still ends."""
-        return self.should_fail(rng, FIRST_CHANCE / 4 ** min(self._faults[fault].value, 5), fault, *others)
-
-    def count_fault(self, fault):
-        self._faults[fault].value += 1
-
-    def faults(self):
-        return Counter({name: count.value for name, count in self._faults.items()})
+        """For a fault of a short stage. It grows rarer each time in a part, so that the stage still ends."""
+        return self.should_fail(
+            rng, FIRST_CHANCE / 4 ** min(self.tally.in_this_part(fault), 5), fault, *others
+        )
 
     def is_quiet(self):
         """Twice, because work passes from one queue to another between two looks."""

@@ -17,6 +17,7 @@ from tests.support.service import queue_sources
 # Far shorter than on AWS, so that a slow batch is also delivered to a second worker while the first is at it.
 VISIBILITY_SECONDS = {Queue.TASKS: 12, Queue.BULK: 30}
 USUAL_VISIBILITY_SECONDS = 5
+SCHEDULE_SECONDS = 3
 
 
 def make_unreliable(env, service, rng, function_kind, die, death_rate, stages=()):
@@ -51,7 +52,7 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate, stages=()
         )
         reply = call_dynamodb(operation, {"RequestItems": done})
         if len(items) > 1:
-            env.count_fault("batches left unprocessed")
+            env.tally.add("batches left unprocessed")
             reply["UnprocessedItems" if writing else "UnprocessedKeys"] = left
         return reply
 
@@ -75,8 +76,8 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate, stages=()
     service.services.redis.run_in_order = killable("Redis", service.services.redis.run_in_order)
 
 
-def run_worker(env, queue, seed, submissions, deduplicate):
-    probes.shrink_limits(submissions)
+def run_worker(env, queue, seed, deduplicate):
+    probes.shrink_limits(env.submissions)
     probes.report_repairs(env)
     if not deduplicate:
         probes.switch_off_deduplication()
@@ -118,7 +119,7 @@ def run_schedule(env, seed):
         if env.faults_on.value:
             with suppress(Unavailable):
                 service.run_schedules()
-        time.sleep(3)
+        time.sleep(SCHEDULE_SECONDS)
 
 
 def _mangled(env, rng, sqs, url, messages):
@@ -126,15 +127,15 @@ def _mangled(env, rng, sqs, url, messages):
     for message in rng.sample(messages, len(messages)):
         roll = rng.random() if env.faults_on.value else 1
         if roll < 0.1:
-            env.count_fault("messages delayed")
+            env.tally.add("messages delayed")
             sqs.change_message_visibility(
                 QueueUrl=url, ReceiptHandle=message["ReceiptHandle"], VisibilityTimeout=2
             )
             continue
         if roll < 0.2:
-            env.count_fault("messages duplicated")
+            env.tally.add("messages duplicated")
             sqs.send_message(QueueUrl=url, MessageBody=message["Body"], DelaySeconds=rng.randrange(3))
         kept.append(message)
     if env.faults_on.value and kept != [message for message in messages if message in kept]:
-        env.count_fault("batches reordered")
+        env.tally.add("batches reordered")
     return kept

@@ -18,6 +18,7 @@ from chalicelib.boards.ledger.compaction import Compactor
 from chalicelib.boards.ledger.merging import RunMerger
 from chalicelib.boards.ledger.store import runs
 from chalicelib.boards.ledger.sweep import LedgerSweeper
+from tests.chaos.environment import UNSHARDED
 
 # A run of this size reaches the real limits.
 FULL_SIZE = 500_000
@@ -82,7 +83,8 @@ def track_stages():
     track(Compactor, "_advance", kind_of_job)
     track(RunMerger, "write_file", kind_of_job)
     track(LedgerSweeper, "sweep", lambda *_: "a sweep")
-    track(refresh.Refresher, "convert", lambda *_: "a conversion")
+    track(refresh.Refresher, "convert", lambda *_: "a conversion's move")
+    track(refresh.Refresher, "_finish_conversion", lambda *_: "a conversion's end")
     return stages
 
 
@@ -93,20 +95,20 @@ def report_repairs(env):
     def fanning_out(self, board, layout, submissions, *others):
         began = time.monotonic()
         applied = fan_out(self, board, layout, submissions, *others)
-        if submissions and layout == board.live and not layout.hot_limit:
+        if submissions and layout == board.live and board.name == UNSHARDED:
             env.replayable_write_at.value = began
         return applied
 
     def replaying(self, board, replays):
         succeeded = replay(self, board, replays)
         if succeeded and any(one.segments for one in replays):
-            env.count_fault("replays")
+            env.tally.add("replays")
         return succeeded
 
     def storing(self, board, layout, watch, histories):
         left = store(self, board, layout, watch, histories)
         if layout == board.building and any(history.summary for history in histories):
-            env.count_fault("pages rebuilt from a checkpoint")
+            env.tally.add("pages rebuilt from a checkpoint")
         return left
 
     _patch.setattr(writer.RankingWriter, "fan_out", fanning_out)

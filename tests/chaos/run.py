@@ -3,6 +3,7 @@
 import ctypes
 import random
 import time
+from contextlib import contextmanager
 from itertools import count
 
 from chalicelib.backends.queues import Queue
@@ -28,16 +29,17 @@ WORKERS = (
 BACKLOG_MESSAGES = 30
 TIMEOUT_SECONDS = 300
 RECOVERY_ROUNDS = 6
+POLL_SECONDS = 0.1
 
 
 class ChaosRun:
-    def __init__(self, env, seed, submissions, *, deduplicate=True, settings=None):
+    def __init__(self, env, seed, *, deduplicate=True, settings=None):
         self.env = env
         self._service = env.service
         self._seed = seed
         self._rng = random.Random(seed)
         self._seeds = (f"{seed}-{number}" for number in count())
-        self._each = -(-submissions // CLIENTS)
+        self._each = -(-env.submissions // CLIENTS)
         self._deduplicate = deduplicate
         self._settings = settings or {}
         self._allowance = shared(ctypes.c_double)
@@ -45,6 +47,7 @@ class ChaosRun:
         self._progress = [shared(ctypes.c_int64) for _ in range(CLIENTS)]
         self._functions = {}
         self._clients = []
+        self._started = time.monotonic()
 
     def run(self, redis_faults, rounds):
         """Causes each of the Redis faults once a round, during traffic. Returns the checker, with its results.
@@ -63,21 +66,22 @@ class ChaosRun:
             *redis_faults * min(rounds, 1),
         ]
         steps.insert(len(steps) // 2 + 1, ChaosRun._cross_midnight)
-        gap, started = 1 / (len(steps) + 0.8), time.monotonic()
+        gap = 1 / (len(steps) + 0.8)
         for number, step in enumerate(steps, 1):
             self._allowance.value = max(self._allowance.value, number * gap)
             self._trickle_to = (number + 0.4) * gap
             self.until(lambda least=(number - 0.2) * gap: self._share_sent() >= least)
             self.until(lambda: self._backlog() <= BACKLOG_MESSAGES)
-            name = step.__name__.strip("_").replace("_", " ")
-            print(f"{time.monotonic() - started:4.0f} s, {self._share_sent():4.0%} sent: {name}", flush=True)
+            self._say(step.__name__.strip("_").replace("_", " "))
             step(self)
             self._skip(65)  # Long enough for a flush and a sweep to fall due.
         self.until(self._is_whole)
         self._allowance.value = 1
         self.until(lambda: not any(client.is_alive() for client in self._clients))
         self.until(lambda: self._backlog() == 0)
+        self._say("recover")
         self._recover()
+        self._say("compare")
         return self._check()
 
     def wait(self, seconds):
@@ -87,40 +91,28 @@ class ChaosRun:
     def allow_more(self, share=0.02):
         self._allowance.value = min(0.99, self._allowance.value + share)
 
-    def kill_redis(self):
-        """Its data is safe on disk, but it is gone for a while."""
-        self.env.redis.client.save()
-        self._restart_redis("Redis killed")
-
-    def empty_redis(self):
-        self.until(self.env.redis.client.dbsize)
-        self.env.redis.client.flushall()
-        self.env.count_fault("Redis emptied")
-
-    def roll_redis_back(self):
-        """Starts from complete boards, so that only the lost writes can reveal the rollback."""
+    @contextmanager
+    def expecting_replay(self):
+        """Wraps a loss of writes. It starts from complete boards, so that only those writes can reveal it."""
         self.until(self._is_whole)
-        layouts, replays = self._plain_layouts(), self.env.faults()["replays"]
-        self.env.redis.client.save()
-        self._await_replayable_write()
-        self._restart_redis("Redis rolled back")
-        self.until(lambda: self.env.faults()["replays"] > replays or self._plain_layouts() != layouts)
+        layouts, tally = self._plain_layouts(), self.env.tally
+        replays = tally.total("replays")
+        yield
+        self.until(lambda: tally.total("replays") > replays or self._plain_layouts() != layouts)
         self.until(self._is_whole)
         if self._plain_layouts() == layouts:
-            self.env.count_fault("rollbacks replayed in place")
+            tally.add("losses replayed in place")
 
-    def _await_replayable_write(self):
+    def await_replayable_write(self):
         since = time.monotonic()
-        self.allow_more(0.03)
+        self.allow_more(0.02)
         self.wait(1)
-        self.until(lambda: self.env.replayable_write_at.value > since or self.allow_more(0.001))
+        self.until(lambda: self.env.replayable_write_at.value > since or self.allow_more(0.0002))
 
-    def _restart_redis(self, fault):
-        self.env.redis.kill()
-        self.env.count_fault(fault)
-        self.allow_more()
-        self.wait(1)
-        self.env.redis.start()
+    def _say(self, step):
+        print(
+            f"{time.monotonic() - self._started:4.0f} s, {self._share_sent():4.0%} sent: {step}", flush=True
+        )
 
     def _begin_conversion(self):
         """The first schedule asks for it, and it falls due as the calendar moves after this step."""
@@ -214,7 +206,10 @@ class ChaosRun:
         return checker
 
     def until(self, condition):
-        """While it waits, it replaces each function that has died, as Lambda would, and lets some traffic through."""
+        """While it waits, it replaces each function that has died, as Lambda would, and lets some traffic through.
+
+        The calendar runs a minute for each schedule, or a task that backs off would hold up the run.
+        """
         deadline = time.monotonic() + TIMEOUT_SECONDS
         while True:
             assert not any(client.exitcode for client in self._clients), (
@@ -222,16 +217,17 @@ class ChaosRun:
             )
             for slot, queue in enumerate((*WORKERS, None)):
                 if slot not in self._functions or not self._functions[slot].is_alive():
-                    options = (self._each * CLIENTS, self._deduplicate)
-                    work = (functions.run_worker, self.env, queue, next(self._seeds), *options)
+                    work = (functions.run_worker, self.env, queue, next(self._seeds), self._deduplicate)
                     schedule = (functions.run_schedule, self.env, next(self._seeds))
                     self._functions[slot] = self.env.spawn(*(work if queue else schedule))
+            self.env.tally.advance_to(self._share_sent())
             if condition():
                 return
             assert time.monotonic() < deadline, f"Gave up waiting for {condition}"
             if self._allowance.value < self._trickle_to:
                 self.allow_more(0.0005)
-            time.sleep(0.1)
+            time.sleep(POLL_SECONDS)
+            self.env.clock.skip(POLL_SECONDS / functions.SCHEDULE_SECONDS)
 
     def _backlog(self):
         return self._service.services.queues.depth(Queue.SCORES).waiting

@@ -2,11 +2,10 @@
 
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
-from tests.chaos.__main__ import DIFFERENCES_FOUND, missing_faults
-from tests.chaos.environment import RANDOM_FAULTS
+from tests.chaos.__main__ import DIFFERENCES_FOUND
+from tests.chaos.tally import STAGE_FAULTS, STEADY_FAULTS, Tally
 
 
 def chaos(*options):
@@ -30,14 +29,27 @@ def test_the_run_fails_without_deduplication():
     assert "sum {" in run.stdout
 
 
-def test_a_fault_that_happened_less_often_than_planned_is_named():
-    happened = Counter([*RANDOM_FAULTS, "Redis killed"])
-    assert missing_faults(happened, ["Redis killed"]) == []
+def tally_of(*parts):
+    tally = Tally(submissions=5000 * len(parts))
+    for number, faults in enumerate(parts):
+        tally.advance_to(number / len(parts))
+        for fault in faults:
+            tally.add(fault)
+    return tally
 
-    del happened["calls throttled"]
-    assert missing_faults(happened, ["Redis killed"] * 2) == ["calls throttled", "Redis killed"]
+
+def test_a_fault_that_happened_less_often_than_planned_is_named():
+    tally = tally_of([*STEADY_FAULTS, *STAGE_FAULTS, "Redis killed"])
+    assert tally.missing(["Redis killed"]) == []
+    assert tally.missing(["Redis killed"] * 2) == ["Redis killed"]
+    assert tally_of(STEADY_FAULTS).missing([]) == [*STAGE_FAULTS]
+
+
+def test_a_steady_fault_that_happened_only_early_is_named():
+    later = set(STEADY_FAULTS) - {"S3 calls refused"}
+    assert tally_of([*STEADY_FAULTS, *STAGE_FAULTS], later).missing([]) == ["S3 calls refused"]
 
 
 def test_a_rollback_that_was_never_replayed_is_named():
-    happened = Counter([*RANDOM_FAULTS, "Redis rolled back"])
-    assert missing_faults(happened, ["Redis rolled back"]) == ["rollbacks replayed in place"]
+    tally = tally_of([*STEADY_FAULTS, *STAGE_FAULTS, "Redis rolled back"])
+    assert tally.missing(["Redis rolled back"]) == ["losses replayed in place"]

@@ -68,6 +68,17 @@ class RedisCluster:
     def primary_holding_most(self):
         return max(self._primaries(), key=lambda node: node.client.dbsize())
 
+    def primary_of(self, key):
+        slot = key_slot(key.encode())
+        ranges = _cluster(self.nodes[0], "SLOTS")
+        port = next(primary[1] for first, last, primary, *_ in ranges if first <= slot <= last)
+        return next(node for node in self.nodes if node.port == port)
+
+    def stop_replication(self, primary):
+        """Its replica gets no more writes, until the primary is restarted."""
+        primary.client.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
+        primary.client.client_kill_filter(_type="replica")
+
     def move_busy_slots(self, slots=8):
         """Moves the slots with the most keys to another primary, a few keys at a time. Yields within each."""
         source = self.primary_holding_most()

@@ -13,15 +13,20 @@ from chalicelib.text import SEPARATOR
 
 def rewrite_in_format1(service, name):
     """Turns the board's segments into an item for each submission and id, and takes away its id filter."""
-    boards, log = service.services.boards, LogPartition(1, 0)
+    boards = service.services.boards
     board, stores = boards.catalog.consistent(name), boards.ledger.stores
-    segments = dict(stores.segments.packed(board, log))
-    submissions = [submission for packed in segments.values() for submission in unpack_submissions(packed)]
+    partitions = board.settings.log_partitions_in_use
+    logs = [LogPartition(partitions, number) for number in range(partitions)]
+    segments = {log: dict(stores.segments.packed(board, log)) for log in logs}
+    submissions = [
+        s for own in segments.values() for packed in own.values() for s in unpack_submissions(packed)
+    ]
     assert submissions
     assert not stores.manifests.get(board).runs
     stores.table.put_many(_item(board, submission) for submission in submissions)
     stores.seen.add(board, submissions)
-    stores.segments.delete(board, log, segments)
+    for log, own in segments.items():
+        stores.segments.delete(board, log, own)
     service.services.redis.call_all([("DEL", f"{shard.prefix}ids") for shard in shards_of(board.live)])
     boards.catalog.change(board, lambda _: {"conversion": Conversion.PENDING})
 

@@ -125,7 +125,9 @@ class ChaosRun:
         self.until(lambda: self._board(clients.CONVERTED).conversion is not Conversion.PENDING)
         board, now = self._board(clients.CONVERTED), self.env.clock.now()
         self._skip(10)
-        self.until(lambda: (stores.segments.oldest(board, 1) or now) >= now)
+        self.until(
+            lambda: (stores.segments.oldest(board, board.settings.log_partitions_in_use) or now) >= now
+        )
         self._skip(125)
         self.until(lambda: stores.manifests.get(board).checkpoint)
 

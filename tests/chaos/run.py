@@ -8,6 +8,7 @@ from itertools import count
 
 from chalicelib.backends.queues import Queue
 from chalicelib.boards.model.board import Conversion
+from chalicelib.boards.tasks import ConvertLedger
 from tests.chaos import clients, functions
 from tests.chaos.checks import REWARDS, TIES, TODAY, YESTERDAY, Checker
 from tests.chaos.environment import shared
@@ -116,8 +117,11 @@ class ChaosRun:
 
     def _begin_conversion(self):
         """The first schedule asks for it, and it falls due as the calendar moves after this step."""
-        self._service.services.upgrader.start_if_needed()
-        self.until(lambda: not self._service.services.queues.depth(Queue.TASKS).total)
+        services, board = self._service.services, self._board(clients.CONVERTED)
+        key = ConvertLedger(board.name, board.uid, final=True).key
+        self.until(
+            lambda: services.tasks.store.get(key) or self._board(board.name).conversion is Conversion.DONE
+        )
 
     def _make_checkpoint(self):
         """A checkpoint takes only runs that are two hours old."""

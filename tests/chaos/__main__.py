@@ -62,7 +62,8 @@ def main():
         f"{len(checker.problems)} differences, in {time.monotonic() - started:.0f} s",
         sep="\n",
     )
-    missing = env.tally.missing([*redis_faults] * options.rounds)
+    planned = [*redis_faults] * options.rounds + (["writes to a tail"] if options.hot_limit else [])
+    missing = env.tally.missing(planned)
     if missing:
         print("Planned, but happened too seldom:", ", ".join(missing))
     if checker.problems:

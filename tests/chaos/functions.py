@@ -79,6 +79,7 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate, stages=()
 def run_worker(env, queue, seed, deduplicate):
     probes.shrink_limits(env.submissions)
     probes.report_repairs(env)
+    probes.report_tail_writes(env)
     if not deduplicate:
         probes.switch_off_deduplication()
     stages = probes.track_stages()

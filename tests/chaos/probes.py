@@ -18,6 +18,7 @@ from chalicelib.boards.ledger.compaction import Compactor
 from chalicelib.boards.ledger.merging import RunMerger
 from chalicelib.boards.ledger.store import runs
 from chalicelib.boards.ledger.sweep import LedgerSweeper
+from chalicelib.boards.tail.store.items import TailItems
 from tests.chaos.environment import UNSHARDED
 
 # A run of this size reaches the real limits.
@@ -114,3 +115,14 @@ def report_repairs(env):
     _patch.setattr(writer.RankingWriter, "fan_out", fanning_out)
     _patch.setattr(Replayer, "_replay", replaying)
     _patch.setattr(Recomputer, "store", storing)
+
+
+def report_tail_writes(env):
+    """A shard keeps more than its share of `hotLimit`, so a small board may never use its tail."""
+    write = TailItems.write
+
+    def writing(*arguments):
+        write(*arguments)
+        env.tally.add("writes to a tail")
+
+    _patch.setattr(TailItems, "write", writing)

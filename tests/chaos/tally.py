@@ -34,7 +34,7 @@ STAGE_FAULTS = (
 )
 REDIS_FAULTS = ("Redis killed", "Redis emptied", "Redis rolled back", "primaries killed", "slots moved")
 # Not faults, but counted with them.
-REPAIRS = ("replays", "losses replayed in place", "pages rebuilt from a checkpoint")
+EVIDENCE = ("replays", "losses replayed in place", "pages rebuilt from a checkpoint", "writes to a tail")
 # Each of these faults must lead to its repair at least once.
 REPAIR_OF = {
     "Redis emptied": "pages rebuilt from a checkpoint",
@@ -55,7 +55,7 @@ class Tally:
     def __init__(self, submissions):
         self._parts = min(_MOST_PARTS, max(1, submissions // _SUBMISSIONS_PER_PART))
         self._part = multiprocessing.RawValue(ctypes.c_int64)
-        names = (*REDIS_FAULTS, *STAGE_FAULTS, *STEADY_FAULTS, *REPAIRS)
+        names = (*REDIS_FAULTS, *STAGE_FAULTS, *STEADY_FAULTS, *EVIDENCE)
         self._counts = {name: multiprocessing.RawArray(ctypes.c_int64, self._parts) for name in names}
 
     def advance_to(self, share_sent):
@@ -70,12 +70,12 @@ class Tally:
     def in_this_part(self, fault):
         return self._counts[fault][self._part.value]
 
-    def missing(self, redis_faults):
-        """What should have happened and did not. `redis_faults` names each as often as it was planned."""
-        repairs = [repair for fault, repair in REPAIR_OF.items() if fault in redis_faults]
+    def missing(self, planned):
+        """What should have happened and did not. `planned` adds what the options call for, each as often as it must."""
+        repairs = [repair for fault, repair in REPAIR_OF.items() if fault in planned]
         happened = Counter({name: self.total(name) for name in self._counts})
         too_seldom = [name for name in STEADY_FAULTS if sum(map(bool, self._counts[name])) <= self._parts / 2]
-        return [*too_seldom, *Counter([*STAGE_FAULTS, *redis_faults, *repairs]) - happened]
+        return [*too_seldom, *Counter([*STAGE_FAULTS, *planned, *repairs]) - happened]
 
     def table(self):
         shares = (f"{(part + 1) / self._parts:.0%}" for part in range(self._parts))

@@ -1,6 +1,7 @@
 """What a chaos run is made of: a Redis, an AWS emulator, a clock that all processes share, and those processes."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -61,6 +62,15 @@ class SharedClock(Clock):
         """The page cache is off."""
 
 
+def _built_clients():
+    """Building them for each function that starts would take half of the workers' time."""
+    aws = AwsClients()
+    aws.client("s3")
+    for service in ("dynamodb", "sqs", "sns"):
+        aws.direct(service)
+    return aws
+
+
 class Environment:
     def __init__(self, directory, submissions, cluster=None):
         leave_real_aws()
@@ -95,7 +105,8 @@ class Environment:
                 "RANKLINE_LOG_LEVEL": "WARNING",
             }
         )
-        self.service = self.new_service()
+        self.service = Service(self.settings, AwsClients(), self.clock)
+        self._unconnected_aws = _built_clients()
         for queue in Queue:  # Messages fail far more often here than the dead-letter queues are set up for.
             url = self.service.services.queues.url(queue)
             aws.client("sqs").set_queue_attributes(QueueUrl=url, Attributes={"RedrivePolicy": ""})
@@ -108,8 +119,8 @@ class Environment:
         self.redis.kill()
 
     def new_service(self):
-        """A cold function, with connections of its own."""
-        return Service(self.settings, AwsClients(), self.clock)
+        """A cold function, with connections of its own. Only a spawned process may call it, and only once."""
+        return Service(self.settings, self._unconnected_aws, self.clock)
 
     def spawn(self, work, *arguments):
         def logged():
@@ -119,6 +130,7 @@ class Environment:
             work(*arguments)
 
         sys.stdout.flush()
+        gc.freeze()  # Or the child's first collection would copy most of this process's memory.
         self._children = [child for child in self._children if child.is_alive()]
         self._children.append(FORK.Process(target=logged, daemon=True))
         self._children[-1].start()

@@ -14,9 +14,11 @@ from chalicelib.errors import Unavailable
 from tests.chaos import probes
 from tests.support.service import queue_sources
 
-# Far shorter than on AWS, so that a slow batch is also delivered to a second worker while the first is at it.
-VISIBILITY_SECONDS = {Queue.TASKS: 12, Queue.BULK: 30}
-USUAL_VISIBILITY_SECONDS = 5
+# Some deliveries have a short timeout, so that a slow batch reaches a second worker while the first is at it.
+# If all had, a slow machine would never finish a batch in time to delete it.
+SHORT_VISIBILITY_SECONDS = 2
+SHORT_VISIBILITY_SHARE = 0.15
+VISIBILITY_SECONDS = 120
 SCHEDULE_SECONDS = 3
 
 
@@ -98,10 +100,11 @@ def run_worker(env, queue, seed, deduplicate):
     receiving = {
         "QueueUrl": url,
         "MaxNumberOfMessages": queue_sources()[queue].batch_size,
-        "VisibilityTimeout": VISIBILITY_SECONDS.get(queue, USUAL_VISIBILITY_SECONDS),
         "WaitTimeSeconds": 1,
     }
     while True:
+        is_short = env.faults_on.value and rng.random() < SHORT_VISIBILITY_SHARE
+        receiving["VisibilityTimeout"] = SHORT_VISIBILITY_SECONDS if is_short else VISIBILITY_SECONDS
         messages = _mangled(env, rng, sqs, url, sqs.receive_message(**receiving).get("Messages", []))
         failed = service.deliver(queue, [message["Body"] for message in messages]) if messages else []
         for message in messages:

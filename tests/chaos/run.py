@@ -72,14 +72,14 @@ class ChaosRun:
             self._allowance.value = max(self._allowance.value, number * gap)
             self._trickle_to = (number + 0.4) * gap
             self.until(lambda least=(number - 0.2) * gap: self._share_sent() >= least)
-            self.until(lambda: self._backlog() <= BACKLOG_MESSAGES)
+            self._await_backlog(BACKLOG_MESSAGES)
             self._say(step.__name__.strip("_").replace("_", " "))
             step(self)
             self._skip(65)  # Long enough for a flush and a sweep to fall due.
         self.until(self._is_whole)
         self._allowance.value = 1
         self.until(lambda: not any(client.is_alive() for client in self._clients))
-        self.until(lambda: self._backlog() == 0)
+        self._await_backlog(0)
         self._say("recover")
         self._recover()
         self._say("compare")
@@ -234,6 +234,11 @@ class ChaosRun:
                 self.allow_more(0.0005)
             time.sleep(POLL_SECONDS)
             self.env.clock.skip(POLL_SECONDS / functions.SCHEDULE_SECONDS)
+
+    def _await_backlog(self, most):
+        """The timeout starts again whenever the backlog falls, so that only a stall ends the run."""
+        while (backlog := self._backlog()) > most:
+            self.until(lambda before=backlog: self._backlog() < before)
 
     def _backlog(self):
         return self._service.services.queues.depth(Queue.SCORES).waiting

@@ -113,9 +113,11 @@ def send_scores(env, seed, name, count, players, progress, allowance):
     rng, earlier, first_day = client.rng, read_record(env, "earlier").scores, env.clock.now() // DAY
     large = min(LARGEST_BATCH, max(20, count // 100))
     while (sent := len(acknowledged)) < count:
-        while (allowed := int(allowance.value * count) - sent) <= 0:
+        size = min(count - sent, rng.choice((1, 1, 5, 20, large, large)))
+        # A slowly rising allowance would otherwise turn every batch into many tiny ones.
+        while (allowed := int(allowance.value * count) - sent) < min(size, max(1, count // 100)):
             time.sleep(0.05)
-        size = min(allowed, rng.choice((1, 1, 5, 20, large, large)))
+        size = min(size, allowed)
         acknowledged += client.submit(client.new_scores(name, range(sent, sent + size), players))
         roll, old = rng.random(), rng.choice(acknowledged)
         if roll < 0.04:  # A late repeat changes nothing, so it is not written down.

@@ -20,20 +20,36 @@ SHORT_VISIBILITY_SECONDS = 2
 SHORT_VISIBILITY_SHARE = 0.15
 VISIBILITY_SECONDS = 120
 SCHEDULE_SECONDS = 3
+# After this many calls for one delivery, each further call is less likely to fail. Or a long one would never end.
+CALLS_AT_FULL_RISK = 30
 
 
 def make_unreliable(env, service, rng, function_kind, die, death_rate, stages=()):
-    """DynamoDB throttles and leaves items unprocessed, S3 fails, and the function may die before or after any call."""
+    """DynamoDB throttles and leaves items unprocessed, S3 fails, and the function may die before or after any call.
+
+    Returns a function for a worker to call before each delivery.
+    """
+    calls = None
+
+    def begin_delivery():
+        nonlocal calls
+        calls = 0
+
+    def risk(chance):
+        return chance * min(1, CALLS_AT_FULL_RISK / calls) if calls else chance
 
     def killable(backend, call):
         def maybe_die():
             faults = (f"{function_kind} killed", f"deaths at {backend} calls")
             if stages and env.should_fail_often(rng, f"kills during {stages[-1]}", *faults):
                 die()
-            if env.should_fail(rng, death_rate, *faults):
+            if env.should_fail(rng, risk(death_rate), *faults):
                 die()
 
         def wrapped(*arguments, **options):
+            nonlocal calls
+            if calls is not None:
+                calls += 1
             maybe_die()
             result = call(*arguments, **options)
             maybe_die()
@@ -42,7 +58,7 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate, stages=()
         return wrapped
 
     def unreliable(call_dynamodb, operation, request):
-        if env.should_fail(rng, 0.002, "calls throttled"):
+        if env.should_fail(rng, risk(0.002), "calls throttled"):
             raise ClientError({"Error": {"Code": "ProvisionedThroughputExceededException"}}, operation)
         if not operation.startswith("Batch") or not env.faults_on.value or rng.random() >= 0.1:
             return call_dynamodb(operation, request)
@@ -60,7 +76,7 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate, stages=()
 
     def failing(call_s3, operation, request):
         error = ClientError({"Error": {"Code": "InternalError"}}, operation)
-        if env.should_fail(rng, 0.002, "S3 calls refused"):
+        if env.should_fail(rng, risk(0.002), "S3 calls refused"):
             raise error
         reply = call_s3(operation, request)
         if operation.startswith(("Put", "Delete")) and env.should_fail(rng, 0.02, "S3 replies lost"):
@@ -76,6 +92,7 @@ def make_unreliable(env, service, rng, function_kind, die, death_rate, stages=()
     sqs.call = killable("SQS", sqs.call)
     service.services.redis.run_all = killable("Redis", service.services.redis.run_all)
     service.services.redis.run_in_order = killable("Redis", service.services.redis.run_in_order)
+    return begin_delivery
 
 
 def run_worker(env, queue, seed, deduplicate):
@@ -96,7 +113,9 @@ def run_worker(env, queue, seed, deduplicate):
                 )
         os.kill(os.getpid(), signal.SIGKILL)
 
-    make_unreliable(env, service, rng, "workers", die, 0.003 if queue is Queue.SCORES else 0.0005, stages)
+    begin_delivery = make_unreliable(
+        env, service, rng, "workers", die, 0.003 if queue is Queue.SCORES else 0.0005, stages
+    )
     receiving = {
         "QueueUrl": url,
         "MaxNumberOfMessages": queue_sources()[queue].batch_size,
@@ -106,6 +125,7 @@ def run_worker(env, queue, seed, deduplicate):
         is_short = env.faults_on.value and rng.random() < SHORT_VISIBILITY_SHARE
         receiving["VisibilityTimeout"] = SHORT_VISIBILITY_SECONDS if is_short else VISIBILITY_SECONDS
         messages = _mangled(env, rng, sqs, url, sqs.receive_message(**receiving).get("Messages", []))
+        begin_delivery()
         failed = service.deliver(queue, [message["Body"] for message in messages]) if messages else []
         for message in messages:
             own = {"QueueUrl": url, "ReceiptHandle": message["ReceiptHandle"]}

@@ -31,9 +31,7 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--submissions", type=int, default=1_000_000)
     parser.add_argument("--rounds", type=int, default=2, help="How often each Redis fault happens.")
-    parser.add_argument(
-        "--cluster", action="store_true", help="Kill a primary and move slots, on 16-shard boards."
-    )
+    parser.add_argument("--cluster", action="store_true", help="Kill a primary and move slots.")
     parser.add_argument("--hot-limit", type=int, help="Keep only this many entries of a ranking in Redis.")
     parser.add_argument("--without-deduplication", action="store_true", help="The run must then fail.")
     parser.add_argument("--keep", type=Path, help="A new folder in which to leave the functions' log.")
@@ -44,10 +42,11 @@ def main():
         directory = options.keep or Path(scratch)
         directory.mkdir(exist_ok=options.keep is None)
         settings = {"hotLimit": options.hot_limit} if options.hot_limit else {}
-        redis_faults = SERVER_FAULTS
+        redis_faults = CLUSTER_FAULTS if options.cluster else SERVER_FAULTS
         cluster = RedisCluster(directory / "cluster", replicas=True) if options.cluster else None
-        if cluster:
-            settings["shards"], redis_faults = 16, CLUSTER_FAULTS
+        # Each schedule starts an eviction for every shard of every ranking, and the emulator can't keep up with 16.
+        if cluster and not options.hot_limit:
+            settings["shards"] = 16
         with Environment(directory, options.submissions, cluster) as env:
             deduplicate = not options.without_deduplication
             run = ChaosRun(env, options.seed, deduplicate=deduplicate, settings=settings)

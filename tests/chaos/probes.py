@@ -121,8 +121,8 @@ def report_tail_writes(env):
     """A shard keeps more than its share of `hotLimit`, so a small board may never use its tail."""
     write = TailItems.write
 
-    def writing(*arguments):
-        write(*arguments)
+    def writing(*given):
+        write(*given)
         env.tally.add("writes to a tail")
 
     _patch.setattr(TailItems, "write", writing)

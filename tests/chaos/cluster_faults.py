@@ -16,8 +16,8 @@ def fail_over(run):
         run.env.tally.add("primaries killed")
         run.allow_more()
         run.until(lambda: cluster.is_settled(without=primary))
-    primary.start()
-    run.until(cluster.is_settled)
+        primary.start()  # Before the wait for the replay, because a cold function may know only this node.
+        run.until(cluster.is_settled)
 
 
 def empty_primary(run):

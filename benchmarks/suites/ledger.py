@@ -38,7 +38,6 @@ def run(report: Report) -> None:
     _report_bill(report, "Batches of 1,000 in 128 shards, five to a delivery", wide)
     alone = replace(wide, requests_per_delivery=1)
     _report_bill(report, "Batches of 1,000 in 128 shards, one to a delivery", alone)
-    # A queue message holds 500 scores, so this is the smallest delivery that a full batch can lead to.
     halves = replace(alone, scores_per_request=BATCH // 2)
     _report_bill(report, "Batches of 500 in 128 shards, one to a delivery", halves)
     _report_bill(report, "Batches of 1,000 without `submissionId`", Workload(60_000, BATCH, with_ids=False))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+import msgspec
 from more_itertools import constrained_batches
 
 from chalicelib import telemetry
@@ -16,9 +17,9 @@ from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.submission import Submission
 from chalicelib.errors import RedisUnavailable, Unavailable
 
-# With these limits a message fits SQS, even if every field is at its longest and every character is escaped.
-_METADATA_PER_MESSAGE = 60_000
-_SUBMISSIONS_PER_MESSAGE = 500
+# A usual batch is then one message, which the ledger stores for less than two. Ten fit one call of a function.
+_BYTES_PER_MESSAGE = 280_000
+_encode = msgspec.json.Encoder().encode
 
 
 @dataclass
@@ -53,9 +54,7 @@ class ScoreEnqueuer:
 
     def _messages(self, admitted: AdmissionResult, batch_id: str | None) -> Iterator[ScoreBatch]:
         board, submissions = admitted.board, self._to_keep(admitted)
-        for some in constrained_batches(
-            submissions, _METADATA_PER_MESSAGE, _SUBMISSIONS_PER_MESSAGE, lambda s: len(s.metadata or "")
-        ):
+        for some in constrained_batches(submissions, _BYTES_PER_MESSAGE, get_len=lambda s: len(_encode(s))):
             own_id = batch_id or self.in_flight.new_batch_id()
             yield ScoreBatch(
                 own_id, board.name, board.uid, board.settings.periods, list(some), admitted.checked

@@ -1,5 +1,6 @@
 import json
 from decimal import Decimal
+from uuid import UUID
 
 import pytest
 
@@ -110,6 +111,15 @@ def test_the_largest_batch_fits_the_queue_and_one_more_is_refused(service):
     assert board.batch([{"playerId": "a", "score": 1}] * 1001).status == 413
 
     assert sum(len(json.loads(body)["submissions"]) for body in service.take(Queue.SCORES)) == 1000
+
+
+def test_a_full_batch_with_uuids_is_one_message(service):
+    scores = [
+        {"playerId": str(UUID(int=n)), "score": n, "submissionId": str(UUID(int=n)), "region": "EU"}
+        for n in range(1000)
+    ]
+    assert Leaderboard(service).batch(scores).ok["accepted"] == 1000
+    assert len(service.take(Queue.SCORES)) == 1
 
 
 def test_a_profiles_region_applies_and_a_score_stays_in_its_region(service):

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -33,3 +34,9 @@ pytest_plugins = [
     "tests.support.deployment",
     "tests.support.permissions",
 ]
+
+
+def pytest_collection_finish():
+    """The libraries hold so many objects that collecting garbage among them would take a tenth of the time."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -10,16 +10,10 @@ from tests.support.faults import once_before
 from tests.support.leaderboard import Leaderboard
 from tests.support.memory import full, memory_limit, used_memory
 from tests.support.past import DAY, NEXT_MORNING, closed_keys, data_items, reward_rule, winners
+from tests.support.schedule import minutes
 
 STATUS = "/api/v1/operations/status"
 KINDS = [{}, {"operator": "sum", "shards": 2}, {"operator": "sum", "hotLimit": 1}]
-
-
-def minutes(service, count, seconds=60):
-    for _ in range(count):
-        service.clock.wait(seconds)
-        service.run_schedules()
-        service.drain()
 
 
 def played(service, scores, **settings):

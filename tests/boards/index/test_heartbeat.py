@@ -9,18 +9,12 @@ from chalicelib.errors import Unavailable
 from tests.support.backup import Backup
 from tests.support.faults import Crash, crash, instead_of, once_before, raising
 from tests.support.leaderboard import Leaderboard
+from tests.support.schedule import minutes
 
 
 @pytest.fixture
 def redis_server(own_redis):
     return own_redis
-
-
-def minutes(service, count):
-    for _ in range(count):
-        service.clock.wait(60)
-        service.run_schedules()
-        service.drain()
 
 
 def roll_back(redis_server):

@@ -8,6 +8,7 @@ from tests.support.leaderboard import Leaderboard
 from tests.support.ledger import board_record
 from tests.support.memory import full, memory_limit, used_memory
 from tests.support.past import NEXT_MORNING, closed_keys
+from tests.support.schedule import drain_then_minutes
 
 ABANDONED = "was abandoned, because Redis had no room"
 
@@ -17,18 +18,10 @@ def redis_server(own_redis):
     return own_redis
 
 
-def minutes(service, count, seconds=60):
-    for _ in range(count):
-        service.drain()
-        service.clock.wait(seconds)
-        service.run_schedules()
-        service.drain()
-
-
 def played(service, **settings):
     board = Leaderboard(service, periods=["daily"], **settings)
     board.play("A1 B2")
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
     return board
 
 
@@ -60,18 +53,18 @@ def test_a_reshard_that_does_not_fit_is_abandoned_until_it_is_asked_for_again(se
     other.play("A1")
     for first in range(0, 10_000, 1000):
         assert board.batch([{"playerId": f"p{n}", "score": n} for n in range(first, first + 1000)]).ok
-    minutes(service, 1)
+    drain_then_minutes(service, 1)
     with memory_limit(redis_server, int(used_memory(redis_server) / 0.8)):
         assert service.patch(board.path, {"shards": 4}).ok
         copy = board_record(board).building
-        minutes(service, 1)
+        drain_then_minutes(service, 1)
         refused = redis_server.client.info("errorstats")["errorstat_OOM"]
         assert (keys_of(redis_server, copy), is_full(service.services.redis)) == ([], False)
         assert (state(board)["rebuilding"], state(board)["shards"], is_reported(service)) == (False, 2, True)
         assert (board.top()[0], other.submit("B", 2).status) == ((1, "p9999", 9999), 200)
 
         assert service.patch(board.path, {"graceSeconds": 1}).ok
-        minutes(service, 2, seconds=1800)
+        drain_then_minutes(service, 2, seconds=1800)
         assert redis_server.client.info("errorstats")["errorstat_OOM"] == refused
 
     board.rebuild()
@@ -85,7 +78,7 @@ def test_a_period_closes_once_the_rebuild_is_abandoned(service, redis_server):
     with full(redis_server):
         service.move_clock(NEXT_MORNING)
         assert (closed_keys(board, period="daily"), is_reported(service)) == (["2026-03-20"], True)
-    minutes(service, 1, seconds=25 * 3600)
+    drain_then_minutes(service, 1, seconds=25 * 3600)
     assert (ABANDONED in state(board)["rebuildError"], is_reported(service)) == (True, False)
 
 
@@ -99,7 +92,7 @@ def test_setting_the_shape_back_cancels_the_rebuild_even_in_a_full_redis(service
     with full(redis_server):
         assert service.patch(board.path, {"shards": 2, "hotLimit": None}).ok
         assert board_record(board).layouts == [live]
-        minutes(service, 2)
+        drain_then_minutes(service, 2)
         assert (keys_of(redis_server, copy), "rebuildError" in state(board)) == ([], False)
     assert (board_record(board).layouts, len(board.top()), board.differences()) == ([live], 3, [])
 
@@ -108,8 +101,8 @@ def test_a_reshard_in_a_full_redis_is_stored_and_reported_until_it_is_set_back(s
     board = played(service)
     with full(redis_server):
         assert service.patch(board.path, {"shards": 4}).ok["shards"] == 4
-        minutes(service, 2)
-    minutes(service, 1, seconds=25 * 3600)
+        drain_then_minutes(service, 2)
+    drain_then_minutes(service, 1, seconds=25 * 3600)
     assert (state(board)["shards"], is_reported(service)) == (1, True)
 
     assert service.patch(board.path, {"shards": 1}).ok
@@ -123,7 +116,7 @@ def test_a_board_damaged_after_an_abandoned_reshard_is_rebuilt_as_it_was(service
     damage(redis_server, board_record(board).live)
     assert board.get("top").status == 503
 
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
 
     assert (len(board.top()), state(board)["shards"], is_reported(service)) == (2, 2, True)
 
@@ -135,7 +128,7 @@ def test_a_damaged_board_keeps_its_tail_if_it_does_not_fit_without(service, redi
     with full(redis_server):
         service.drain()
 
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
 
     assert (board_record(board).live.hot_limit, state(board)["condition"], board.differences()) == (
         1,
@@ -150,12 +143,12 @@ def test_a_damaged_boards_rebuild_waits_for_room_and_frees_a_copy_that_is_damage
     live, copy = board_record(board).layouts
     damage(redis_server, live)
     with full(redis_server):
-        minutes(service, 2)
+        drain_then_minutes(service, 2)
         assert board_record(board).building == copy
         damage(redis_server, copy)
-        minutes(service, 2)
+        drain_then_minutes(service, 2)
         assert keys_of(redis_server, copy) == []
 
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
 
     assert (len(board.top()), "rebuildError" in state(board)) == (2, False)

@@ -14,6 +14,7 @@ from tests.support.faults import Crash, crash, instead_of, once_after, once_befo
 from tests.support.leaderboard import Leaderboard
 from tests.support.ledger import board_record, ledger_items
 from tests.support.past import DAY, data_items, reward_rule, winners
+from tests.support.schedule import drain_then_minutes
 
 
 @pytest.fixture
@@ -26,18 +27,10 @@ def board(service, redis_server):
     """Redis has saved it with these scores."""
     board = Leaderboard(service, operator="sum", periods=["daily"], rewards=[reward_rule([1, 1])], shards=2)
     board.play("A1 B2 C4 D8 D16")
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
     redis_server.client.save()
     board.generation = board_record(board).live.generation
     return board
-
-
-def minutes(service, count, seconds=60):
-    for _ in range(count):
-        service.drain()
-        service.clock.wait(seconds)
-        service.run_schedules()
-        service.drain()
 
 
 def roll_back(service, redis_server):
@@ -62,7 +55,7 @@ def test_scores_bans_retractions_and_erasures_are_replayed(
     service.put("/api/v1/players/B/ban")
     service.delete("/api/v1/players/C")
     board.retract("D", "s5")
-    minutes(service, checks_before_the_loss, seconds=400)
+    drain_then_minutes(service, checks_before_the_loss, seconds=400)
     assert bool(ledger_items(service, "log.")) == (not checks_before_the_loss)
     roll_back(service, redis_server)
     board.play("A1000")
@@ -71,7 +64,7 @@ def test_scores_bans_retractions_and_erasures_are_replayed(
     service.drain()
 
     assert_mended_in_place(board, [(1, "A", 1101), (2, "D", 8), (3, "E", 7)])
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
     assert_mended_in_place(board, [(1, "A", 1101), (2, "D", 8), (3, "E", 7)])
 
 
@@ -105,7 +98,7 @@ def test_a_replay_is_counted_once_and_not_as_a_repair(service, redis_server, boa
     service.drain()
     roll_back(service, redis_server)
 
-    minutes(service, 3)
+    drain_then_minutes(service, 3)
 
     assert (counted["Replays"], counted.get("Repairs")) == ([1], None)
 
@@ -138,7 +131,7 @@ def test_a_loss_is_noticed_at_the_next_write(service, redis_server, board):
 @pytest.mark.parametrize("trouble", ["a crash", "another rollback"])
 def test_a_replay_that_is_interrupted_adds_each_score_once(service, redis_server, board, trouble):
     board.play("A100 B50")
-    minutes(service, 1)
+    drain_then_minutes(service, 1)
     roll_back(service, redis_server)
     applier = service.services.boards.applier
     service.run_schedules()
@@ -149,7 +142,7 @@ def test_a_replay_that_is_interrupted_adds_each_score_once(service, redis_server
     else:
         once_after(applier, "apply", lambda: (redis_server.kill(), redis_server.start()))
 
-    minutes(service, 2, seconds=61)
+    drain_then_minutes(service, 2, seconds=61)
 
     assert_mended_in_place(board, [(1, "A", 101), (2, "B", 52), (3, "D", 24), (4, "C", 4)])
 
@@ -157,10 +150,10 @@ def test_a_replay_that_is_interrupted_adds_each_score_once(service, redis_server
 def test_a_loss_older_than_an_hour_is_a_rebuild(service, redis_server, board):
     for _ in range(3):
         board.play("A100")
-        minutes(service, 1, seconds=2400)
+        drain_then_minutes(service, 1, seconds=2400)
     roll_back(service, redis_server)
 
-    minutes(service, 1)
+    drain_then_minutes(service, 1)
 
     assert board.top()[0] == (1, "A", 301)
     assert board_record(board).live.generation != board.generation
@@ -169,28 +162,28 @@ def test_a_loss_older_than_an_hour_is_a_rebuild(service, redis_server, board):
 def test_a_fresh_loss_is_replayed_although_the_receipts_from_before_a_pause_have_expired(
     service, redis_server, board
 ):
-    minutes(service, 1, seconds=3 * 3600)
+    drain_then_minutes(service, 1, seconds=3 * 3600)
     expired = [item for item in data_items(service, "confirmed#") if "expires" in item]
     assert expired
     service.services.data_table.delete_many((item["pk"]["S"], item["sk"]["S"]) for item in expired)
     redis_server.client.save()
     board.play("A100")
-    minutes(service, 1)
+    drain_then_minutes(service, 1)
     roll_back(service, redis_server)
 
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
 
     assert_mended_in_place(board, [(1, "A", 101), (2, "D", 24), (3, "C", 4), (4, "B", 2)])
 
 
 def test_an_erased_player_does_not_return_with_a_snapshot_from_hours_ago(service, redis_server, board):
     service.delete("/api/v1/players/D")
-    minutes(service, 2)
-    minutes(service, 7, seconds=1500)
+    drain_then_minutes(service, 2)
+    drain_then_minutes(service, 7, seconds=1500)
     assert not service.services.boards.ledger.history(board_record(board), "D").submissions
     roll_back(service, redis_server)
 
-    minutes(service, 1)
+    drain_then_minutes(service, 1)
 
     assert board.top() == [(1, "C", 4), (2, "B", 2), (3, "A", 1)]
 
@@ -215,7 +208,7 @@ def test_a_loss_while_a_period_closes_is_a_rebuild_only_if_that_period_lost_a_wr
         boards.checker.check(CheckBoard(board.name))
 
     assert board.get("top").status == (200 if saved_after_sealing else 503)
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
     assert (board.top()[:2], winners(board)) == ([(1, "B", 202), (2, "A", 101)], [(1, "A")])
 
 
@@ -233,7 +226,7 @@ def test_no_period_closes_until_the_replay_is_done(service, redis_server, board)
     service.drain()
     assert board.get("winners", **DAY).status == 409
 
-    minutes(service, 2, seconds=61)
+    drain_then_minutes(service, 2, seconds=61)
 
     assert winners(board) == [(1, "A")]
     assert board_record(board).live.generation == board.generation
@@ -255,7 +248,7 @@ def test_a_redelivery_after_a_failed_redis_call_reads_no_history(service, redis_
 def test_a_jump_is_not_judged_against_a_standing_that_lacks_lost_scores(service, redis_server, is_noticed):
     board = Leaderboard(service, antiCheat={"maxJump": 15, "maxPerHour": 3})
     board.play("A10")
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
     redis_server.client.save()
     board.play("A20")
     service.drain()
@@ -266,7 +259,7 @@ def test_a_jump_is_not_judged_against_a_standing_that_lacks_lost_scores(service,
 
     assert board.submit("A", 30).status == 202
     service.drain(Queue.SCORES)
-    minutes(service, 2)
+    drain_then_minutes(service, 2)
 
     assert board.top() == [(1, "A", 30)]
     assert board.submit("A", 31).status == 200, "The deferred score was counted twice towards maxPerHour"

@@ -198,7 +198,8 @@ class Table:
         replies: list[Any] = []
         failures = 0
         while failures < _BATCH_ATTEMPTS:
-            _back_off(failures or bool(replies))
+            if replies:
+                _back_off(max(failures, 1))
             replies.append(self._call(operation, RequestItems=request))
             left = replies[-1].get(leftover)
             if not left:

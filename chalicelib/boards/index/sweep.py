@@ -32,9 +32,8 @@ class LayoutSweeper:
         for keys, position in self.redis.scan(_SHARD_KEYS, task.position):
             # A new layout has its state before a board names it, and any other key only afterwards.
             found = map_reduce((key for key in keys if not key.endswith(b"}:state")), _generation_of)
-            if (
-                found.keys() - named - unnamed
-            ):  # Read after the keys, so that it has every layout still in use.
+            if found.keys() - named - unnamed:
+                # The boards are read after the keys, so every layout still in use is among theirs.
                 named = {layout.generation for board in self.catalog.all() for layout in board.layouts}
             for generation in found.keys() - named:
                 if generation not in unnamed:

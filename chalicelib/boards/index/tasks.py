@@ -1,6 +1,7 @@
 """The tasks that check boards and rebuild them."""
 
 from chalicelib.backends.queues import Queue
+from chalicelib.backends.redis import ScanPosition
 from chalicelib.backends.tasks.models import Task
 from chalicelib.boards.model.board import Layout
 
@@ -23,7 +24,7 @@ class SweepLayouts(Task, frozen=True, tag="sweep-layouts"):
 
     queue = Queue.BULK
     # The cursor: the node being scanned, and Redis's own cursor.
-    position: tuple[str, int] | None = None
+    position: ScanPosition | None = None
 
 
 class RebuildPiece(Task, frozen=True, tag="rebuild-piece"):

@@ -17,7 +17,7 @@ from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.submission import Submission
 from chalicelib.errors import RedisUnavailable, Unavailable
 
-# A usual batch is then one message, which the ledger stores for less than two. Ten fit one call of a function.
+# Enough for a usual batch, which would cost more write units if it were split. Ten such messages fit Lambda's payload.
 _BYTES_PER_MESSAGE = 280_000
 _encode = msgspec.json.Encoder().encode
 

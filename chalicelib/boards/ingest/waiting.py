@@ -24,12 +24,11 @@ from chalicelib.boards.index.applier import Recorded, ScoreApplier
 from chalicelib.boards.index.models import RankingChange
 from chalicelib.boards.ingest.tasks import ApplyWaitingScores
 from chalicelib.boards.ledger.ranges import EVERYONE, Selection
-from chalicelib.boards.ledger.store.columns import pack_submissions, unpack_submissions
+from chalicelib.boards.ledger.store.columns import pack_to_fit, unpack_submissions
 from chalicelib.boards.ledger.store.manifest import Manifests
 from chalicelib.boards.ledger.store.segments import SegmentId, partitions_with
 from chalicelib.boards.model.board import Board
 from chalicelib.boards.model.settings import LOG_PARTITIONS
-from chalicelib.boards.model.submission import Submission
 from chalicelib.errors import NotFound
 
 _BYTES_PER_ITEM = 100_000
@@ -63,7 +62,7 @@ class WaitingScores:
 
     def add(self, board: Board, recorded: Recorded) -> None:
         """If this fails, the message is delivered again. So the task can come last, and then misses no item."""
-        for some, packed in _packed_to_fit(recorded.submissions):
+        for some, packed in pack_to_fit(recorded.submissions, _BYTES_PER_ITEM):
             # A partition that the log has written to, so the manifest already makes readers look there.
             partition, _ = random.choice(recorded.segments)
             in_doubt = {s.player_id for s in some if s.player_id in recorded.in_doubt}
@@ -118,13 +117,6 @@ def _group(uid: str, partition: str) -> str:
 
 def _groups(uid: str, most_partitions: int) -> list[str]:
     return [_group(uid, p.name) for p in partitions_with(Selection.of_range(EVERYONE), most_partitions)]
-
-
-def _packed_to_fit(submissions: Sequence[Submission]) -> list[tuple[Sequence[Submission], bytes]]:
-    packed, half = pack_submissions(submissions), len(submissions) // 2
-    if len(packed) <= _BYTES_PER_ITEM or not half:
-        return [(submissions, packed)] if submissions else []
-    return _packed_to_fit(submissions[:half]) + _packed_to_fit(submissions[half:])
 
 
 def _recorded(board: Board, stored: Sequence[_Stored]) -> Recorded:

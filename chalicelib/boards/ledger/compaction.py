@@ -46,9 +46,8 @@ class Compactor:
                     self._schedule(board, manifest, planner)
                     return
         except ObjectMissing:
-            self.tasks.ensure(
-                SweepLedger(task.board, task.uid)
-            )  # It repairs the manifest of a restored table.
+            # The sweep repairs the manifest of a restored table.
+            self.tasks.ensure(SweepLedger(task.board, task.uid))
             raise RetryLater from None
 
     def write_files(self, task: WriteFiles) -> Steps:

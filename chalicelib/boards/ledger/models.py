@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from chalicelib.boards.model.id_times import id_time, trusted_time
+from chalicelib.boards.model.id_times import id_time, is_trusted
 from chalicelib.boards.model.rankings import GLOBAL_ALLTIME, Ranking
 from chalicelib.boards.model.sort_key import Ordering
 from chalicelib.boards.model.submission import ID_HASH_BYTES, Submission, Verdict, fingerprint_in, id_hash
@@ -119,7 +119,7 @@ class PlayerHistory:
         summary, timed = self.summary, []
         hashes, dropped_until = ([summary.id_hashes], summary.newest_id_time) if summary else ([], 0)
         for name, first in self.first_by_id(player).items():
-            if first.may_repeat and (time := trusted_time(first)):
+            if first.may_repeat and is_trusted(time := id_time(name), first):
                 timed.append((time, name))
             elif first.may_repeat:
                 hashes.append(id_hash(name))

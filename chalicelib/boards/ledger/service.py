@@ -149,7 +149,7 @@ class Ledger:
                     board, lambda old: replace(old, log_partitions=max(old.log_partitions, partition.of))
                 )
             appended = self._appended[board.uid, partition] = _Appended()
-        # The minute is for the write.
+        # At least a minute from now, so that the write is done before the flush.
         flush_at = next_multiple(now + MINUTE, FLUSH_EVERY)
         if appended.flush_at != flush_at:
             self._tasks.run_at(FlushLog(board.name, board.uid, partition), flush_at)

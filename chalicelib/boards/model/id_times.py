@@ -22,7 +22,6 @@ def id_time(submission_id: str) -> int:
     return time if time >= _EARLIEST else 0
 
 
-def trusted_time(submission: Submission) -> int:
-    """Like `id_time`, but 0 for a time in the future, which would make the player's later ids look old."""
-    time = id_time(submission.submission_id)
-    return time if time and time * 1000 <= submission.accepted_at + MINUTE else 0
+def is_trusted(time: int, submission: Submission) -> bool:
+    """`time` is the id's. One in the future is not trusted, because it would make the player's later ids look old."""
+    return 0 < time * 1000 <= submission.accepted_at + MINUTE

@@ -54,16 +54,14 @@ class BoardsOfPlayer:
         ranked = self.views.has_player(scored, player_id)
         # After Redis, because a player is listed before they are taken out of it.
         listed = self.ledger.stores.unranked.boards_of(player_id)
-        return [
-            (board, is_certain)
-            for board, in_redis in zip(scored, ranked, strict=True)
-            for is_certain in [bool(in_redis or board.uid in listed)]
-            if is_certain
-            or not (
-                board.players_listed
-                or (in_redis is False and _redis_can_tell(board) and not board.live.hot_limit)
-            )
-        ]
+        found = []
+        for board, in_redis in zip(scored, ranked, strict=True):
+            redis_rules_out = in_redis is False and _redis_can_tell(board) and not board.live.hot_limit
+            if in_redis or board.uid in listed:
+                found.append((board, True))
+            elif not (redis_rules_out or board.players_listed):
+                found.append((board, False))
+        return found
 
     def has_player(self, board: Board, player_id: str) -> bool:
         """For a candidate that is not certain."""

@@ -9,7 +9,7 @@
 local FULL_IDS = 1024
 local TIMED, NO_TIMED_IDS = ':t', string.rep('\0', 12)
 -- Hashes are dropped after a pause if possible, because earlier ids are then unlikely to be still on their way.
-local FEW_TIMED_IDS, PAUSE_MILLISECONDS = 128, 600000
+local BYTES_BEFORE_A_DROP, PAUSE_MILLISECONDS = 128, 600000
 
 local NEW_ID, USED_ID, OLD_ID = 0, 1, 2
 
@@ -34,7 +34,7 @@ local function find_id(digest, hash, time, time_is_trusted)
   if string.find(timed, hash, 13, true) then return USED_ID end
   if time <= dropped then return OLD_ID end
   if not time_is_trusted then return NEW_ID, field, hashes end
-  if #timed >= FULL_IDS or (#timed >= FEW_TIMED_IDS and time > newest + PAUSE_MILLISECONDS) then
+  if #timed >= FULL_IDS or (#timed >= BYTES_BEFORE_A_DROP and time > newest + PAUSE_MILLISECONDS) then
     dropped, timed = newest, NO_TIMED_IDS
   end
   return NEW_ID, digest .. TIMED, struct.pack('>I6I6', dropped, math.max(newest, time)) .. string.sub(timed, 13)

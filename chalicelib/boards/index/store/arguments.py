@@ -6,7 +6,7 @@ from chalicelib.backends.redis import Argument
 from chalicelib.boards.index.models import PlayerState
 from chalicelib.boards.ledger.models import UsedIds
 from chalicelib.boards.model.board import Layout
-from chalicelib.boards.model.id_times import id_time, trusted_time
+from chalicelib.boards.model.id_times import id_time, is_trusted
 from chalicelib.boards.model.rankings import Ranking
 from chalicelib.boards.model.sort_key import BATCH_INDEX_BITS
 from chalicelib.boards.model.submission import Submission, idempotency_key
@@ -32,7 +32,7 @@ def submission_header(submission: Submission, group: bytes, *, is_known: bool) -
 def time_of_id(submission: Submission) -> bytes:
     """The time in 6 bytes, and whether it is trusted."""
     time = id_time(submission.submission_id)
-    return (time << 8 | bool(trusted_time(submission))).to_bytes(7) if time else _NO_TIME
+    return (time << 8 | is_trusted(time, submission)).to_bytes(7) if time else _NO_TIME
 
 
 def player_arguments(state: PlayerState, layout: Layout, numbers: dict[Ranking, int]) -> list[Argument]:

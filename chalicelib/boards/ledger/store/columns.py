@@ -73,6 +73,16 @@ def pack_submissions(submissions: Sequence[Submission]) -> bytes:
     return _compressed([_packed_ids(players), [_packed_ids(ids), *plain, numbers, written_at, list(groups)]])
 
 
+def pack_to_fit(
+    submissions: Sequence[Submission], most_bytes: int
+) -> list[tuple[Sequence[Submission], bytes]]:
+    """Halves them until each part packs into `most_bytes`. Returns each part with its bytes."""
+    packed, half = pack_submissions(submissions), len(submissions) // 2
+    if len(packed) <= most_bytes or not half:
+        return [(submissions, packed)] if submissions else []
+    return pack_to_fit(submissions[:half], most_bytes) + pack_to_fit(submissions[half:], most_bytes)
+
+
 def unpack_submissions(packed: bytes, includes: Callable[[str], bool] = bool) -> list[Submission]:
     """Those of the players whom `includes` accepts; by default, all."""
     if not packed:

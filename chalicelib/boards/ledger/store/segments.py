@@ -15,7 +15,7 @@ from more_itertools import map_reduce
 from chalicelib.backends.dynamodb import Table
 from chalicelib.backends.s3 import Bucket, ObjectMissing
 from chalicelib.boards.ledger.ranges import EVERYONE, Range, Selection, position_of
-from chalicelib.boards.ledger.store.columns import pack_submissions, unpack_submissions
+from chalicelib.boards.ledger.store.columns import pack_to_fit, unpack_submissions
 from chalicelib.boards.ledger.store.keys import Owner, folder_of, pk_of
 from chalicelib.boards.model.settings import LOG_PARTITIONS
 from chalicelib.boards.model.submission import Submission
@@ -80,7 +80,7 @@ class Segments:
         packed = {
             (partition.name, new_name(now)): content
             for partition, own in submissions.items()
-            for content in _packed_to_fit(own)
+            for _, content in pack_to_fit(own, _MOST_BYTES)
         }
         self.table.put_many({"pk": pk_of(board, p), "sk": key, "scores": c} for (p, key), c in packed.items())
         return list(packed)
@@ -136,10 +136,3 @@ class Segments:
 
 def copies_folder(board: Owner) -> str:
     return f"{folder_of(board)}segments/"
-
-
-def _packed_to_fit(submissions: Sequence[Submission]) -> list[bytes]:
-    packed, half = pack_submissions(submissions), len(submissions) // 2
-    if len(packed) <= _MOST_BYTES or not half:
-        return [packed]
-    return _packed_to_fit(submissions[:half]) + _packed_to_fit(submissions[half:])

@@ -19,7 +19,7 @@ from chalicelib.errors import RedisUnavailable
 _PIN_SECONDS = 16 * 60
 
 _BEGIN_WRITE = tail_script("begin_write", "bookkeeping")
-# A write that was let begin may finish.
+# A write that has begun may finish, even if Redis has filled up since.
 _LOAD_PLAYERS = tail_script("load_players", "bookkeeping").even_if_full
 _END_WRITE = tail_script("end_write").even_if_full
 
